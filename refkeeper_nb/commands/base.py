@@ -1,0 +1,69 @@
+"""What every group of commands shares, and how a method becomes a command.
+
+A method marked `@command` is its own schema, for `%refs`, the command line, agents and the command reference:
+
+- `zotero_search` is the command `zotero search`, and `dry_run` the option `--dry-run`.
+- Parameters before `*`, and `*args`, are positional. A `bool` is a flag, a `Literal` a choice, and a `Sequence[str]`
+  a list that is typed with commas or by repeating the option. `FilePath` and `Key` say what to offer for completion.
+- A parameter called `text` also receives the body of a `%%refs` cell.
+- The docstring is the help: a summary line, more text if needed, then `Args:` and `Examples:` (without the program's name).
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+from refkeeper_nb.records import Entry
+
+if TYPE_CHECKING:
+    import httpx
+
+    from refkeeper_nb.conversation import Conversation
+
+FilePath = Annotated[str, "path"]
+Key = Annotated[str, "key"]
+
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+
+
+def command(method: _Method) -> _Method:
+    method.is_command = True  # type: ignore[attr-defined]
+    return method
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A step of long work. It may be reported from another thread."""
+
+    label: str
+    done: int
+    total: int
+    entry: Entry | None = None  # the reference that has just been settled
+
+
+class Commands:
+    """
+    Args:
+        folder: The project's folder, which holds refs/. Relative file names start from here.
+        conversation: Gives the running notebook or session, for commands that name no file. It is told whether
+            to include outputs and data.
+        on_progress: Called as long work advances.
+        transport: Replaces the network, as in `httpx.AsyncClient`.
+    """
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] = ".",
+        *,
+        conversation: Callable[[bool], Conversation] | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+        transport: httpx.AsyncBaseTransport | None = None,
+    ) -> None:
+        self.folder = Path(folder).expanduser().absolute()
+        self.conversation = conversation
+        self.on_progress = on_progress
+        self.transport = transport

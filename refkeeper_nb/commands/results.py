@@ -1,0 +1,51 @@
+"""What commands return."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from refkeeper_nb.view import View
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(kw_only=True, repr=False)
+class Result:
+    """The outcome of a command. It shows itself as text or HTML, and gives JSON and a DataFrame.
+
+    Subclasses are declared the same way (`repr=False` keeps this repr), add fields, and override `view` and `rows`.
+    """
+
+    summary: str
+    notes: list[str] = field(default_factory=list)
+
+    def view(self) -> View:
+        return View(self.summary, notes=self.notes)
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One flat dictionary per row of the DataFrame."""
+        return [self.to_json()]
+
+    @property
+    def exit_code(self) -> int:
+        return 0
+
+    def to_frame(self) -> pd.DataFrame:
+        import pandas as pd
+
+        return pd.DataFrame(self.rows())
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        data: dict[str, Any] = msgspec.to_builtins(self, enc_hook=str)
+        return data
+
+    def __repr__(self) -> str:
+        return self.view().text()
+
+    def _repr_html_(self) -> str:
+        return self.view().html()

@@ -1,0 +1,30 @@
+"""Every error that we raise on purpose. Each message is one line that names the cause and the remedy."""
+
+
+class RefkeeperError(Exception):
+    """The root of the tree. Front ends show these without a traceback."""
+
+
+class UsageError(RefkeeperError):
+    """The command, its arguments or a setting is wrong."""
+
+
+class InputError(RefkeeperError):
+    """A file or text cannot be read, or is past a stated limit."""
+
+
+class LibraryError(RefkeeperError):
+    """refs/ or an export cannot be read or written. What was on disk is unchanged."""
+
+
+class ServiceError(RefkeeperError):
+    """An outside service gave no usable answer. This is never evidence that a work does not exist."""
+
+
+class MissingExtraError(UsageError):
+    """An optional dependency is not installed."""
+
+    def __init__(self, feature: str, extra: str) -> None:
+        super().__init__(
+            f'{feature} needs the "{extra}" extra: in the refkeeper_nb folder, run pip install ".[{extra}]"'
+        )

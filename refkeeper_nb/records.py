@@ -1,0 +1,262 @@
+"""The data that flows through the product: turns, citations, records and entries.
+
+These are msgspec structs: their JSON form is the library's file format and the output of `--json`.
+An absent text is "", an absent number is None.
+"""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+Status = Literal["verified", "quarantined", "unverified", "manual"]
+
+
+class _Sparse(Struct, kw_only=True, omit_defaults=True, repr_omit_defaults=True, forbid_unknown_fields=True):
+    """Empty fields stay out of the JSON. An unknown field is an error, since rewriting the file would drop it."""
+
+
+class _Value(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True, forbid_unknown_fields=True):
+    """The same, and hashable."""
+
+
+class Name(_Value, kw_only=True, frozen=True):
+    """A person (`family` includes particles such as "van der") or, as `literal`, a group."""
+
+    family: str = ""
+    given: str = ""
+    suffix: str = ""
+    literal: str = ""
+
+    @property
+    def surname(self) -> str:
+        return self.family or self.literal
+
+    def __str__(self) -> str:
+        if self.literal:
+            return self.literal
+        if "\u3400" <= self.family[:1] <= "\u9fff":
+            return self.family + self.given
+        return " ".join(filter(None, (self.given, self.family, self.suffix)))
+
+
+class Date(_Sparse, kw_only=True):
+    """A CSL date: year, then month and day where known."""
+
+    parts: list[list[int]] = field(name="date-parts")
+
+    @classmethod
+    def of(cls, year: int | None) -> "Date | None":
+        return cls(parts=[[year]]) if year else None
+
+
+class Update(_Sparse, kw_only=True):
+    """A notice that a registry attaches to a work."""
+
+    kind: Literal["retracted", "expression_of_concern"]
+    doi: str = ""
+
+
+class Record(_Sparse, kw_only=True):
+    """One version of a work, as a registry, a catalog or Zotero describes it, with CSL-JSON's names and meanings.
+
+    `title` includes the subtitle and is rich text (see `text.markup`). Every other text is plain.
+    """
+
+    type: str = ""
+    title: str = ""
+    author: list[Name] = []
+    editor: list[Name] = []
+    issued: Date | None = None
+    venue: str = field(default="", name="container-title")
+    venue_short: str = field(default="", name="container-title-short")
+    series: str = field(default="", name="collection-title")
+    event: str = field(default="", name="event-title")
+    volume: str = ""
+    issue: str = ""
+    pages: str = field(default="", name="page")
+    number: str = ""  # of a report, or of an article that has no pages
+    edition: str = ""
+    genre: str = ""
+    publisher: str = ""
+    place: str = field(default="", name="publisher-place")
+    doi: str = field(default="", name="DOI")
+    isbn: str = field(default="", name="ISBN")
+    issn: str = field(default="", name="ISSN")
+    pmid: str = field(default="", name="PMID")
+    url: str = field(default="", name="URL")
+    language: str = ""
+    abstract: str = ""
+    source: str = ""  # who describes it: "Crossref", "DBLP", "catalog mine.bib"
+
+    # What CSL has no variable for.
+    arxiv: str = ""
+    other_titles: list[str] = []  # translations, and the title without its subtitle
+    other_years: list[int] = []  # online first, later versions
+    more_authors: bool = False  # `author` is known to be cut short
+    published_doi: str = ""  # of a preprint: where it has since appeared
+    updates: list[Update] = []
+    pdf_url: str = ""
+    cited_by: int | None = None
+
+    @property
+    def year(self) -> int | None:
+        return self.issued.parts[0][0] if self.issued and self.issued.parts and self.issued.parts[0] else None
+
+    @property
+    def is_preprint(self) -> bool:
+        """CSL's plain "article" is its type for preprints and working papers."""
+        return self.type == "article"
+
+    @property
+    def link(self) -> str:
+        """Where a reader can see the work. Always empty or an http(s) address, whatever the source said."""
+        from urllib.parse import quote
+
+        if self.arxiv and (self.is_preprint or not (self.doi or self.url)):
+            return f"https://arxiv.org/abs/{quote(self.arxiv)}"
+        if self.doi:
+            return f"https://doi.org/{quote(self.doi, safe='/():')}"
+        if self.url.lower().startswith(("https://", "http://")):
+            return self.url
+        return f"https://pubmed.ncbi.nlm.nih.gov/{quote(self.pmid)}/" if self.pmid else ""
+
+
+class Turn(_Sparse, kw_only=True):
+    """One message of a conversation, or one whole file that is no chat."""
+
+    text: str
+    role: Literal["user", "assistant", "author", "tool"] = "author"
+    format: Literal["markdown", "bibtex", "ris", "tex"] = "markdown"
+    source: str = ""  # the file's name as shown to the user
+    cell: int | None = None  # 1-based position in the notebook
+    line: int = 1  # where `text` starts in its file or cell
+
+
+class Mention(_Value, kw_only=True, frozen=True):
+    """A place where the conversation refers to a work."""
+
+    text: str  # "(Daly et al., 2008)", "[3]"
+    sentence: str = ""  # verbatim
+    source: str = ""
+    cell: int | None = None
+    line: int | None = None
+
+
+class Citation(_Sparse, kw_only=True):
+    """A work as the user's text describes it, right or wrong.
+
+    Identifiers are bare: DOIs in lower case, arXiv ids without a version, ISBNs without hyphens.
+    """
+
+    text: str = ""  # the citation as written, without the prose around it
+    formal: bool = (
+        False  # `text` is a reference line and nothing else, so a record may be searched for or checked by it
+    )
+    source: str = ""
+    cell: int | None = None
+    line: int | None = None
+    key: str = ""  # in the user's .bib
+    type: str = ""  # a CSL type, where the text tells
+    title: str = ""
+    first_author: str = ""  # the surname of authors[0]
+    authors: list[Name] = []
+    et_al: bool = False
+    editors: list[Name] = []
+    year: int | None = None
+    venue: str = ""
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+    edition: str = ""
+    publisher: str = ""
+    place: str = ""
+    language: str = ""
+    doi: str = ""
+    arxiv: str = ""
+    isbn: str = ""
+    pmid: str = ""
+    report: str = ""
+    url: str = ""
+    mentions: list[Mention] = []
+
+    def __post_init__(self) -> None:
+        if self.authors:
+            self.first_author = self.authors[0].surname
+        elif self.first_author:
+            self.authors, self.et_al = [Name(family=self.first_author)], True
+
+    @classmethod
+    def of(cls, record: Record) -> "Citation":
+        """A citation that says just what the record says."""
+        fields = {name: getattr(record, name) for name in _COMMON_FIELDS}
+        report = record.number if record.type == "report" else ""
+        people = {"authors": record.author, "editors": record.editor, "et_al": record.more_authors}
+        return cls(year=record.year, report=report, **fields, **people)  # type: ignore[arg-type]
+
+    def as_record(self) -> Record:
+        """The citation's own word, for entries that no registry describes."""
+        return Record(
+            author=self.authors,
+            more_authors=self.et_al,
+            editor=self.editors,
+            issued=Date.of(self.year),
+            number=self.report,
+            **{name: getattr(self, name) for name in _COMMON_FIELDS},
+        )
+
+
+_COMMON_FIELDS = sorted(set(Citation.__struct_fields__) & set(Record.__struct_fields__) - {"source"})
+
+
+class Correction(_Sparse, kw_only=True):
+    """A field in which the citation contradicts the record."""
+
+    field: str  # title, first_author, authors, year, venue, volume, pages, doi, arxiv, ...
+    cited: str
+    found: str
+    reason: str = ""  # one sentence
+
+
+class Notice(_Sparse, kw_only=True):
+    """Something to know before submission, which does not change the verdict."""
+
+    kind: str  # retracted, expression_of_concern, published_version, two_versions, venue_not_confirmed, ...
+    message: str  # one sentence
+    doi: str = ""
+    link: str = ""
+    record: Record | None = None  # of published_version: the record that `enrich --use-published` switches to
+
+
+class Annotation(_Sparse, kw_only=True):
+    """Why the work is here. `origin` says who wrote each field; one that it does not name is the user's."""
+
+    summary: str = ""
+    relevance: str = ""
+    evidence: str = ""
+    caveats: str = ""
+    origin: dict[str, Literal["model", "abstract", "conversation"]] = {}
+
+
+ANNOTATION_FIELDS = ("summary", "relevance", "evidence", "caveats")
+
+
+class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
+    """A citation with its verdict."""
+
+    key: str = ""  # the citekey, fixed at first save
+    status: Status = "unverified"
+    reason: str = ""  # the verdict in a sentence; of a manual entry, the user's reason
+    cited: Citation
+    record: Record | None = None  # only ever the cited work itself: a look-alike goes in `suggestions`
+    compared: list[str] = []  # the fields that were checked; empty for a bare identifier, which only "exists"
+    corrections: list[Correction] = []
+    warnings: list[Notice] = []
+    suggestions: list[Record] = []  # what the citation may have meant, best first
+    annotation: Annotation = field(default_factory=Annotation)
+    edits: dict[str, str] = {}  # the user's own values, by field; see `library.edits`
+    aliases: list[Citation] = []  # other ways in which the work was cited, so that capturing them again finds it
+
+    @property
+    def work(self) -> Record:
+        """What is shown and exported."""
+        return self.record or self.cited.as_record()

@@ -1,0 +1,53 @@
+"""The canonical form of each identifier. Every function takes one value as typed, and gives "" if it is none."""
+
+import re
+from urllib.parse import unquote
+
+ARXIV_ID = r"\d{2}(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[A-Za-z]{2})?/\d{2}(?:0[1-9]|1[0-2])\d{3}"
+ARXIV_DOI_PREFIX = "10.48550/arxiv."
+
+_DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-"))
+_DOI = re.compile(r"(?i)(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi\s*[:：]?\s*)*(10\.\d{4,9}(?:\.\d+)*/\S+)")
+_ARXIV = re.compile(
+    rf"(?i)(?:(?:https?://)?(?:www\.)?arxiv\.org/(?:abs|pdf|html)/|10\.48550/arxiv\.|arxiv\s*:?\s*|abs/)?"
+    rf"({ARXIV_ID})(?:v\d+)?(?:\.pdf)?/?"
+)
+
+
+def doi(value: str) -> str:
+    match = _DOI.fullmatch(re.sub(r"\\(?=[_\W])", "", unquote(value.strip())).translate(_DASHES))
+    return match[1].lower() if match else ""
+
+
+def arxiv(value: str) -> str:
+    """Also reads arXiv's own DOIs. The subject class of an old id (math.GT/0309136) is no part of it."""
+    match = _ARXIV.fullmatch(doi(value) or value.strip().translate(_DASHES))
+    return re.sub(r"\.[a-z]{2}/", "/", match[1].lower()) if match else ""
+
+
+def isbn(value: str) -> str:
+    """The digits of an ISBN-10 or ISBN-13 whose check digit is right."""
+    digits = re.sub(r"(?i)^isbn(?:-1[03])?\s*[:：]?|[\s-]", "", value.strip().translate(_DASHES)).upper()
+    if re.fullmatch(r"97[89][0-9]{10}", digits):
+        return digits if digits[12] == _check_digit(digits[:12]) else ""
+    if re.fullmatch(r"[0-9]{9}[0-9X]", digits):
+        total = sum((10 - place) * (10 if digit == "X" else int(digit)) for place, digit in enumerate(digits))
+        return "" if total % 11 else digits
+    return ""
+
+
+def isbn13(value: str) -> str:
+    """The 13-digit form, in which two ISBNs can be compared."""
+    digits = isbn(value)
+    return f"978{digits[:9]}{_check_digit('978' + digits[:9])}" if len(digits) == 10 else digits
+
+
+def pmid(value: str) -> str:
+    match = re.fullmatch(
+        r"(?i)(?:pmid\s*:?\s*|(?:https?://)?pubmed\.ncbi\.nlm\.nih\.gov/)?([1-9][0-9]{0,8})/?", value.strip()
+    )
+    return match[1] if match else ""
+
+
+def _check_digit(twelve: str) -> str:
+    return str(-sum(int(digit) * (3 if place % 2 else 1) for place, digit in enumerate(twelve)) % 10)
