@@ -1,0 +1,58 @@
+"""Citekeys such as daly2008physiographically."""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import count, product
+from string import ascii_lowercase
+
+from refkeeper_nb.records import Record
+from refkeeper_nb.text.markup import fold
+
+_LONGEST_PART = 24
+# What ends a key in a .bib file, or is read as a command inside \cite{...}.
+_UNUSABLE = re.compile(r'[\s,{}\\%#~^"]')
+_SMALL_WORDS = frozenset(
+    "a an the on of in at to for from by with and or is are do does can how what why when which toward towards "  # noqa: SIM905
+    "der die das ein eine zur zum uber le la les l un une de du des d sur el los las il".split()
+)
+_HAN = re.compile("[\u3400-\u9fff]+")
+
+
+def make_key(record: Record, taken: Collection[str], preferred: str = "") -> str:
+    """A free key for the work: `preferred` where possible, else surname, year and first title word.
+
+    `taken` holds casefolded keys, because BibTeX treats keys that differ only in case as one.
+    """
+    if preferred and preferred.isprintable() and not _UNUSABLE.search(preferred) and preferred.casefold() not in taken:
+        return preferred
+    stem = _stem(record)
+    return next(stem + suffix for suffix in _suffixes() if stem + suffix not in taken)
+
+
+def _stem(record: Record) -> str:
+    people = record.author or record.editor
+    surname, word = _ascii(people[0].surname if people else ""), _ascii(_first_word(record.title))
+    if surname or word:
+        return f"{surname}{record.year or ''}{word}" if surname else f"{word}{record.year or ''}"
+    identifier = record.doi.partition("/")[2] or record.arxiv or record.isbn or record.pmid or record.number
+    return "ref" + _ascii(identifier or str(record.year or ""))
+
+
+def _first_word(title: str) -> str:
+    words = fold(title).split()
+    word = next((word for word in words if word not in _SMALL_WORDS and not word.isdigit()), "")
+    # Chinese has no spaces, and most of its words are two characters long.
+    return word[:2] if _HAN.match(word) else _HAN.split(word)[0]
+
+
+def _ascii(text: str) -> str:
+    if not text.isascii():
+        from anyascii import anyascii
+
+        text = anyascii(text)
+    return re.sub("[^a-z0-9]", "", text.lower())[:_LONGEST_PART]
+
+
+def _suffixes() -> Iterator[str]:
+    """Nothing, then a to z, then aa, ab and so on."""
+    return ("".join(letters) for length in count() for letters in product(ascii_lowercase, repeat=length))
