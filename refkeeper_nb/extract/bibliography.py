@@ -1,0 +1,112 @@
+"""What the readers of BibTeX, RIS and CSL-JSON give, and the tidying that they share."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from refkeeper_nb.records import Citation, Date, Record
+from refkeeper_nb.text import identifiers
+from refkeeper_nb.text.markup import tidy
+
+_YEAR = re.compile(r"(?<!\d)(?:1[0-9]|2[0-9])\d\d(?!\d)")
+_ET_AL = re.compile(r"(?i)(?:^|[\s,])(?:et\.? ?al\.?|others|\.\.\.|…|等)$")
+_DOI_IN_TEXT = re.compile(r"(?i)(?:doi\.org/|\bdoi\b[:\s]\s?|/doi/(?:(?:abs|full|pdf|epdf)/)?)(10\.\d{4,9}/[^\s?]+)")
+_ARXIV_IN_TEXT = re.compile(
+    rf"(?i)(?:arxiv(?:\.org/(?:abs|pdf|html)/|(?: e-?prints?| preprints?)?[\s:.,(\[]{{0,3}})|(?<![\w/])abs/)"
+    rf"({identifiers.ARXIV_ID})(?!\d)"
+)
+_PMID_IN_TEXT = re.compile(
+    r"(?i)(?:\bpmid:? ?|pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/)([1-9]\d{0,8})\b"
+)
+_ARXIV_VENUE = re.compile(r"(?i)(?:https?://|preprint,? (?:at |on )?|e-?print )?(?:arxiv|corr\b(?![.a-z]))")
+_MAYBE_PREPRINT = {"", "article", "article-journal", "document", "manuscript", "webpage"}
+
+
+@dataclass
+class Item:
+    """One entry of a bibliography, with the line on which it starts and its text as written."""
+
+    record: Record
+    key: str
+    line: int
+    text: str
+
+    def citation(self) -> Citation:
+        citation = Citation.of(self.record)
+        citation.key, citation.line, citation.text = self.key, self.line, self.text
+        return citation
+
+
+@dataclass
+class Broken:
+    """An entry that could not be read."""
+
+    line: int
+    text: str
+    reason: str
+
+
+@dataclass
+class Bibliography:
+    items: list[Item] = field(default_factory=list)
+    broken: list[Broken] = field(default_factory=list)
+
+    def add(self, item: Item) -> None:
+        """An entry that names no work is reported, so that it is not passed over in silence."""
+        work = item.record
+        if work.title or work.doi or work.arxiv or work.isbn or work.pmid or work.url or (work.author and work.venue):
+            self.items.append(item)
+        else:
+            self.broken.append(Broken(item.line, item.text, "it has no title, journal or identifier"))
+
+
+def unix_lines(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def date_in(text: str) -> Date | None:
+    match = _YEAR.search(text)
+    return Date.of(int(match[0])) if match else None
+
+
+def without_et_al(name: str) -> str:
+    return _ET_AL.sub("", name).rstrip(" ,")
+
+
+def finish(record: Record, *remarks: str) -> Record:
+    """Make a record's identifiers bare, and find those that hide in its other fields or in the entry's `remarks`."""
+    places = " ; ".join((record.doi, record.url, record.venue, record.volume, record.pages, record.number, *remarks))
+    record.arxiv = identifiers.arxiv(record.arxiv) or _found(_ARXIV_IN_TEXT, places, identifiers.arxiv)
+    record.doi = _doi(record.doi) or _found(_DOI_IN_TEXT, places, _doi)
+    record.pmid = identifiers.pmid(record.pmid) or _found(_PMID_IN_TEXT, places, identifiers.pmid)
+    record.isbn = record.isbn and _first_isbn(record.isbn)
+    record.pages = re.sub(r" ?[-‐-―−]+ ?", "-", record.pages)
+    if _ARXIV_VENUE.match(record.venue) or (record.arxiv and not record.venue and record.type in _MAYBE_PREPRINT):
+        _make_preprint(record)
+    return record
+
+
+def _make_preprint(record: Record) -> None:
+    """Reference managers file an arXiv id as a journal, a volume or a page, none of which the work has."""
+    words = f"{record.venue} {record.volume} {record.pages} {record.number}".split()
+    record.arxiv = record.arxiv or next(filter(None, map(identifiers.arxiv, words)), "")
+    record.type, record.venue = "article", "arXiv"
+    record.volume = record.issue = record.pages = record.number = ""
+
+
+def _found(pattern: re.Pattern[str], text: str, bare: Callable[[str], str]) -> str:
+    match = pattern.search(text)
+    return bare(match[1]) if match else ""
+
+
+def _doi(text: str) -> str:
+    """A misshapen DOI is kept as typed: dropping it would let an invented one pass without a word."""
+    text = text.replace(" ", "").rstrip(".,;")
+    if text.count(")") > text.count("("):
+        text = text.removesuffix(")")
+    return identifiers.doi(text) or (tidy(text).lower() if re.match(r"10\.\w+/\S", text) else "")
+
+
+def _first_isbn(text: str) -> str:
+    """A field may list several, or add "(hardback)"."""
+    return identifiers.isbn(text) or next(filter(None, map(identifiers.isbn, re.split(r"[\s,;(]+", text))), "")
