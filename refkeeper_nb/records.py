@@ -215,6 +215,7 @@ class Correction(_Sparse, kw_only=True):
     cited: str
     found: str
     reason: str = ""  # one sentence
+    source: str = ""  # in the library: the file whose text holds the error
 
 
 class Notice(_Sparse, kw_only=True):
@@ -253,10 +254,20 @@ class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
     warnings: list[Notice] = []
     suggestions: list[Record] = []  # what the citation may have meant, best first
     annotation: Annotation = field(default_factory=Annotation)
-    edits: dict[str, str] = {}  # the user's own values, by field; see `library.edits`
+    edits: dict[str, str] = {}  # the user's own values, which outlast a refreshed record
+    pinned: bool = False  # the user has said which work this is, so capturing the old words again decides nothing
     aliases: list[Citation] = []  # other ways in which the work was cited, so that capturing them again finds it
 
     @property
     def work(self) -> Record:
         """What is shown and exported."""
         return self.record or self.cited.as_record()
+
+    @property
+    def rests_on_catalog(self) -> bool:
+        return self.record is not None and self.record.source.startswith("catalog")
+
+    @property
+    def flagged(self) -> bool:
+        """The user's text is wrong about this work."""
+        return self.status == "quarantined" or bool(self.corrections)

@@ -1,0 +1,13 @@
+"""`Keeper`: every command, as a typed method that returns a `Result`. Commands never print."""
+
+from refkeeper_nb.commands.capturing import Capturing
+from refkeeper_nb.commands.curating import Curating
+from refkeeper_nb.commands.exporting import Exporting
+from refkeeper_nb.commands.readiness import Readiness
+from refkeeper_nb.commands.rechecking import Rechecking
+
+__all__ = ["Keeper"]
+
+
+class Keeper(Capturing, Curating, Rechecking, Exporting, Readiness):
+    """The commands of `%refs` and `refkeeper`, for the project in `folder`."""

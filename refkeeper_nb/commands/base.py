@@ -6,7 +6,7 @@ A method marked `@command` is its own schema, for `%refs`, the command line, age
 - Parameters before `*`, and `*args`, are positional. A `bool` is a flag, a `Literal` a choice, and a `Sequence[str]`
   a list that is typed with commas or by repeating the option. `FilePath` and `Key` say what to offer for completion.
 - A parameter called `text` also receives the body of a `%%refs` cell.
-- The docstring is the help: a summary line, more text if needed, then `Args:` and `Examples:` (without the program's name).
+- The docstring is the help: a summary line, more text if needed, then `Args:` and `Examples:` (bare commands).
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
+from refkeeper_nb.library.store import Library
 from refkeeper_nb.records import Entry
 
 if TYPE_CHECKING:
@@ -67,3 +68,14 @@ class Commands:
         self.conversation = conversation
         self.on_progress = on_progress
         self.transport = transport
+
+    @property
+    def library(self) -> Library:
+        return Library(self.folder)
+
+    def _path(self, name: str | os.PathLike[str]) -> Path:
+        return self.folder / Path(name).expanduser()
+
+    def _report(self, progress: Progress) -> None:
+        if self.on_progress:
+            self.on_progress(progress)

@@ -1,0 +1,279 @@
+"""From a conversation, a file or typed fields to verdicts: capture, verify and save."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from refkeeper_nb.commands.base import FilePath, command
+from refkeeper_nb.commands.checking import Checking, Verdicts
+from refkeeper_nb.commands.entries import EntriesResult, byline, headline, place, title_of
+from refkeeper_nb.commands.results import count, some
+from refkeeper_nb.errors import UsageError
+from refkeeper_nb.library import edits
+from refkeeper_nb.library.store import warn_of_two_versions
+from refkeeper_nb.records import Annotation, Citation, Entry, Mention, Record
+from refkeeper_nb.view import Cell, View
+
+if TYPE_CHECKING:
+    from refkeeper_nb.conversation import Conversation
+    from refkeeper_nb.extract import Extraction
+
+Scope = Literal["turn", "lastN", "all"]
+_SHOWN_UNREAD = 20
+
+
+@dataclass(kw_only=True, repr=False)
+class FoundResult(EntriesResult):
+    unresolved: list[Mention] = field(default_factory=list)  # mentions of works that the text never describes
+    unread: list[Any] = field(default_factory=list)  # extract.Unread: lines that looked like references
+
+
+@dataclass(kw_only=True, repr=False)
+class CaptureResult(FoundResult):
+    saved: bool = False
+
+    def view(self) -> View:
+        if self.saved:
+            return super().view()
+        rows = [
+            (place(entry.cited), Cell(title_of(entry), details=list(filter(None, [byline(entry.work)]))))
+            for entry in self.entries
+        ]
+        return View(self.summary, ("Where", "Reference"), rows, notes=self.notes)
+
+
+@dataclass(kw_only=True, repr=False)
+class VerifyResult(FoundResult):
+    @property
+    def exit_code(self) -> int:
+        if any(entry.flagged for entry in self.entries):
+            return 1
+        return 3 if self.unread or any(entry.status == "unverified" for entry in self.entries) else 0
+
+
+class Capturing(Checking):
+    @command
+    def capture(
+        self,
+        *files: FilePath,
+        scope: Scope = "all",
+        turns: int | None = None,
+        save: bool = False,
+        dry_run: bool = False,
+        include_tools: bool = False,
+        catalog: Sequence[FilePath] = (),
+        chat: str = "",
+        text: str | None = None,
+    ) -> CaptureResult:
+        """Collect the works that the notebook or some files cite. With --save, check and store them.
+
+        Without --save this is a preview, which uses no network.
+
+        Args:
+            files: Notebooks, chat exports, .md, .txt, .tex, .bib or .ris files. In Jupyter, by default this notebook.
+            scope: How far back to read: the last turn, the last N turns, or everything.
+            turns: The N of --scope=lastN.
+            save: Check the works and store them in refs/.
+            dry_run: Only preview, even with --save.
+            include_tools: Also read cell outputs and data in code.
+            catalog: A .bib, .ris or CSL-JSON file of records that you trust.
+            chat: Which conversation of a ChatGPT or Claude export to read, by number or title.
+            text: Text to read, such as the body of a `%%refs capture` cell.
+
+        Examples:
+            capture
+            capture --scope=all --save
+            capture --scope=lastN --turns=5 --save
+            capture chapter.md thesis.bib --save --catalog=trusted.bib
+        """
+        from refkeeper_nb.extract import merge
+
+        if turns is not None and (turns < 1 or scope == "turn"):
+            raise UsageError("--turns takes a number from 1 and goes with --scope=lastN")
+        if scope == "lastN" and turns is None:
+            raise UsageError("--scope=lastN needs a number of turns: add --turns=5, for example")
+        conversations = self._read(files, text, include_tools, chat)
+        found, notes = _extract([each.scoped("lastN" if turns else scope, turns) for each in conversations])
+        citations = merge(found.citations)
+        result = CaptureResult(summary="", notes=notes, unresolved=found.unresolved, unread=found.unread)
+        if not citations:
+            result.summary = "Found no references."
+            return result
+        if dry_run or not save:
+            result.entries = [Entry(cited=cited, reason="Not checked: this is a preview.") for cited in citations]
+            result.summary = f"Found {count(len(citations), 'reference')}. Add --save to check and store them."
+            return result
+        verdicts = self._check_for_library(citations, catalog)
+        result.entries, result.saved = self._store(verdicts, result.notes, new_capture=True), True
+        result.summary = headline("Saved", result.entries)
+        return verdicts.conclude(result)
+
+    @command
+    def verify(
+        self,
+        *files: FilePath,
+        doi: str = "",
+        arxiv: str = "",
+        isbn: str = "",
+        pmid: str = "",
+        title: str = "",
+        author: str = "",
+        year: int | None = None,
+        catalog: Sequence[FilePath] = (),
+        chat: str = "",
+        text: str | None = None,
+    ) -> VerifyResult:
+        """Check each citation as it is written, and store nothing.
+
+        On the command line the exit status is 1 if anything is quarantined or corrected, else 3 if anything is
+        unverified or unreadable.
+
+        Args:
+            files: Files whose citations to check. In Jupyter, by default this notebook.
+            doi: The DOI of one work. The options that describe a work combine into one citation.
+            arxiv: Its arXiv id.
+            isbn: Its ISBN.
+            pmid: Its PubMed id.
+            title: Its title.
+            author: Its authors, parted by semicolons.
+            year: Its year.
+            catalog: A .bib, .ris or CSL-JSON file of records that you trust.
+            chat: Which conversation of a ChatGPT or Claude export to read, by number or title.
+            text: Text to read, such as the body of a `%%refs verify` cell.
+
+        Examples:
+            verify thesis.bib
+            verify --doi=10.1038/nature14539
+            verify --title="Deep learning" --author=LeCun --year=2015
+        """
+        fields = {
+            "doi": doi,
+            "arxiv": arxiv,
+            "isbn": isbn,
+            "pmid": pmid,
+            "title": title,
+            "author": author,
+            "year": year,
+        }
+        typed = [_typed_entry(fields).cited] if any(fields.values()) else []
+        only_typed = typed and not files and text is None
+        found, notes = _extract([] if only_typed else self._read(files, text, False, chat))
+        verdicts = self._check([*found.citations, *typed], catalog)
+        warn_of_two_versions(verdicts.entries)
+        summary = headline("Checked", verdicts.entries) if verdicts.entries else "Found no references."
+        return verdicts.conclude(
+            VerifyResult(
+                summary=summary, entries=verdicts.entries, notes=notes, unresolved=found.unresolved, unread=found.unread
+            )
+        )
+
+    @command
+    def save(self, reference: str | Mapping[str, Any], *, catalog: Sequence[FilePath] = ()) -> EntriesResult:
+        """Check a reference that you describe, and store it with your annotations.
+
+        Args:
+            reference: A JSON object, or a list of them, with the fields that `edit` takes and optionally a `key`.
+                CSL-JSON works too.
+            catalog: A .bib, .ris or CSL-JSON file of records that you trust.
+
+        Examples:
+            save '{"doi": "10.1038/nature14539", "relevance": "Background for chapter 2"}'
+            save '{"title": "Deep learning", "authors": "LeCun, Y. et al.", "year": 2015}'
+        """
+        data = read_json(reference)
+        items = data if isinstance(data, list) else [data]
+        if not items or not all(isinstance(item, Mapping) for item in items):
+            raise UsageError("""save takes a JSON object, such as '{"doi": "10.1038/nature14539"}'""")
+        return self._save([_typed_entry(item) for item in items], catalog)
+
+    def save_records(self, records: Sequence[Record]) -> EntriesResult:
+        """Check and store works that a search, or Zotero, has found."""
+        return self._save([Entry(cited=Citation.of(record)) for record in records])
+
+    def _save(self, described: Sequence[Entry], catalog: Sequence[str] = ()) -> EntriesResult:
+        verdicts = self._check_for_library([entry.cited for entry in described], catalog)
+        for verdict, entry in zip(verdicts.entries, described, strict=True):
+            verdict.annotation = entry.annotation
+        notes: list[str] = []
+        entries = self._store(verdicts, notes, new_capture=False)
+        return verdicts.conclude(EntriesResult(summary=headline("Saved", entries), entries=entries, notes=notes))
+
+    def _read(self, files: Sequence[str], text: str | None, include_tools: bool, chat: str) -> list[Conversation]:
+        from refkeeper_nb.conversation import from_text, read_file
+
+        read = [read_file(self._path(file), include_tools=include_tools, pick=chat) for file in files]
+        if text is not None:
+            read.append(from_text(text))
+        if read:
+            return read
+        if self.conversation is None:
+            raise UsageError("There is nothing to read: name a file, such as notes.ipynb or thesis.bib")
+        return [self.conversation(include_tools)]
+
+    def _check_for_library(self, citations: Sequence[Citation], catalog: Sequence[str]) -> Verdicts:
+        self.library.read()  # a library that cannot be read should say so before the wait, not after
+        return self._check(citations, catalog)
+
+    def _store(self, verdicts: Verdicts, notes: list[str], *, new_capture: bool) -> list[Entry]:
+        from refkeeper_nb.library.shelving import Shelver
+
+        with self.library.changing() as contents:
+            shelver = Shelver(contents)
+            entries = shelver.capture(verdicts.entries)
+            keys = [entry.key for entry in entries]
+            if new_capture:
+                contents.last_capture = keys
+            elif contents.last_capture:
+                contents.last_capture += keys
+            unchecked = [shelver.find(verdict) for verdict in verdicts.entries if verdict.status == "unverified"]
+        notes += shelver.notes
+        if kept := sorted({entry.key for entry in unchecked if entry and entry.status in ("verified", "quarantined")}):
+            notes.append(f"Not checked this time, so the stored verdict stands: {some(kept)}.")
+        if any(entry.status == "unverified" for entry in entries):
+            notes.append("`promote` retries the unverified ones; `promote --ids=KEY --manual --reason=…` vouches.")
+        return entries
+
+
+def read_json(value: object) -> Any:
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"""That is not JSON ({error}): quote it like '{{"year": 2015}}'""") from None
+
+
+def _typed_entry(item: Mapping[str, Any]) -> Entry:
+    """A citation and its annotation, from our field names or from CSL-JSON."""
+    from refkeeper_nb.extract.csl import record_from_csl
+
+    given = dict(item)
+    key = str(given.pop("key", ""))
+    if "issued" in given or "id" in given:
+        cited = Citation.of(record_from_csl(given))
+        changes = edits.read_changes({"annotation": given.get("annotation") or {}})
+    else:
+        changes = edits.read_changes(given)
+        cited = edits.amend(Citation(), changes)
+    if not (cited.title or cited.doi or cited.arxiv or cited.isbn or cited.pmid):
+        raise UsageError("That does not name a work: give a title, doi, arxiv, isbn or pmid")
+    cited.key = key
+    return Entry(cited=cited, annotation=edits.annotate(Annotation(), changes))
+
+
+def _extract(conversations: Sequence[Conversation]) -> tuple[Extraction, list[str]]:
+    """The citations, and notes on what was read and what could not be."""
+    from refkeeper_nb.extract import extract
+
+    found = extract([turn for conversation in conversations for turn in conversation.turns])
+    notes = [note for conversation in conversations for note in conversation.notes]
+    for unread in found.unread[:_SHOWN_UNREAD]:
+        where = " ".join(filter(None, (unread.source, place(Mention(text="", cell=unread.cell, line=unread.line)))))
+        notes.append(f"Could not read {where} ({unread.reason.rstrip('.')}): {' '.join(unread.text.split())[:120]}")
+    if len(found.unread) > _SHOWN_UNREAD:
+        notes.append(f"{count(len(found.unread) - _SHOWN_UNREAD, 'more line')} could not be read; --json lists all.")
+    if found.unresolved:
+        mentions = dict.fromkeys(f"{each.text} in {place(each) or 'the text'}" for each in found.unresolved)
+        notes.append(f"Mentioned without a reference, so not checked: {some(list(mentions))}.")
+    return found, notes

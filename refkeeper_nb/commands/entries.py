@@ -1,0 +1,123 @@
+"""Results that list references."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from refkeeper_nb.commands.results import Result, count
+from refkeeper_nb.records import ANNOTATION_FIELDS, Citation, Correction, Entry, Mention, Record
+from refkeeper_nb.text.markup import plain
+from refkeeper_nb.view import Cell, View
+
+ALARMS = ("retracted", "expression_of_concern")
+_TONES = {"verified": "good", "manual": "good", "unverified": "warn", "quarantined": "bad"}
+
+
+@dataclass(kw_only=True, repr=False)
+class EntriesResult(Result):
+    entries: list[Entry] = field(default_factory=list)
+
+    def view(self) -> View:
+        rows = [(status_cell(entry), self._label(entry), reference_cell(entry)) for entry in self.entries]
+        columns = ("Status", "Key" if any(entry.key for entry in self.entries) else "Where", "Reference")
+        return View(self.summary, columns, rows, notes=self.notes)
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [entry_row(entry) for entry in self.entries]
+
+    def _label(self, entry: Entry) -> str:
+        return entry.key or entry.cited.key or place(entry.cited)
+
+
+def tally(entries: Sequence[Entry]) -> str:
+    """For example "3 verified (1 with corrections), 1 quarantined"."""
+    counts = Counter(entry.status for entry in entries)
+    verified = [entry for entry in entries if entry.status == "verified"]
+    remarks = {
+        "with corrections": sum(bool(entry.corrections) for entry in verified),
+        "by a catalog": sum(entry.rests_on_catalog for entry in verified),
+    }
+    aside = ", ".join(f"{number:,} {remark}" for remark, number in remarks.items() if number)
+    parts = [
+        f"{counts[status]:,} {status}" + (f" ({aside})" if aside and status == "verified" else "")
+        for status in ("verified", "manual", "quarantined", "unverified")
+        if counts[status]
+    ]
+    retracted = sum(any(notice.kind == "retracted" for notice in entry.warnings) for entry in entries)
+    return ", ".join(parts) + (f"; {retracted:,} RETRACTED" if retracted else "")
+
+
+def headline(verb: str, entries: Sequence[Entry]) -> str:
+    return f"{verb} {count(len(entries), 'reference')}" + (f": {tally(entries)}." if entries else ".")
+
+
+def status_label(entry: Entry) -> str:
+    if entry.status != "verified":
+        return entry.status
+    label = "corrected" if entry.corrections else "verified" if entry.compared else "exists"
+    return f"{label} (catalog)" if entry.rests_on_catalog else label
+
+
+def status_cell(entry: Entry) -> Cell:
+    return Cell(status_label(entry), tone="warn" if entry.record and entry.corrections else _TONES[entry.status])
+
+
+def reference_cell(entry: Entry) -> Cell:
+    work = entry.work
+    details = [byline(work), entry.reason]
+    details += [correction_text(each) for each in entry.corrections if correction_text(each) not in entry.reason]
+    details += [notice.message for notice in entry.warnings if notice.kind not in ALARMS]
+    details += [f"Did you mean: {describe(record)}" for record in entry.suggestions]
+    if entry.edits:
+        details.append(f"Edited by you: {', '.join(sorted(entry.edits))}.")
+    alerts = [
+        f"{each.kind.replace('_', ' ').upper()}: {each.message}" for each in entry.warnings if each.kind in ALARMS
+    ]
+    link = work.link if entry.record else ""
+    return Cell(title_of(entry), link=link, details=[line for line in details if line], alerts=alerts)
+
+
+def title_of(entry: Entry) -> str:
+    cited = entry.cited
+    title = plain((entry.record or cited).title)
+    return title or cited.text or cited.doi or cited.arxiv or cited.isbn or cited.pmid or cited.report
+
+
+def byline(work: Record) -> str:
+    names = [name.surname for name in work.author or work.editor]
+    people = f"{names[0]} et al." if len(names) > 3 or (names and work.more_authors) else ", ".join(names)
+    identifier = f"arXiv:{work.arxiv}" if work.arxiv and (work.is_preprint or not work.doi) else work.doi
+    return " · ".join(filter(None, (people, str(work.year or ""), work.venue or work.publisher, identifier)))
+
+
+def describe(record: Record) -> str:
+    return " · ".join(filter(None, (f"“{plain(record.title)}”", byline(record))))
+
+
+def correction_text(correction: Correction) -> str:
+    return correction.reason or f"{correction.field}: cited {correction.cited}, found {correction.found}"
+
+
+def place(found: Citation | Mention) -> str:
+    return f"cell {found.cell}" if found.cell else f"line {found.line}" if found.line else ""
+
+
+def record_row(work: Record) -> dict[str, Any]:
+    texts = ("venue", "volume", "issue", "pages", "doi", "arxiv", "isbn", "pmid", "link", "source")
+    row = {"title": plain(work.title), "authors": "; ".join(map(str, work.author)), "year": work.year}
+    return row | {name: getattr(work, name) for name in texts}
+
+
+def entry_row(entry: Entry) -> dict[str, Any]:
+    return {
+        "key": entry.key or entry.cited.key,
+        "status": entry.status,
+        **record_row(entry.work),
+        "reason": entry.reason,
+        "corrections": " ".join(map(correction_text, entry.corrections)),
+        "warnings": " ".join(notice.message for notice in entry.warnings),
+        **{name: getattr(entry.annotation, name) for name in ANNOTATION_FIELDS},
+        "cited": entry.cited.text,
+        "where": " ".join(filter(None, (entry.cited.source, place(entry.cited)))),
+    }

@@ -1,0 +1,65 @@
+"""Both tables of the library in memory, by citekey."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from refkeeper_nb.errors import UsageError
+from refkeeper_nb.records import Entry
+from refkeeper_nb.text import identifiers
+
+
+@dataclass
+class Contents:
+    """An entry's status alone decides its table, so it cannot be in both."""
+
+    by_key: dict[str, Entry]
+    retired: dict[str, list[str]]
+    last_capture: list[str]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [self.by_key[key] for key in sorted(self.by_key)]
+
+    @property
+    def last_captured(self) -> list[Entry]:
+        return [self.by_key[key] for key in self.last_capture if key in self.by_key]
+
+    def select(self, names: Iterable[str]) -> list[Entry]:
+        """The entries with these citekeys, DOIs, arXiv ids or ISBNs. A name that fits none is an error."""
+        found = {entry.key: entry for name in names for entry in self._named(name.strip())}
+        return list(found.values())
+
+    def one(self, name: str) -> Entry:
+        first, *others = self.select([name])
+        if others:
+            keys = ", ".join(entry.key for entry in (first, *others))
+            raise UsageError(f"{name} fits several entries: give one of the keys {keys}")
+        return first
+
+    def remove(self, entry: Entry) -> None:
+        """Its key is retired, so that a `\\cite` of it never comes to mean another work."""
+        from refkeeper_nb.library.identity import marks
+
+        del self.by_key[entry.key]
+        self.retired[entry.key] = sorted(marks(entry))
+
+    def _named(self, name: str) -> list[Entry]:
+        if name in self.by_key:
+            return [self.by_key[name]]
+        doi, arxiv, isbn = identifiers.doi(name), identifiers.arxiv(name), identifiers.isbn13(name)
+        found = [
+            entry
+            for entry in self.by_key.values()
+            for work in [entry.record or entry.cited]
+            if entry.key.casefold() == name.casefold()
+            or (doi and work.doi == doi)
+            or (arxiv and work.arxiv == arxiv)
+            or (isbn and identifiers.isbn13(work.isbn) == isbn)
+        ]
+        if not found:
+            from difflib import get_close_matches
+
+            near = get_close_matches(name, self.by_key, n=1, cutoff=0.75)
+            remedy = f"did you mean {near[0]}?" if near else "`list` and `list --quarantine` show the keys"
+            raise UsageError(f"The library has no entry {name!r}: {remedy}")
+        return found
