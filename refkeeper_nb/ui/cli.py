@@ -1,0 +1,57 @@
+"""The `refkeeper` command."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from refkeeper_nb import __version__
+from refkeeper_nb.errors import InputError, RefkeeperError
+from refkeeper_nb.view import printable
+
+FAILED, INTERRUPTED, READER_GONE = 2, 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except RefkeeperError as error:
+        print(f"refkeeper: {printable(str(error))}", file=sys.stderr)
+        return FAILED
+    except KeyboardInterrupt:
+        print("refkeeper: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it flushes at exit
+        return READER_GONE
+
+
+def _run(words: list[str]) -> int:
+    # Imported here so that Ctrl-C during start-up is as quiet as later.
+    from refkeeper_nb.commands import Keeper
+    from refkeeper_nb.ui.front import FrontEnd, all_commands, as_json
+    from refkeeper_nb.ui.parser import parse
+    from refkeeper_nb.ui.terminal import drawn, progress_line
+
+    if words == ["--version"]:
+        print(f"refkeeper {__version__}")
+        return 0
+    invocation = parse(words or ["help"], all_commands(), read_input=_standard_input)
+    with progress_line() as on_progress:
+        result = FrontEnd(Keeper(on_progress=on_progress), "refkeeper").run(invocation)
+    print(as_json(result) if invocation.json else drawn(result.view()), flush=True)
+    return result.exit_code
+
+
+def _standard_input() -> str:
+    try:
+        text = sys.stdin.buffer.read().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("Standard input is not UTF-8: convert it, or name the file instead") from None
+    if not text.strip():
+        raise InputError('Standard input is empty: pipe some text in, or name a file instead of "-"')
+    return text

@@ -1,0 +1,84 @@
+"""`%refs` and `%%refs`. Loading the extension imports only this; the commands load on first use."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from IPython.core.completer import CompletionContext, SimpleCompletion, SimpleMatcherResult, context_matcher
+from IPython.core.magic import Magics, line_cell_magic, magics_class, no_var_expand
+from IPython.display import display
+
+from refkeeper_nb.conversation.session import Session
+from refkeeper_nb.errors import RefkeeperError
+from refkeeper_nb.ui.syntax import ShowEveryResult, keep_question_marks
+
+if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+
+    from refkeeper_nb.commands.results import Result
+
+_REFS_LINE = re.compile(r"\s*(?:\w+\s*=\s*)?%%?refs\s(.*)")
+
+
+class RefsError(RefkeeperError):
+    """Fails the cell, which stops a Run All, with one line in place of a traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        from refkeeper_nb.view import printable
+
+        return [f"%refs: {printable(str(self))}"]
+
+
+@magics_class
+class RefsMagics(Magics):
+    def __init__(self, shell: InteractiveShell) -> None:
+        super().__init__(shell)
+        self.session = Session(shell)
+
+    @no_var_expand
+    @line_cell_magic
+    def refs(self, line: str, cell: str | None = None) -> Result | None:
+        """Check this notebook's citations against the scholarly registries, and export the real ones.
+
+        %refs                        Show readiness and the panel.
+        %refs capture --save         Check what the notebook cites, and keep it in refs/.
+        %refs export --format=both   Write a .bib and a .ris file.
+        %%refs verify                Check the references in this cell's body.
+        %refs help                   List every command.
+        """
+        from refkeeper_nb.ui.notebook import run_line
+
+        try:
+            return run_line(self.session, line, cell)
+        except RefkeeperError as error:
+            raise RefsError(str(error)) from error
+        except KeyboardInterrupt:
+            raise RefsError("Interrupted.") from None
+
+    def show(self, result: Result | None) -> None:
+        if result is not None:
+            display(result)
+
+    @context_matcher(identifier="refkeeper", priority=10)
+    def complete(self, context: CompletionContext) -> SimpleMatcherResult:
+        line = _REFS_LINE.match(context.text_until_cursor)
+        if not line:
+            return {"completions": []}
+        from refkeeper_nb.ui.notebook import completions
+
+        # IPython replaces its own idea of the last token, which may be only the end of our word.
+        word = re.split(r"\s", line[1])[-1]
+        offers = [each[len(word) - len(context.token) :] for each in completions(self.session, line[1])]
+        return {"completions": [SimpleCompletion(each) for each in offers], "suppress": True}
+
+
+def register(shell: InteractiveShell) -> None:
+    """Safe to call again, as `%reload_ext` does."""
+    if "RefsMagics" in shell.magics_manager.registry:
+        return
+    magics: Any = RefsMagics(shell)
+    shell.register_magics(magics)
+    shell.input_transformers_cleanup.append(keep_question_marks)
+    shell.ast_transformers.append(ShowEveryResult())
+    shell.Completer.custom_matchers.append(magics.complete)
