@@ -23,10 +23,15 @@ def make_key(record: Record, taken: Collection[str], preferred: str = "") -> str
 
     `taken` holds casefolded keys, because BibTeX treats keys that differ only in case as one.
     """
-    if preferred and preferred.isprintable() and not _UNUSABLE.search(preferred) and preferred.casefold() not in taken:
+    if is_usable(preferred) and preferred.casefold() not in taken:
         return preferred
     stem = _stem(record)
-    return next(stem + suffix for suffix in _suffixes() if stem + suffix not in taken)
+    return next(stem + suffix for suffix in letter_suffixes() if stem + suffix not in taken)
+
+
+def is_usable(key: str) -> bool:
+    """Whether BibTeX and LaTeX can take the key as it is."""
+    return bool(key) and key.isprintable() and not _UNUSABLE.search(key)
 
 
 def _stem(record: Record) -> str:
@@ -53,6 +58,6 @@ def _ascii(text: str) -> str:
     return re.sub("[^a-z0-9]", "", text.lower())[:_LONGEST_PART]
 
 
-def _suffixes() -> Iterator[str]:
+def letter_suffixes() -> Iterator[str]:
     """Nothing, then a to z, then aa, ab and so on."""
     return ("".join(letters) for length in count() for letters in product(ascii_lowercase, repeat=length))

@@ -1,10 +1,123 @@
-"""refs/annotated.md: each work with its verdict and annotation, for reading."""
+"""refs/annotated.md: each work with its verdict and annotation, for reading. Every text in it stays text."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-from refkeeper_nb.records import Entry
+from refkeeper_nb.library.formats import fields
+from refkeeper_nb.library.formats.remarks import LABELS, ORIGINS, alarms
+from refkeeper_nb.library.styles.parts import inverted
+from refkeeper_nb.records import Annotation, Entry, Record
+from refkeeper_nb.text.markup import RICH_TAG, balanced, plain, tidy, without_math
+
+_HEADER = (
+    "# Annotated references\n\n"
+    "This file is written anew whenever the library changes. To change an entry or a note, use `%refs edit`.\n"
+)
+_SIGN = re.compile(r"[\\`*_\[\]<>&|~$#]")
+_STARTS_BLOCK = re.compile(r"^(?:\d+(?=[.)])|(?=[-+=]))")
+_ESCAPED_TAG = re.compile(RICH_TAG.pattern.replace("<", r"\\<").replace(">", r"\\>"))
+_NO_ANNOTATION = Annotation()
 
 
 def annotated_markdown(entries: Sequence[Entry]) -> str:
-    sections = (f"### {e.work.title}\n\n- verification: **{e.status}** · `{e.key}`\n" for e in entries)
-    return "\n".join(["# Annotated references\n", *sections])
+    """One section for each entry, in the order of their keys."""
+    return "\n".join([_HEADER, *map(_section, sorted(entries, key=lambda entry: entry.key.casefold()))])
+
+
+def _section(entry: Entry) -> str:
+    work = entry.work
+    lines = [f"### {_heading(entry, work)}\n"]
+    if description := _description(work):
+        lines.append(f"- {description}")
+    lines += (f"- key: {_code(entry.key)}", f"- verification: {_verdict(entry, work)}")
+    for correction in entry.corrections:
+        found = f"the record has “{plain(correction.found)}”" if correction.found else "the record has none"
+        change = f"{correction.field.replace('_', ' ')} cited as “{plain(correction.cited)}”, {found}"
+        lines.append(f"- **correction**: {_text(change + (f' (in {correction.source})' if correction.source else ''))}")
+    for notice in entry.warnings:
+        lines.append(f"- **warning**: {_text(notice.message)}")
+    if entry.suggestions:
+        near = entry.suggestions[0]
+        lines.append(f"- may be: {_title(near.title)} · {_description(near)}")
+    if entry.annotation != _NO_ANNOTATION:
+        lines.append(_annotation(entry.annotation))
+    return "\n".join(lines) + "\n"
+
+
+def _heading(entry: Entry, work: Record) -> str:
+    title = _title(work.title) or _text(entry.cited.text or work.doi or work.arxiv or entry.key)
+    return ": ".join([*alarms(entry), title])
+
+
+def _description(work: Record) -> str:
+    people = work.author or work.editor
+    byline = "; ".join(map(_name, people[:3])) + (" et al." if len(people) > 3 or work.more_authors else "")
+    issue = f"({work.issue})" if work.issue else ""
+    place = " ".join(filter(None, (work.venue or work.publisher, work.volume + issue, work.pages or work.number)))
+    return " · ".join(
+        filter(None, (_line(" · ".join(filter(None, (byline, str(work.year or ""), place)))), _link(work)))
+    )
+
+
+_name = lru_cache(maxsize=32768)(inverted)
+
+
+def _link(work: Record) -> str:
+    address = fields.address(work).replace("(", "%28").replace(")", "%29").replace("&", "&amp;")
+    if address.startswith("https://arxiv.org/") and work.arxiv:
+        return f"arXiv [{_text(work.arxiv)}]({address})"
+    if work.doi:
+        return f"DOI [{_text(work.doi)}]({address})"
+    return f"[{_text(work.link)}]({address})" if address else work.isbn and f"ISBN {_text(work.isbn)}"
+
+
+def _verdict(entry: Entry, work: Record) -> str:
+    edits = f" · edited by you: {_text(', '.join(sorted(entry.edits)))}" if entry.edits else ""
+    if entry.status != "verified":
+        return f"**{entry.status}**" + (f" · {_text(entry.reason)}" if entry.reason else "") + edits
+    return _verified(tuple(entry.compared), work.source, entry.rests_on_catalog) + edits
+
+
+@lru_cache(maxsize=256)
+def _verified(compared: tuple[str, ...], source: str, by_catalog: bool) -> str:
+    if compared == ("accepted",):
+        verdict = "**verified** · you accepted this record as the work meant"
+    elif compared:
+        verdict = f"**verified** · compared: {_text(', '.join(compared).replace('_', ' '))}"
+    else:
+        verdict = "**exists** · only its identifier was cited, so nothing was compared"
+    return verdict + (f" · {_text(source)}" if source else "") + (", not a registry" if by_catalog else "")
+
+
+def _annotation(annotation: Annotation) -> str:
+    paragraphs = []
+    for field, label in LABELS.items():
+        if text := getattr(annotation, field).strip():
+            origin = ORIGINS.get(annotation.origin.get(field, ""), "your note")
+            text = f"“{text}”" if field == "evidence" else text
+            body = "\\\n> ".join(filter(None, map(_line, text.splitlines())))
+            paragraphs.append(f"> **{label}** ({origin}) — {body}")
+    return "\n" + "\n>\n".join(paragraphs)
+
+
+def _title(rich: str) -> str:
+    """Italics and scripts are kept as the HTML tags that they are."""
+    if "<" not in rich and "$" not in rich:
+        return _text(rich)
+    return _ESCAPED_TAG.sub(lambda tag: tag[0].replace("\\", ""), _text(balanced(without_math(rich))))
+
+
+def _text(text: str) -> str:
+    text = tidy(text)
+    return _SIGN.sub(r"\\\g<0>", text) if _SIGN.search(text) else text
+
+
+def _line(text: str) -> str:
+    """At the start of a line, "1." and "-" would open a list."""
+    text = _text(text)
+    return text if text[:1].isalpha() else _STARTS_BLOCK.sub(r"\g<0>\\", text)
+
+
+def _code(key: str) -> str:
+    return _text(key) if "`" in key or not key.isprintable() else f"`{key}`"

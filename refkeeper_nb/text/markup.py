@@ -10,7 +10,7 @@ import unicodedata
 from refkeeper_nb.text import tags, tex
 from refkeeper_nb.text.tex import MATH
 
-__all__ = ["MATH", "RICH_TAG", "fold", "from_html", "from_tex", "plain", "tidy", "without_math"]
+__all__ = ["MATH", "RICH_TAG", "balanced", "fold", "from_html", "from_tex", "plain", "tidy", "without_math"]
 
 RICH_TAG = re.compile(r"</?(?:i|b|sub|sup)>")
 
@@ -41,7 +41,7 @@ _ASCII_WORDS = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256))
 def from_html(text: str) -> str:
     """Rich text from a registry's HTML, JATS or MathML, and from the bits of TeX that publishers leave in it."""
     if "<" in text or "&" in text:
-        text = _balanced(tags.decode(text))
+        text = balanced(tags.decode(text))
     if "\\" in text or "$" in text:
         text = _STRAY_TEX.sub(_decode_if_known, tex.with_dollars(text))
     return tidy(text)
@@ -85,8 +85,10 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
-def _balanced(rich: str) -> str:
+def balanced(rich: str) -> str:
     """Without the tags that have no partner or enclose nothing."""
+    if "<" not in rich:
+        return rich
     parts = re.split(f"({RICH_TAG.pattern})", rich)
     opened: list[int] = []
     for index in range(1, len(parts), 2):

@@ -20,7 +20,8 @@ _OTHER_MATH = re.compile(r"\$\$([^$]{1,200})\$\$|\\\(([^$]{1,200}?)\\\)")
 _TOKEN = re.compile(
     rf"(?P<math>{MATH.pattern})"
     r"|\\url\s*\{(?P<url>[^{}]*)\}"
-    r"|\\(?:href|noopsort|textcolor|color|[hv]space\*?|[hv]?phantom)\s*\{[^{}]*\}|\\ifmmode.{0,80}?\\else\b\s*"
+    r"|\\(?:href|noopsort|textcolor|color|[hv]space\*?|[hv]?phantom)\s*\{(?:\\.|[^\\{}])*\}"
+    r"|\\ifmmode.{0,80}?\\else\b\s*"
     r"|\\(?P<command>[A-Za-z]+|[`'^~=.\"])(?P<space>\s*)(?P<argument>\{)?"
     r"|\\(?P<escaped>.)"
     r"|(?P<text>[^\\{}$]+|\$)"
@@ -138,7 +139,7 @@ class _Reader:
             self._write(_rare_symbol(name) or (name + space if is_word else ""))
 
     def _math(self, math: str) -> None:
-        is_simple = re.fullmatch(r"\$(?:\\([A-Za-z]+)|[<>]|(?:\{\})?[_^](?:\w|\{[\w+-]+\}|\\circ|\{\\circ\}))\$", math)
+        is_simple = re.fullmatch(r"\$(?:\\([A-Za-z]+)|[<>|]|(?:\{\})?[_^](?:\w|\{[\w+-]+\}|\\circ|\{\\circ\}))\$", math)
         simplify = is_simple and (not is_simple[1] or is_simple[1] in MATH_SYMBOLS)
         self._write(decode_math(math[1:-1]) if simplify else math)
 

@@ -1,4 +1,4 @@
-"""The TeX commands that we both read and write, and the characters they stand for. LaTeX's kernel defines them all."""
+"""Common TeX commands and the characters they stand for. LaTeX defines them all without a package."""
 
 
 def _table(pairs: str) -> dict[str, str]:
@@ -15,8 +15,8 @@ MATH_ACCENTS = _table(
     "hat \u0302 widehat \u0302 tilde \u0303 widetilde \u0303 bar \u0304 overline \u0304 dot \u0307 ddot \u0308 "
     "check \u030c vec \u20d7"
 )
-TEXT_SYMBOLS = _table(
-    "ss ß o ø O Ø l ł L Ł ae æ AE Æ oe œ OE Œ aa å AA Å i ı j ȷ "
+LETTERS = _table("ss ß o ø O Ø l ł L Ł ae æ AE Æ oe œ OE Œ aa å AA Å i ı j ȷ")
+TEXT_SYMBOLS = LETTERS | _table(
     "textbackslash \\ textbraceleft { textbraceright } textasciitilde ~ textasciicircum ^ textasciigrave ` "
     "textless < textgreater > textbar | textdegree ° textregistered ® texttrademark ™ textcopyright © "
     "pounds £ texteuro € S § P ¶ dag † ddag ‡ ldots … dots …"

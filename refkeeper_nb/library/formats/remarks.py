@@ -18,14 +18,16 @@ def remarks(entry: Entry) -> str:
     parts = [f"{alarm}." for alarm in alarms(entry)]
     if entry.status != "verified":
         parts.append(_STANDINGS[entry.status] + (f" ({entry.reason.rstrip('. ')})." if entry.reason else "."))
-    elif entry.record and entry.record.source.startswith("catalog"):
-        parts.append(f"Not verified by a registry: matches {entry.record.source}.")
+    elif entry.rests_on_catalog:
+        parts.append(f"Not verified by a registry: matches {entry.work.source}.")
+    if entry.cited.text and not (entry.record or entry.cited).title:
+        parts.append(f"Cited as: {entry.cited.text}")
     annotation = entry.annotation
     for field, label in LABELS.items():
         if text := getattr(annotation, field).strip():
             origin = annotation.origin.get(field)
             parts.append(f"{label} ({ORIGINS[origin]}): {text}" if origin else f"{label}: {text}")
-    return " | ".join(parts)
+    return " // ".join(parts)
 
 
 def alarms(entry: Entry) -> list[str]:
