@@ -1,0 +1,112 @@
+"""A notebook's cells as turns, whether they come from a file, the browser or the kernel's history."""
+
+import ast
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from msgspec.structs import asdict
+
+from refkeeper_nb.conversation.code import read_code
+from refkeeper_nb.conversation.prose import Role, message, prose_turns
+from refkeeper_nb.conversation.turns import Aside, looks_like_citing
+from refkeeper_nb.errors import InputError
+from refkeeper_nb.records import Turn
+
+_CELL_MAGIC = re.compile(r"\s*%%(\w+).*\n?")
+_PROSE_MAGICS = {"refs", "markdown", "html", "HTML"}
+_FILE_MAGICS = {"writefile", "file"}
+# Code whose output may repeat our results: a command, a `Keeper`, or a look at an export.
+_OUR_CODE = re.compile(r"%refs\b|!refkeeper |\b[Kk]eeper[.(]|\brefs[/\\]")
+_OUR_HTML = re.compile(r"""class=["']refkeeper\b""")
+_NOT_SHOWN = re.compile(r"(?is)<(script|style|svg)\b.*?(?:</\1>|\Z)|\x1b\[[\d;]*[A-Za-z]")
+
+
+class Output(msgspec.Struct):
+    text: str | list[str] = ""  # of a stream
+    data: dict[str, Any] = {}  # by MIME type
+
+
+class Cell(msgspec.Struct):
+    cell_type: str
+    source: str | list[str] = ""
+    id: str | None = None
+    outputs: list[Output] = []
+
+    @property
+    def text(self) -> str:
+        return _joined(self.source)
+
+
+def cells_of(notebook: Any, name: str) -> list[Cell]:
+    """The cells of a notebook's JSON."""
+    if isinstance(notebook, dict) and "worksheets" in notebook:
+        raise InputError(f"{name} is in the old notebook format 3: open it in Jupyter and save it again")
+    try:
+        return msgspec.convert(notebook.get("cells") if isinstance(notebook, dict) else None, list[Cell])
+    except msgspec.ValidationError as error:
+        raise InputError(f"{name} is not a Jupyter notebook, or its cells are damaged ({error})") from error
+
+
+def notebook_turns(cells: Iterable[Cell], source: str, include_tools: bool) -> list[Turn]:
+    return [turn for number, cell in enumerate(cells, 1) for turn in cell_turns(cell, source, number, include_tools)]
+
+
+def cell_turns(cell: Cell, source: str, number: int | None, include_tools: bool, line: int = 1) -> list[Turn]:
+    def turn(text: str, role: Role, first_line: int = 1) -> list[Turn]:
+        return message(text, role, source, number, first_line)
+
+    text = cell.text
+    if cell.cell_type != "code":
+        return prose_turns(text, source, number, line)
+    header = _CELL_MAGIC.match(text)
+    magic, body = (header[1], text[header.end() :]) if header else ("", text)
+    line += header[0].count("\n") if header else 0
+    if magic in _PROSE_MAGICS:
+        return prose_turns(body, source, number, line)
+    if magic == "latex":
+        return [msgspec.structs.replace(each, format="tex") for each in turn(body, "author", line)]
+    if magic == "ai":
+        return turn(body, "user", line) + turn("\n\n".join(_shown(cell.outputs)), "assistant")
+    code = read_code(body)
+    turns = [] if magic in _FILE_MAGICS and not include_tools else turn(code.prose, "author", line)
+    if include_tools:
+        turns = turn(body, "tool", line) if magic in _FILE_MAGICS else turns + turn(code.data, "tool", line)
+        if not _OUR_CODE.search(text):
+            turns += turn("\n\n".join(_shown(cell.outputs)), "tool")
+    return [each if looks_like_citing(each.text) else Aside(**asdict(each)) for each in turns]
+
+
+def bundle_text(data: dict[str, Any]) -> str:
+    """The fullest text in a MIME bundle. There is none in a picture, a widget or one of our own results."""
+    if _OUR_HTML.search(_joined(data.get("text/html"))):
+        return ""
+    for kind in ("text/markdown", "text/html", "text/latex"):
+        if text := _joined(data.get(kind)):
+            return _NOT_SHOWN.sub("", text)
+    if "application/json" in data:
+        return json.dumps(data["application/json"], ensure_ascii=False, indent=1, default=str)
+    if any(kind.startswith(("image/", "application/vnd")) for kind in data):
+        return ""
+    return _unquoted(_NOT_SHOWN.sub("", _joined(data.get("text/plain"))))
+
+
+def _shown(outputs: Iterable[Output]) -> Iterator[str]:
+    return filter(None, (bundle_text(output.data or {"text/plain": output.text}) for output in outputs))
+
+
+def _unquoted(text: str) -> str:
+    """A cell that ends in a string shows its repr, in which the whole answer is one line."""
+    if text[:1] in "'\"" and text[-1:] == text[:1] and "\n" not in text:
+        with suppress(SyntaxError, ValueError):
+            return str(ast.literal_eval(text))
+    return text
+
+
+def _joined(text: Any) -> str:
+    """Notebook files may hold a text as a list of lines."""
+    text = "".join(map(str, text)) if isinstance(text, list) else text
+    return text.replace("\r\n", "\n") if isinstance(text, str) else ""

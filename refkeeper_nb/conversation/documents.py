@@ -1,0 +1,62 @@
+"""Markdown, Quarto, MyST and TeX documents as turns."""
+
+import re
+from collections.abc import Iterator
+
+from refkeeper_nb.conversation.cells import Cell, cell_turns
+from refkeeper_nb.conversation.turns import Conversation
+from refkeeper_nb.errors import InputError
+from refkeeper_nb.records import Turn
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(?:(?:[\w-]+:.*|[ \t#].*|- .*)?\n)*?(?:---|\.\.\.)[ \t]*$", re.M)
+_NOTEBOOK_SETTING = re.compile(r"(?m)^(?:jupytext|kernelspec|jupyter|format|output|bibliography):")
+_CELL = re.compile(
+    r"(?ms)^(?P<fence>`{3,}|:{3,})[ ]?\{(?:python|r|julia|bash|sh|sql|code-cell)\b[^\n]*\n"
+    r"(?P<code>.*?)(?:^(?P=fence)[ \t]*$|\Z)"
+    r"|^\+\+\+(?: \{[^\n]*)?$"
+)
+_MYST_OPTIONS = re.compile(r"(?::[\w-]+:.*\n)*")
+_BIB_SETTING = re.compile(r"(?m)^bibliography:.*(?:\n[ -].*)*")
+_BIB_COMMAND = re.compile(r"(?m)^[^%\n]*?\\(?:bibliography|addbibresource)\{([^{}\n]+)\}")
+
+
+def read_markdown(text: str, source: str, include_tools: bool, is_quarto: bool) -> Conversation:
+    """Executable blocks are read as a notebook's code cells, and the prose between them as its markdown cells."""
+    header = _FRONT_MATTER.match(text)
+    settings = header[0] if header and (is_quarto or _NOTEBOOK_SETTING.search(header[0])) else ""
+    # A document's own title, author and date are no citation.
+    text = "\n" * settings.count("\n") + text[len(settings) :]
+    turns = [turn for line, cell in _cells(text) for turn in cell_turns(cell, source, None, include_tools, line)]
+    named = _BIB_SETTING.search(settings)
+    notes = _elsewhere(source, re.findall(r"[^\s\[\]\"',:]+\.(?:bib|ris|json)\b", named[0]) if named else [])
+    if re.search(r"(?m)^references:", settings):
+        notes.append(f"The references in the YAML header of {source} were not read: move them to a .bib file.")
+    return Conversation(turns, notes)
+
+
+def read_tex(text: str, source: str) -> Conversation:
+    if "\\entry{" in text and "\\bibitem" not in text and source.lower().endswith(".bbl"):
+        raise InputError(f"{source} was written by biber, and has no \\bibitem list: name the .bib file instead")
+    names = [name.strip() for names in _BIB_COMMAND.findall(text) for name in names.split(",")]
+    notes = _elsewhere(source, [name.removesuffix(".bib") + ".bib" for name in names])
+    return Conversation([Turn(text=text, format="tex", source=source)], notes)
+
+
+def _elsewhere(source: str, files: list[str]) -> list[str]:
+    return [f"{source} keeps its references in {', '.join(files)}: name that too, to check them."] if files else []
+
+
+def _cells(text: str) -> Iterator[tuple[int, Cell]]:
+    """Each cell with the line on which its text starts."""
+    line, position = 1, 0
+    for match in _CELL.finditer(text):
+        yield line, Cell("markdown", text[position : match.start()])
+        line += text.count("\n", position, match.start())
+        if code := match["code"]:
+            yield (
+                line + 1,
+                Cell("code", _MYST_OPTIONS.sub(lambda options: "\n" * options[0].count("\n"), code, count=1)),
+            )
+        line += match[0].count("\n")
+        position = match.end()
+    yield line, Cell("markdown", text[position:])

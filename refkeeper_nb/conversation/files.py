@@ -1,0 +1,170 @@
+"""Which reader a file goes to, and the limits on its size."""
+
+import json
+import re
+import time
+from pathlib import Path
+from typing import IO, Any, Literal
+
+from refkeeper_nb.conversation import chats
+from refkeeper_nb.conversation.cells import Cell, cell_turns, cells_of, notebook_turns
+from refkeeper_nb.conversation.documents import read_markdown, read_tex
+from refkeeper_nb.conversation.turns import Conversation
+from refkeeper_nb.errors import InputError
+from refkeeper_nb.records import Turn
+
+MEGABYTE = 1_000_000
+TEXT_LIMIT = 32 * MEGABYTE  # a text file, or all the text of one conversation
+JSON_LIMIT = 1000 * MEGABYTE  # a notebook with its pictures, or an export with all its chats
+
+_BIBLIOGRAPHIES: dict[str, Literal["bibtex", "ris"]] = {".bib": "bibtex", ".bibtex": "bibtex", ".ris": "ris"}
+_NOT_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".xlsx", ".pptx"}
+_EXPORT_MEMBER = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.json")
+
+
+def read_file(path: Path, *, include_tools: bool = False, pick: str = "") -> Conversation:
+    """
+    Args:
+        include_tools: Also read outputs, data in code, and a chat's tool traffic.
+        pick: Which chat of an export: its number, its id or words of its title.
+    """
+    conversation = _read(path, include_tools, pick)
+    conversation.notes.insert(0, f"Read {path.name}{saved_when(path)}.")
+    return within_limit(conversation, path.name)
+
+
+def from_text(text: str, source: str = "") -> Conversation:
+    """A cell's body, standard input or an agent's text."""
+    if len(text) > TEXT_LIMIT:
+        raise _too_large(source or "The text", TEXT_LIMIT)
+    return read_markdown(_unix_lines(text.removeprefix("\ufeff")), source, include_tools=False, is_quarto=False)
+
+
+def read_text(path: Path) -> str:
+    """The text of a UTF-8 file, with Unix line ends."""
+    if path.suffix.lower() in _NOT_TEXT:
+        raise InputError(f"{path.name} is not a text file: paste its references into a cell, or save it as .txt")
+    return _unix_lines(_decoded(_read_bytes(path, TEXT_LIMIT), path.name))
+
+
+def read_cells(path: Path) -> list[Cell]:
+    return cells_of(_parsed(_read_bytes(path, JSON_LIMIT), path.name), path.name)
+
+
+def within_limit(conversation: Conversation, name: str) -> Conversation:
+    if sum(len(turn.text) for turn in conversation.turns) > TEXT_LIMIT:
+        raise _too_large(f"The text in {name}", TEXT_LIMIT)
+    return conversation
+
+
+def saved_when(path: Path) -> str:
+    """How old a file is, as the end of a sentence."""
+    if not path.is_file():  # a pipe
+        return ""
+    age = time.time() - path.stat().st_mtime
+    for unit, seconds in (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)):
+        if (count := int(age // seconds)) > 0:
+            return f", saved {count} {unit}{'s' * (count > 1)} ago"
+    return ", saved just now"
+
+
+def _read(path: Path, include_tools: bool, pick: str) -> Conversation:
+    name, suffix = path.name, path.suffix.lower()
+    if suffix == ".ipynb":
+        return Conversation(notebook_turns(read_cells(path), name, include_tools))
+    if suffix == ".zip":
+        return chats.read_export(_unzipped(path), name, include_tools, pick)
+    if suffix in (".json", ".chat"):
+        return _read_json(path, include_tools, pick)
+    text = read_text(path)
+    if suffix in _BIBLIOGRAPHIES:
+        return Conversation([Turn(text=text, format=_BIBLIOGRAPHIES[suffix], source=name)])
+    if suffix in (".tex", ".bbl"):
+        return read_tex(text, name)
+    if suffix in (".py", ".r", ".jl"):
+        return Conversation(cell_turns(Cell("code", text), name, None, include_tools))
+    return read_markdown(text, name, include_tools, is_quarto=suffix in (".qmd", ".rmd"))
+
+
+def _read_json(path: Path, include_tools: bool, pick: str) -> Conversation:
+    raw = _read_bytes(path, JSON_LIMIT)
+    data = _parsed(raw, path.name)
+    if isinstance(data, dict) and "cells" in data:
+        return Conversation(notebook_turns(cells_of(data, path.name), path.name, include_tools))
+    if found := chats.chats_in(data):
+        return chats.read_export(found, path.name, include_tools, pick)
+    items = data.get("items", data.get("references", [data])) if isinstance(data, dict) else data
+    if isinstance(items, list) and any(isinstance(item, dict) and {"title", "DOI"} & set(item) for item in items):
+        return Conversation([Turn(text=_unix_lines(_decoded(raw, path.name)), format="csl", source=path.name)])
+    raise InputError(f"{path.name} holds no ChatGPT, Claude or Jupyter chat, and no CSL-JSON references")
+
+
+def _unzipped(path: Path) -> list[chats.Chat]:
+    """The chats of an export. Its other files, which describe the account, stay unopened."""
+    import zipfile
+    import zlib
+
+    try:
+        with _opened(path) as file, zipfile.ZipFile(file) as archive:
+            members = [member for member in archive.infolist() if _EXPORT_MEMBER.fullmatch(member.filename)]
+            if sum(member.file_size for member in members) > JSON_LIMIT:
+                raise _too_large(f"Unzipped, {path.name}", JSON_LIMIT)
+            parts = (_parsed(archive.read(member), f"{member.filename} in {path.name}") for member in members)
+            found = [chat for part in parts for chat in chats.chats_in(part)]
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
+        raise InputError(f"{path.name} cannot be unzipped ({error}): download it again") from error
+    if not found:
+        raise InputError(f"{path.name} has no conversations.json with chats: name an export from ChatGPT or Claude")
+    return found
+
+
+def _opened(path: Path) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except FileNotFoundError as error:
+        raise InputError(f"There is no file {path}: check its name and folder") from error
+    except (OSError, ValueError) as error:
+        reason = "it is a folder, so name the files in it" if path.is_dir() else getattr(error, "strerror", error)
+        raise InputError(f"{path} cannot be read: {reason}") from error
+
+
+def _read_bytes(path: Path, limit: int) -> bytes:
+    with _opened(path) as file:
+        # A pipe has no size to ask for.
+        size = path.stat().st_size if path.is_file() else limit
+        if size > limit or len(raw := file.read(size + 1)) > limit:
+            raise _too_large(path.name, limit)
+    return raw
+
+
+def _decoded(raw: bytes, name: str) -> str:
+    try:
+        text = raw.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{name} is not UTF-8 text (see line {line}): save it again with the encoding UTF-8"
+        ) from error
+    if "\0" in text:
+        raise InputError(f"{name} is not UTF-8 text (it has null bytes): save it again with the encoding UTF-8")
+    return text
+
+
+def _parsed(raw: bytes, name: str) -> Any:
+    text = _decoded(raw, name)
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        if not text.strip():
+            raise InputError(f"{name} is empty: save it, then try again") from error
+        line = getattr(error, "lineno", 1)
+        remedy = "resolve its merge conflict" if "\n<<<<<<< " in text else "mend it, or save it again"
+        raise InputError(f"{name} is not valid JSON (see line {line}): {remedy}") from error
+
+
+def _unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _too_large(what: str, limit: int) -> InputError:
+    return InputError(f"{what} is over the limit of {limit // MEGABYTE:,} MB: split it, or read a part")

@@ -1,0 +1,103 @@
+"""The notebook as it stands in the browser, saved or not. Every internal that this takes is used here or in live.js.
+
+While a cell runs, the kernel's shell channel is busy, so an ordinary widget message could not arrive. A hidden
+widget therefore answers on the control channel, which has its own thread. This leans on ipykernel's
+`control_handlers`, on the `widget_manager` of anywidget 0.11, and on Colab's `_message`.
+"""
+
+import json
+import sys
+import threading
+import uuid
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_MESSAGE_TYPE = "refkeeper_cells"
+_FIRST_WAIT = 3.0  # seconds
+_WAIT_AFTER_SILENCE = 0.5
+
+
+@dataclass
+class Request:
+    """What the kernel is working on."""
+
+    code: str | None = None  # None unless a cell is running
+    cell_id: str | None = None
+    client: str = ""  # the browser tab that asked, where that is known
+
+
+@dataclass
+class _Reply:
+    nonce: str = field(default_factory=lambda: uuid.uuid4().hex)
+    parts: defaultdict[str, bytearray] = field(default_factory=lambda: defaultdict(bytearray))  # by browser tab
+    whole: bytes = b""
+    arrived: threading.Event = field(default_factory=threading.Event)
+
+
+class FrontEnd:
+    """The other end of an ipykernel."""
+
+    def __init__(self, kernel: Any) -> None:
+        self._kernel = kernel
+        self._reply = _Reply()
+        self._wait = _FIRST_WAIT
+
+    @property
+    def connection_file(self) -> Path:
+        return Path(getattr(self._kernel.parent, "abs_connection_file", ""))
+
+    def request(self) -> Request:
+        message = self._kernel.get_parent()
+        header, cell_id = message.get("header", {}), (message.get("metadata") or {}).get("cellId")
+        if header.get("msg_type") != "execute_request":
+            return Request(client=header.get("session", "") if header.get("msg_type") == "comm_msg" else "")
+        # Without a cell id the server may be running the cell on a browser's behalf, under its own name.
+        return Request(message["content"]["code"], cell_id, header["session"] if cell_id else "")
+
+    def colab_notebook(self) -> Any:
+        if "google.colab" not in sys.modules:
+            return None
+        from google.colab import _message
+
+        return (_message.blocking_request("get_ipynb", timeout_sec=30) or {}).get("ipynb")
+
+    def browser_notebook(self, include_tools: bool) -> Any:
+        """The notebook's `path` and `cells`, or None if no browser with anywidget shows it."""
+        reply = self._reply = _Reply()
+        self._kernel.control_handlers[_MESSAGE_TYPE] = self._receive
+        asked = {"message_type": _MESSAGE_TYPE, "nonce": reply.nonce, "include_tools": include_tools}
+        widget = _messenger()(request=asked | {"client": self.request().client})
+        wait, self._wait = self._wait, _WAIT_AFTER_SILENCE
+        try:
+            received = 0
+            while not reply.arrived.wait(wait) and (so_far := sum(map(len, list(reply.parts.values())))) > received:
+                received = so_far
+        finally:
+            widget.close()
+            widget.layout.close()
+        return json.loads(reply.whole) if reply.arrived.is_set() else None
+
+    def _receive(self, stream: Any, identities: Any, message: dict[str, Any]) -> None:
+        self._wait = _FIRST_WAIT  # even a late answer shows that the browser is worth waiting for
+        reply = self._reply
+        if message["content"].get("nonce") == reply.nonce and not reply.arrived.is_set():
+            so_far = reply.parts[message["header"]["session"]]
+            so_far += message["buffers"][0]
+            if len(so_far) == message["content"]["size"]:
+                reply.whole = bytes(so_far)
+                reply.arrived.set()
+
+
+@cache
+def _messenger() -> Any:
+    import anywidget
+    import traitlets
+
+    class Messenger(anywidget.AnyWidget):
+        _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+        request = traitlets.Dict().tag(sync=True)
+
+    return Messenger

@@ -1,0 +1,163 @@
+"""Reading the running notebook from the best source there is: the browser, its saved file, or the history."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from refkeeper_nb.conversation.cells import Cell, Output, cells_of, notebook_turns
+from refkeeper_nb.conversation.files import read_cells, saved_when, within_limit
+from refkeeper_nb.conversation.history import History, Run
+from refkeeper_nb.conversation.live import FrontEnd, Request
+from refkeeper_nb.conversation.server import served_notebooks
+from refkeeper_nb.conversation.turns import Aside, Conversation, looks_like_citing
+from refkeeper_nb.errors import InputError
+
+
+class RunningNotebook:
+    def __init__(self, shell: Any, history: History, first_folder: Path) -> None:
+        self._shell = shell
+        self._history = history
+        self._first_folder = first_folder
+        kernel = getattr(shell, "kernel", None)
+        self._front_end = FrontEnd(kernel) if hasattr(kernel, "control_handlers") else None
+        self._confirmed: Path | None = None
+
+    def path(self) -> Path | None:
+        """The notebook's file, if the server or the editor names it, or a hint proves right. Never a guess."""
+        named = self._served() or [Path(name) for name in (self._editor_file(),) if name]
+        named = [path for path in named if path.is_file()]
+        if len(named) == 1:
+            return named[0]
+        if named:  # notebooks that share this kernel
+            return self._holder(named)
+        if not (self._confirmed and self._confirmed.is_file()):
+            self._confirmed = self._holder(self._hints())
+        return self._confirmed
+
+    def read(self, include_tools: bool) -> Conversation:
+        if notebook := self._live(include_tools):
+            name = Path(notebook.get("path") or "this notebook").name
+            cells = cells_of(notebook, name)
+            note = f"Read {name} as it is in the browser, saved or not."
+            return _above(cells, self._position(cells), name, include_tools, note)
+        if path := self.path():
+            return self._read_saved(path, include_tools)
+        # A cell that was run again keeps its place, empty, so that the numbers stay those of `In`.
+        latest = set(_latest(self._history.runs))
+        cells = [_cell(run) if run in latest else Cell("code") for run in self._history.runs]
+        note = "Read the cells that this session has run."
+        if self._front_end:
+            note += " The notebook is not known, so its markdown is unread: name it, as in `capture notes.ipynb`."
+        return _above(cells, len(cells), "history", include_tools, note)
+
+    def _live(self, include_tools: bool) -> Any:
+        if not self._front_end or self._editor_file():
+            return None
+        if notebook := self._front_end.colab_notebook():
+            return notebook
+        # A batch run has no browser to wait for.
+        has_browser = self._request().client or self._served()
+        return self._front_end.browser_notebook(include_tools) if has_browser else None
+
+    def _read_saved(self, path: Path, include_tools: bool) -> Conversation:
+        """The saved cells, brought up to date with those that have been run since."""
+        cells = read_cells(path)
+        position, saved_at = self._position(cells), path.stat().st_mtime
+        places = {_identity(cell.text): index for index, cell in enumerate(cells) if cell.cell_type == "code"}
+        places |= {cell.id: index for index, cell in enumerate(cells) if cell.id}
+        unsaved = []
+        for run in _latest(self._history.runs):
+            index = places.get(run.id or "", places.get(_identity(run.source)))
+            if run.finished > saved_at and index is None:
+                unsaved.append(_cell(run))
+            elif run.finished > saved_at and index is not None:
+                cells[index] = _cell(run, cells[index].outputs)
+        cells[position:position] = unsaved
+        note = (
+            f"Read {path.name}{saved_when(path)}. If you have changed a markdown cell since, save and run this again."
+        )
+        return _above(cells, position + len(unsaved), path.name, include_tools, note)
+
+    def _position(self, cells: list[Cell]) -> int:
+        """The index of the running cell, or the end."""
+        copies = self._copies(cells)
+        if len(copies) < 2:
+            return copies[0] if copies else len(cells)
+        # A batch run meets identical cells in order. A person may be at any, and the last misses nothing.
+        request = self._request()
+        before = sum(_identity(run.source) == _identity(request.code or "") for run in self._history.runs)
+        return copies[-1] if request.cell_id or self._served() else copies[min(before, len(copies) - 1)]
+
+    def _copies(self, cells: list[Cell]) -> list[int]:
+        """The cells that may be the running one."""
+        request = self._request()
+        if request.code is None:
+            return []
+        code = _identity(request.code)
+        return [index for index, cell in enumerate(cells) if cell.id and cell.id == request.cell_id] or [
+            index for index, cell in enumerate(cells) if cell.cell_type == "code" and _identity(cell.text) == code
+        ]
+
+    def _holder(self, paths: list[Path]) -> Path | None:
+        """The only one of these notebooks that holds the running cell."""
+        holders = [path for path in dict.fromkeys(paths) if self._copies(_cells_if_readable(path))]
+        return holders[0] if len(holders) == 1 else None
+
+    def _request(self) -> Request:
+        if self._front_end:
+            return self._front_end.request()
+        running = self._history.running
+        return Request(running.source, running.id) if running else Request()
+
+    def _served(self) -> list[Path]:
+        return served_notebooks(self._front_end.connection_file) if self._front_end else []
+
+    def _editor_file(self) -> str:
+        """VS Code names the notebook in a variable."""
+        return str(self._shell.user_ns.get("__vsc_ipynb_file__", ""))
+
+    def _hints(self) -> list[Path]:
+        """These variables outlive a rename and are inherited by child processes, so they prove nothing."""
+        under_nbval = Path(os.environ.get("PYTEST_CURRENT_TEST", "").partition("::")[0]).name
+        session = os.environ.get("JPY_SESSION_NAME", "")
+        names = [under_nbval] if under_nbval.endswith(".ipynb") else [session, Path(session).name]
+        paths = (self._first_folder / name for name in names if name.endswith(".ipynb"))
+        return [path for path in paths if path.is_file()][:1]
+
+
+def _above(cells: list[Cell], position: int, name: str, include_tools: bool, note: str) -> Conversation:
+    """The turns above `position`, and a word about those below, so that none is missed in silence."""
+    turns = notebook_turns(cells, name, include_tools)
+    conversation = Conversation([turn for turn in turns if (turn.cell or 0) <= position], [note])
+    below = [turn for turn in turns if (turn.cell or 0) > position + 1 and not isinstance(turn, Aside)]
+    if citing := [
+        turn for turn in below if looks_like_citing(turn.text) or re.search(r"\b(19|20)\d\d\b|[\"“]", turn.text)
+    ]:
+        first, last = citing[0].cell, citing[-1].cell
+        where = f"Cell {first} is" if first == last else f"Cells {first} to {last} are"
+        conversation.notes.append(f"{where} below this one and may cite works, unread: run this at the notebook's end.")
+    return within_limit(conversation, name)
+
+
+def _latest(runs: list[Run]) -> list[Run]:
+    """The last run of each cell, in the order of those runs."""
+    latest: dict[str, Run] = {}
+    for run in reversed(runs):
+        latest.setdefault(run.id or run.source, run)
+    return list(reversed(latest.values()))
+
+
+def _cell(run: Run, saved_outputs: list[Output] | None = None) -> Cell:
+    return Cell("code", run.source, run.id, [Output(data=bundle) for bundle in run.outputs] or saved_outputs or [])
+
+
+def _identity(source: str) -> str:
+    return source.replace("\r\n", "\n").strip()
+
+
+def _cells_if_readable(path: Path) -> list[Cell]:
+    try:
+        return read_cells(path)
+    except InputError:
+        return []
