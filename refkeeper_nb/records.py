@@ -126,7 +126,7 @@ class Turn(_Sparse, kw_only=True):
 
     text: str
     role: Literal["user", "assistant", "author", "tool"] = "author"
-    format: Literal["markdown", "bibtex", "ris", "tex"] = "markdown"
+    format: Literal["markdown", "bibtex", "ris", "csl", "tex"] = "markdown"
     source: str = ""  # the file's name as shown to the user
     cell: int | None = None  # 1-based position in the notebook
     line: int = 1  # where `text` starts in its file or cell

@@ -9,7 +9,7 @@ from refkeeper_nb.library import merging
 from refkeeper_nb.library.citekeys import make_key
 from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.library.identity import clues, marks, same_work, wording, wordings
-from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
+from refkeeper_nb.records import ANNOTATION_FIELDS, Citation, Entry, Record
 
 
 class Shelver:
@@ -145,7 +145,7 @@ class Shelver:
         for entry in [entry for entry in self.contents.by_key.values() if entry.status == "quarantined"]:
             if _has_user_work(entry) or entry.cited.key or not still_cited.isdisjoint(wordings(entry)):
                 continue
-            meant = [entry.cited, *entry.suggestions[:1]]
+            meant: list[Citation | Record] = [entry.cited, *entry.suggestions[:1]]
             places = [(entry.cited.source, clue) for work in meant for clue in clues(work)]
             record = next((confirmed[place] for place in places if place in confirmed), None)
             if record and not same_work(entry, Entry(cited=entry.cited, record=record)):
