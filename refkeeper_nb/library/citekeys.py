@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from itertools import count, product
 from string import ascii_lowercase
 
-from refkeeper_nb.records import Record
+from refkeeper_nb.records import Name, Record
 from refkeeper_nb.text.markup import fold
 
 _LONGEST_PART = 24
@@ -13,7 +13,7 @@ _LONGEST_PART = 24
 _UNUSABLE = re.compile(r'[\s,{}\\%#~^"]')
 _SMALL_WORDS = frozenset(
     "a an the on of in at to for from by with and or is are do does can how what why when which toward towards "  # noqa: SIM905
-    "der die das ein eine zur zum uber le la les l un une de du des d sur el los las il".split()
+    "der die das ein eine zur zum uber le la les un une de du des sur el los las il".split()
 )
 _HAN = re.compile("[\u3400-\u9fff]+")
 
@@ -36,18 +36,28 @@ def is_usable(key: str) -> bool:
 
 def _stem(record: Record) -> str:
     people = record.author or record.editor
-    surname, word = _ascii(people[0].surname if people else ""), _ascii(_first_word(record.title))
+    surname, word = _ascii(_surname(people[0]) if people else ""), _ascii(_first_word(record.title))
     if surname or word:
         return f"{surname}{record.year or ''}{word}" if surname else f"{word}{record.year or ''}"
     identifier = record.doi.partition("/")[2] or record.arxiv or record.isbn or record.pmid or record.number
     return "ref" + _ascii(identifier or str(record.year or ""))
 
 
+def _surname(name: Name) -> str:
+    """A group with a long name goes by its initials: who2020global."""
+    words = [word for word in fold(name.literal).split() if word not in _SMALL_WORDS]
+    return "".join(word[0] for word in words) if len(words) > 2 else "".join(words) or name.surname
+
+
 def _first_word(title: str) -> str:
     words = fold(title).split()
-    word = next((word for word in words if word not in _SMALL_WORDS and not word.isdigit()), "")
+    word = next((word for word in words if _is_telling(word)), words[0] if words else "")
     # Chinese has no spaces, and most of its words are two characters long.
     return word[:2] if _HAN.match(word) else _HAN.split(word)[0]
+
+
+def _is_telling(word: str) -> bool:
+    return len(word) > 1 and word not in _SMALL_WORDS and not word.isdigit()
 
 
 def _ascii(text: str) -> str:

@@ -1,13 +1,13 @@
 """refs/annotated.md: each work with its verdict and annotation, for reading. Every text in it stays text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from refkeeper_nb.library.formats import fields
-from refkeeper_nb.library.formats.remarks import LABELS, ORIGINS, alarms
-from refkeeper_nb.library.styles.parts import inverted
-from refkeeper_nb.records import Annotation, Entry, Record
+from refkeeper_nb.library.formats.remarks import alarms, annotations
+from refkeeper_nb.library.styles.parts import initials, inverted
+from refkeeper_nb.records import Entry, Name, Record
 from refkeeper_nb.text.markup import RICH_TAG, balanced, plain, tidy, without_math
 
 _HEADER = (
@@ -17,7 +17,6 @@ _HEADER = (
 _SIGN = re.compile(r"[\\`*_\[\]<>&|~$#]")
 _STARTS_BLOCK = re.compile(r"^(?:\d+(?=[.)])|(?=[-+=]))")
 _ESCAPED_TAG = re.compile(RICH_TAG.pattern.replace("<", r"\\<").replace(">", r"\\>"))
-_NO_ANNOTATION = Annotation()
 
 
 def annotated_markdown(entries: Sequence[Entry]) -> str:
@@ -27,27 +26,22 @@ def annotated_markdown(entries: Sequence[Entry]) -> str:
 
 def _section(entry: Entry) -> str:
     work = entry.work
-    lines = [f"### {_heading(entry, work)}\n"]
-    if description := _description(work):
-        lines.append(f"- {description}")
-    lines += (f"- key: {_code(entry.key)}", f"- verification: {_verdict(entry, work)}")
-    for correction in entry.corrections:
-        found = f"the record has “{plain(correction.found)}”" if correction.found else "the record has none"
-        change = f"{correction.field.replace('_', ' ')} cited as “{plain(correction.cited)}”, {found}"
-        lines.append(f"- **correction**: {_text(change + (f' (in {correction.source})' if correction.source else ''))}")
-    for notice in entry.warnings:
-        lines.append(f"- **warning**: {_text(notice.message)}")
-    if entry.suggestions:
-        near = entry.suggestions[0]
-        lines.append(f"- may be: {_title(near.title)} · {_description(near)}")
-    if entry.annotation != _NO_ANNOTATION:
-        lines.append(_annotation(entry.annotation))
-    return "\n".join(lines) + "\n"
+    description = _description(work)
+    text = (
+        f"### {_heading(entry, work)}\n\n"
+        + (f"- {description}\n" if description else "")
+        + f"- key: {_code(entry.key)}\n- verification: {_verdict(entry, work)}\n"
+    )
+    if entry.corrections or entry.warnings or entry.suggestions:
+        text += "".join(f"- {finding}\n" for finding in _findings(entry))
+    if notes := annotations(entry):
+        text += "\n" + ">\n".join([_quotation(*note) for note in notes])
+    return text
 
 
 def _heading(entry: Entry, work: Record) -> str:
     title = _title(work.title) or _text(entry.cited.text or work.doi or work.arxiv or entry.key)
-    return ": ".join([*alarms(entry), title])
+    return f"**{', '.join(raised)}** · {title}" if (raised := alarms(entry)) else title
 
 
 def _description(work: Record) -> str:
@@ -55,17 +49,20 @@ def _description(work: Record) -> str:
     byline = "; ".join(map(_name, people[:3])) + (" et al." if len(people) > 3 or work.more_authors else "")
     issue = f"({work.issue})" if work.issue else ""
     place = " ".join(filter(None, (work.venue or work.publisher, work.volume + issue, work.pages or work.number)))
-    return " · ".join(
-        filter(None, (_line(" · ".join(filter(None, (byline, str(work.year or ""), place)))), _link(work)))
-    )
+    facts, link = _line(" · ".join(filter(None, (byline, str(work.year or ""), place)))), _link(work)
+    return f"{facts} · {link}" if facts and link else facts or link
 
 
-_name = lru_cache(maxsize=32768)(inverted)
+def _name(name: Name) -> str:
+    """The usual name is worth a short cut, since the whole file is written at every save."""
+    if name.given.isascii() and name.given.istitle() and name.family and not (name.suffix or name.literal):
+        return f"{name.family}, {name.given[0]}." if name.given.isalpha() else f"{name.family}, {initials(name)}"
+    return inverted(name)
 
 
 def _link(work: Record) -> str:
     address = fields.address(work).replace("(", "%28").replace(")", "%29").replace("&", "&amp;")
-    if address.startswith("https://arxiv.org/") and work.arxiv:
+    if work.arxiv and address.startswith("https://arxiv.org/"):
         return f"arXiv [{_text(work.arxiv)}]({address})"
     if work.doi:
         return f"DOI [{_text(work.doi)}]({address})"
@@ -90,15 +87,20 @@ def _verified(compared: tuple[str, ...], source: str, by_catalog: bool) -> str:
     return verdict + (f" · {_text(source)}" if source else "") + (", not a registry" if by_catalog else "")
 
 
-def _annotation(annotation: Annotation) -> str:
-    paragraphs = []
-    for field, label in LABELS.items():
-        if text := getattr(annotation, field).strip():
-            origin = ORIGINS.get(annotation.origin.get(field, ""), "your note")
-            text = f"“{text}”" if field == "evidence" else text
-            body = "\\\n> ".join(filter(None, map(_line, text.splitlines())))
-            paragraphs.append(f"> **{label}** ({origin}) — {body}")
-    return "\n" + "\n>\n".join(paragraphs)
+def _findings(entry: Entry) -> Iterator[str]:
+    for correction in entry.corrections:
+        found = f"the record has “{plain(correction.found)}”" if correction.found else "the record has none"
+        change = f"{correction.field.replace('_', ' ')} cited as “{plain(correction.cited)}”, {found}"
+        yield f"**correction**: {_text(change + (f' (in {correction.source})' if correction.source else ''))}"
+    for notice in entry.warnings:
+        yield f"**warning**: {_text(notice.message)}"
+    for near in entry.suggestions[:1]:
+        yield f"may be: {_title(near.title)} · {_description(near)}"
+
+
+def _quotation(label: str, origin: str, text: str) -> str:
+    lines = "\\\n> ".join(filter(None, map(_line, text.splitlines())))
+    return f"> **{label}** ({origin or 'your note'}) — {lines}\n"
 
 
 def _title(rich: str) -> str:

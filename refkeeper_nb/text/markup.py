@@ -82,7 +82,7 @@ def tidy(text: str) -> str:
     """One line of composed Unicode, without invisible characters."""
     if not text.isprintable() or "  " in text:
         text = " ".join(_INVISIBLE.sub("", text).split())
-    return unicodedata.normalize("NFC", text).strip()
+    return (text if text.isascii() else unicodedata.normalize("NFC", text)).strip()
 
 
 def balanced(rich: str) -> str:

@@ -23,6 +23,8 @@ _STOCK_GENRES = ("PhD thesis", "Master's thesis")
 
 _PREAMBLE = '@preamble{"\\providecommand{\\mathbb}{\\mathbf}"}\n'  # for documents without amssymb
 _SAFE_DOI = re.compile(r"[!-\[\]_a-z|~]+")  # not \ ^ { }, which a style may hand to TeX
+_SAFE_ARXIV_ID = re.compile(r"[A-Za-z0-9./-]+")
+_SIGN_IN_LINK = re.compile(r"[_%&#$](?<!\\.)")
 _SPLITS_NAME = re.compile(r"(?i),|(?:^| )(?:and|others)(?: |$)")
 _UNESCAPED_INITIAL = re.compile(r"(?<![^ -])([^\x00-\x7f])")
 _PLAIN_NAME = re.compile(r"[A-Z][a-z]+, [A-Z](?:[a-z]+|\.)(?:[ -][A-Z](?:[a-z]+|\.))*")
@@ -46,12 +48,12 @@ def write(entries: Sequence[Entry], *, escape_doi: bool) -> tuple[str, list[str]
         work = entry.work
         kind, described = _description(work)
         printed, links = _lines(described), _lines(_links(work, escape_doi))
-        private = _lines({"abstract": latex.escape_signs(tidy(work.abstract)), "annote": _annote(entry)})
+        private = _private(entry, work)
         blocks.append(f"@{kind}{{{entry.key},\n{printed}{links}{private}}}\n")
         for is_needed, note in _NEEDS.items():
             if is_needed(printed):
                 needs[note].append(entry.key)
-        if re.search(r"(?<!\\)[_%&#$]", links):
+        if _SIGN_IN_LINK.search(links):
             needs[_NEEDS_URL].append(entry.key)
         if "\\mathbb{" in printed and blocks[0] != _PREAMBLE:
             blocks.insert(0, _PREAMBLE)
@@ -77,7 +79,7 @@ def _description(work: Record) -> tuple[str, dict[str, str]]:
         "year": str(work.year or ""),
         "volume": _text(work.volume),
         "number": _text(work.issue if kind == "article" else work.number or work.issue),
-        "pages": latex.escape(fields.pages(work, "-")).replace("-", "--"),
+        "pages": _pages(work),
     }
     if work.series:
         described["series"] = _text(work.series)
@@ -93,10 +95,15 @@ def _description(work: Record) -> tuple[str, dict[str, str]]:
     }
 
 
+def _pages(work: Record) -> str:
+    pages = latex.escape(fields.pages(work, "-"))
+    return pages.replace("-", "--") if work.pages else pages
+
+
 def _links(work: Record, escape_doi: bool) -> dict[str, str]:
     """These fields are read verbatim. A DOI that would not be safe so is left to the URL, which encodes it."""
     doi = work.doi if _SAFE_DOI.fullmatch(work.doi) else ""
-    arxiv = work.arxiv if re.fullmatch(r"[A-Za-z0-9./-]+", work.arxiv) else ""
+    arxiv = work.arxiv if _SAFE_ARXIV_ID.fullmatch(work.arxiv) else ""
     return {
         "eprint": arxiv,
         "archiveprefix": arxiv and "arXiv",
@@ -105,9 +112,10 @@ def _links(work: Record, escape_doi: bool) -> dict[str, str]:
     }
 
 
-def _annote(entry: Entry) -> str:
-    """Not `note`, which styles print."""
-    return latex.escape(tidy(remarks(entry)))
+def _private(entry: Entry, work: Record) -> str:
+    """What styles do not print. They do print `note`."""
+    abstract, annote = tidy(work.abstract), remarks(entry)
+    return _lines({"abstract": abstract and latex.escape_signs(abstract), "annote": annote and latex.escape(annote)})
 
 
 def _lines(values: dict[str, str]) -> str:
@@ -132,7 +140,7 @@ def _name(name: Name) -> str:
     family, given = fields.text(name.family), fields.given_names(name)
     if name.literal or not (family and given) or fields.CJK.match(family):
         # Braces keep a group from being read as people, and a Chinese name from being turned round.
-        whole = latex.escape(fields.whole_name(name))
+        whole = latex.name(fields.whole_name(name))
         return whole and f"{{{whole}}}"
     # To abbreviate a name BibTeX takes its first byte, unless a command makes the whole character one letter.
     given = _UNESCAPED_INITIAL.sub(r"{\\relax \1}", _name_part(given))
@@ -140,7 +148,7 @@ def _name(name: Name) -> str:
 
 
 def _name_part(part: str) -> str:
-    escaped = latex.escape(part)
+    escaped = latex.name(part)
     return f"{{{escaped}}}" if _SPLITS_NAME.search(escaped) or part.strip("-") != part else escaped
 
 

@@ -55,7 +55,7 @@ def _item(entry: Entry) -> dict[str, Any]:
         "URL": fields.address(work),
         "language": text(work.language),
         "abstract": tidy(work.abstract),
-        "annote": tidy(remarks(entry)),
+        "annote": remarks(entry),
     }
     if work.more_authors and work.author:
         item["author"] = [*_names(work.author), Name(literal="et al.")]

@@ -12,6 +12,7 @@ PARTS_OF_BOOKS = frozenset(("chapter", "entry", "entry-dictionary", "entry-encyc
 CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f]")
 
 _DASHES = re.compile(r" ?[-‐-―−]+ ?")
+_PLAIN_DOI = re.compile(r"[a-z0-9./_()-]+")
 _NOT_IN_ADDRESS = re.compile(r'[^!-~]|[\\{}^"<>`|;]')
 
 
@@ -30,23 +31,29 @@ def type_of(work: Record) -> str:
 
 def text(value: str) -> str:
     """One line without markup, also of a value that was typed or pasted with some."""
-    return value if value.isalnum() and value.isascii() else plain(from_html(value))
+    return value if not value or (value.isalnum() and value.isascii()) else plain(from_html(value))
 
 
 def pages(work: Record, dash: str) -> str:
     """An article that has no pages is found by its number."""
+    if work.pages.replace("-", "", 1).isdecimal():
+        return work.pages.replace("-", dash)
     if work.pages:
         return dash.join(_DASHES.split(text(work.pages)))
-    return text(work.number) if type_of(work) in PERIODICAL_ARTICLES else ""
+    return text(work.number) if work.number and type_of(work) in PERIODICAL_ARTICLES else ""
 
 
 def address(work: Record) -> str:
     """The work's link, without characters that TeX would obey or at which an RIS reader would cut it."""
+    if not work.arxiv and _PLAIN_DOI.fullmatch(work.doi):  # nearly every work, and five times as fast
+        return f"https://doi.org/{work.doi}"
     return _NOT_IN_ADDRESS.sub(lambda match: quote(match[0], errors="replace"), work.link.strip())
 
 
 def given_names(name: Name) -> str:
     """With initials apart ("J.K." and PubMed's "JK" as "J. K."), or abbreviating would keep only the first."""
+    if name.given.isascii() and name.given.istitle() and name.given.isalpha():
+        return name.given
     given = text(name.given).replace("‐", "-").replace("‑", "-")
     if 1 < len(given) <= 3 and given.isalpha() and given.isupper() and not name.family.isupper():
         return " ".join(f"{letter}." for letter in given)

@@ -22,7 +22,8 @@ _SIGNS = {
 _PUNCTUATION = {"–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "…": r"{\ldots}"}
 _LOOK_ALIKES = {
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
-    **dict(zip("‐‑‒―−ʼʻ´\ufffd", "--–—-’‘’?", strict=True)),
+    **dict(zip("‐‑‒―−ʼʻ´ĸ\ufffd", "--–—-’‘’κ?", strict=True)),
+    **dict.fromkeys("¨¯¸ˆˇ˘˙˚˛˜˝", ""),  # accents that have lost their letter
 }
 _CHARACTERS = (
     {character: f"{{${command}$}}" for character, command in COMMANDS.items() if character != "†"}
@@ -53,6 +54,7 @@ _LIGATURE = re.compile(r"([-–—](?=[-–—])|[!?](?=[`‘“])|,(?=,)|['’�
 _OPENING_QUOTE = re.compile(r'(?<![^\s(\[{—–/-])"(?=\S)')
 _GREEK_WORD = "[\u0386-\u03ce\u1f00-\u1fff]{4,}"
 _BEYOND_ASCII = re.compile(f"{_GREEK_WORD}|[A-Za-z][\u0300-\u036f]+|[^\x00-\x7f][\u0300-\u036f]*")
+_MARK = re.compile("[\u0300-\u036f\u20d0-\u20ff\ufe00-\ufe0f]")
 _MARKUP = re.compile(f"({RICH_TAG.pattern})")
 
 
@@ -77,6 +79,11 @@ def escape(text: str) -> str:
         return text
     encode = _in_cjk_text if CJK.search(text) else _encoded
     return _BEYOND_ASCII.sub(lambda match: encode(match[0]), text)
+
+
+def name(text: str) -> str:
+    """BibTeX cuts names up by its own count of braces, and would part a brace from its partner."""
+    return escape(text).replace(_SYNTAX["{"], r"{\textbraceleft}").replace(_SYNTAX["}"], r"{\textbraceright}")
 
 
 def title(rich: str) -> str:
@@ -137,6 +144,8 @@ def _encoded(characters: str) -> str:
         return _CHARACTERS.get(characters, characters)
     if accented := _accented(characters):
         return accented
+    if _MARK.match(characters[-1]) and not unicodedata.name(characters[0], "").startswith("CYRILLIC"):
+        return escape(_MARK.sub("", characters))  # an accent that LaTeX has no way to place
     simpler = unicodedata.normalize("NFKC", characters)
     if simpler != characters and simpler.strip() == simpler:
         script = re.match("<(super|sub)>", unicodedata.decomposition(characters[0]))

@@ -1,6 +1,7 @@
 """What every format says about an entry in its private note: its standing, then its annotation."""
 
-from refkeeper_nb.records import Entry
+from refkeeper_nb.records import Annotation, Entry
+from refkeeper_nb.text.markup import tidy
 
 LABELS = {"summary": "Summary", "relevance": "Why it matters", "evidence": "Evidence", "caveats": "Caveats"}
 ORIGINS = {"model": "written by a model", "abstract": "from the abstract", "conversation": "from the conversation"}
@@ -10,6 +11,7 @@ _STANDINGS = {
     "unverified": "Not verified",
     "quarantined": "QUARANTINED: failed verification",
 }
+_NO_ANNOTATION = Annotation()
 _ALARMS = {"retracted": "RETRACTED", "expression_of_concern": "EXPRESSION OF CONCERN"}
 
 
@@ -22,12 +24,21 @@ def remarks(entry: Entry) -> str:
         parts.append(f"Not verified by a registry: matches {entry.work.source}.")
     if entry.cited.text and not (entry.record or entry.cited).title:
         parts.append(f"Cited as: {entry.cited.text}")
+    for label, origin, text in annotations(entry):
+        parts.append(f"{label} ({origin}): {text}" if origin else f"{label}: {text}")
+    return tidy(" // ".join(parts)) if parts else ""
+
+
+def annotations(entry: Entry) -> list[tuple[str, str, str]]:
+    """The label, origin and text of each field that has any. The user's own words have no origin."""
     annotation = entry.annotation
-    for field, label in LABELS.items():
-        if text := getattr(annotation, field).strip():
-            origin = annotation.origin.get(field)
-            parts.append(f"{label} ({ORIGINS[origin]}): {text}" if origin else f"{label}: {text}")
-    return " // ".join(parts)
+    if annotation == _NO_ANNOTATION:
+        return []
+    return [
+        (label, ORIGINS.get(annotation.origin.get(field, ""), ""), f"“{text}”" if field == "evidence" else text)
+        for field, label in LABELS.items()
+        if (text := getattr(annotation, field).strip())
+    ]
 
 
 def alarms(entry: Entry) -> list[str]:

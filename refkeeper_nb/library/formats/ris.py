@@ -65,7 +65,7 @@ def _record(entry: Entry) -> str:
         *([("AN", tidy(work.pmid)), ("DB", "PubMed")] if work.pmid else []),
         ("LA", _text(work.language)),
         ("AB", tidy(work.abstract)),
-        ("N1", tidy(remarks(entry))),
+        ("N1", remarks(entry)),
     ]
     return "".join([f"{tag}  - {value}\n" for tag, value in tags if value]) + "ER  - \n"
 

@@ -31,9 +31,6 @@ def _source(work: Parts, is_chinese: bool) -> list[str]:
     if work.kind == "article":
         issue = join(", ", work.venue, work.year, work.volume) + wrap("(", work.issue, ")")
         return [join(": ", issue, pages or work.number)]
-    if is_chinese:
-        edition = re.sub(r"^(\d+)(?:st|nd|rd|th)$", r"\1版", work.edition)
-    else:
-        edition = wrap("", work.edition, " ed")
+    edition = re.sub(r"(?<=\d)(?:st|nd|rd|th)$", "版", work.edition) if is_chinese else wrap("", work.edition, " ed")
     publisher = work.imprint or ("" if work.is_contained else work.venue)
     return [edition, join(": ", join(", ", publisher, work.year), pages)]

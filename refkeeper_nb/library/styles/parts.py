@@ -15,6 +15,8 @@ _KINDS = {
     "paper-conference": "paper",
     "article": "preprint",
 }
+_NICKNAME = re.compile(r'\(.*?\)|["“].*?["”]')
+_LETTER = re.compile(r"[^\W\d_]")
 _CLOSING_MARKS = (".", "?", "!", "。", "？", "！")
 
 
@@ -76,11 +78,16 @@ def is_whole(name: Name) -> bool:
     return bool(name.literal or not (name.family and name.given) or fields.CJK.match(name.given))
 
 
-@lru_cache(maxsize=16384)
 def initials(name: Name) -> str:
     """Jean-Paul Charles gives "J.-P. C.", and Ludwig van gives "L. van"."""
-    words = re.sub(r'\(.*?\)|["“].*?["”]', "", fields.given_names(name)).split()
-    return join(" ", *(word if word in PARTICLES else _initial(word) for word in words))
+    return _initials(fields.given_names(name))
+
+
+@lru_cache(maxsize=16384)
+def _initials(given: str) -> str:
+    if given.isalpha() and given.istitle():
+        return f"{given[0]}."
+    return join(" ", *[word if word in PARTICLES else _initial(word) for word in _NICKNAME.sub("", given).split()])
 
 
 def inverted(name: Name) -> str:
@@ -109,7 +116,7 @@ def _written(name: Name, arrange: Callable[[str, str], str]) -> str:
 
 
 def _initial(word: str) -> str:
-    return "-".join(f"{letter[0].upper()}." for part in word.split("-") if (letter := re.search(r"[^\W\d_]", part)))
+    return "-".join(f"{letter[0].upper()}." for part in word.split("-") if (letter := _LETTER.search(part)))
 
 
 def _named(names: list[Name]) -> list[Name]:

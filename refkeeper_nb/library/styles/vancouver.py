@@ -1,7 +1,6 @@
 """Vancouver, as in the National Library of Medicine's Citing Medicine."""
 
 import re
-from os.path import commonprefix
 
 from refkeeper_nb.library.styles.parts import Parts, bare, join, sentences, wrap
 from refkeeper_nb.records import Name
@@ -40,5 +39,5 @@ def _source(work: Parts) -> list[str]:
 def _shortened(pages: re.Match[str]) -> str:
     """436-444 is written 436-44."""
     first, last = pages.groups()
-    shared = len(commonprefix([first, last[:-1]])) if len(first) == len(last) else 0
+    shared = max(n for n in range(len(last)) if first[:n] == last[:n]) if len(first) == len(last) else 0
     return f"{first}-{last[shared:]}"
