@@ -1,0 +1,72 @@
+"""arXiv's own API. It is slow and often refuses, so ask DataCite first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from refkeeper_nb.records import Date, Record
+from refkeeper_nb.services import fields
+from refkeeper_nb.services.http import Client
+from refkeeper_nb.services.lookup import Answers, Lookup
+from refkeeper_nb.services.policy import Pace, Service
+from refkeeper_nb.text import identifiers, markup
+
+if TYPE_CHECKING:
+    from httpx import Response
+    from lxml.etree import _Element
+
+NAME = "arXiv"
+URL = "https://export.arxiv.org/api/query"
+SERVICE = Service(NAME, Pace(3, 1), timeout=8, attempts=2, tolerance=3)
+
+
+async def by_ids(client: Client, ids: Iterable[str]) -> Answers[Record | None]:
+    return await _BATCH.each(client, ids)
+
+
+def read_feed(response: Response) -> list[Record]:
+    from lxml import etree
+
+    feed = etree.fromstring(response.content)
+    records = [_to_record(entry) for entry in feed.iterfind("{*}entry")]
+    if int(_text(feed, "totalResults")) and not records:
+        raise ValueError("a spurious empty page")
+    return records
+
+
+def _to_record(entry: _Element) -> Record:
+    arxiv = identifiers.arxiv(_text(entry, "id"))
+    if not arxiv:
+        raise ValueError("an error, which arXiv sends as an entry")
+    year = fields.year(_text(entry, "published"))
+    title = _text(entry, "title")
+    return Record(
+        type="article",
+        title=markup.from_tex(title) if "\\" in title else title,
+        author=fields.names(_text(author, "name") for author in entry.iterfind("{*}author")),
+        issued=Date.of(year),
+        other_years=fields.other_years(year, [_text(entry, "updated")]),
+        publisher=NAME,
+        doi=identifiers.ARXIV_DOI_PREFIX + arxiv,
+        arxiv=arxiv,
+        abstract=_text(entry, "summary"),
+        published_doi=identifiers.doi(_text(entry, "doi").partition(" ")[0]),
+        source=NAME,
+    )
+
+
+def _text(element: _Element, name: str) -> str:
+    return markup.tidy(element.findtext("{*}" + name) or "")
+
+
+async def _ask(client: Client, ids: list[str]) -> dict[str, Record | None]:
+    sound = list(filter(None, map(identifiers.arxiv, ids)))  # one malformed id fails the whole call
+    params = {"id_list": ",".join(sound), "max_results": len(sound)}
+    headers = {"Accept": "application/atom+xml", "Accept-Encoding": "gzip"}
+    records = await client.fetch(SERVICE, URL, read_feed, params=params, headers=headers) if sound else []
+    found = {record.arxiv: record for record in records}
+    return {arxiv: found.get(identifiers.arxiv(arxiv)) for arxiv in ids}
+
+
+_BATCH: Lookup[str, Record | None] = Lookup("arxiv ids", Record | None, _ask, size=50)

@@ -1,0 +1,113 @@
+"""Open Library: books. Anyone can edit it, and its years and author lists are noisy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from refkeeper_nb.records import Date, Record
+from refkeeper_nb.services import fields, titles
+from refkeeper_nb.services.fields import dig, items, rich, text
+from refkeeper_nb.services.http import Client
+from refkeeper_nb.services.lookup import Answers, Hits, Lookup
+from refkeeper_nb.services.policy import EMAIL, Pace, Service
+from refkeeper_nb.text import identifiers
+
+if TYPE_CHECKING:
+    from httpx import Response
+
+NAME = "Open Library"
+URL = "https://openlibrary.org"
+SERVICE = Service(NAME, Pace(1, 2), setting=EMAIL, known_pace=Pace(1 / 3, 3))
+
+FIELDS = (
+    "key,title,subtitle,author_name,first_publish_year,publish_year,editions,editions.key,editions.title,"
+    "editions.subtitle,editions.publisher,editions.publish_date,editions.isbn"
+)
+
+
+async def by_isbns(client: Client, isbns: Iterable[str]) -> Answers[Record | None]:
+    return await _BATCH.each(client, isbns)
+
+
+async def search(client: Client, title: str, author: str = "") -> Hits:
+    """One edition of each matching book. The years of its other editions are in `other_years`."""
+    return await _SEARCH.one(client, (title, author))
+
+
+def from_edition(book: dict[str, Any], isbn: str) -> Record:
+    return _book(
+        rich(book["title"]),
+        rich(book.get("subtitle")),
+        author=fields.names(dig(author, "name") for author in items(book.get("authors"))),
+        issued=Date.of(fields.year(book.get("publish_date"))),
+        publisher=text(dig(book, "publishers", 0, "name")),
+        place=text(dig(book, "publish_places", 0, "name")),
+        isbn=isbn,
+        url=URL + fields.raw(book.get("key")),
+    )
+
+
+def from_work(work: dict[str, Any]) -> Record:
+    edition = dig(work, "editions", "docs", 0) or {}
+    named = edition if edition.get("title") else work
+    year = fields.year(edition.get("publish_date")) or fields.year(work.get("first_publish_year"))
+    return _book(
+        rich(named.get("title")),
+        rich(named.get("subtitle")),
+        rich(work.get("title")),
+        author=fields.names(items(work.get("author_name"))),
+        issued=Date.of(year),
+        other_years=fields.other_years(year, [work.get("first_publish_year"), *items(work.get("publish_year"))]),
+        publisher=text(edition.get("publisher")),
+        isbn=identifiers.isbn(text(edition.get("isbn"))),
+        url=URL + fields.raw(named.get("key")),
+    )
+
+
+def _book(main: str, subtitle: str, *others: str, **details: Any) -> Record:
+    title = fields.with_subtitle(main, subtitle)
+    return Record(
+        type="book", title=title, other_titles=fields.other_titles(title, (main, *others)), source=NAME, **details
+    )
+
+
+async def _ask_batch(client: Client, isbns: list[str]) -> dict[str, Record | None]:
+    # An older edition may be listed under its ten digits alone, and a newer one under its thirteen.
+    keys = {isbn: [f"ISBN:{form}" for form in _forms(isbn)] for isbn in isbns}
+
+    def read(response: Response) -> dict[str, Record | None]:
+        books = {key: book for key, book in response.json().items() if book["title"]}
+        return {
+            isbn: next((from_edition(books[key], isbn) for key in keys[isbn] if key in books), None) for isbn in isbns
+        }
+
+    params = {"bibkeys": ",".join(key for forms in keys.values() for key in forms), "jscmd": "data"}
+    if not params["bibkeys"]:
+        return dict.fromkeys(isbns)
+    return await client.fetch(SERVICE, f"{URL}/api/books.json", read, params=params)
+
+
+def _forms(isbn: str) -> list[str]:
+    long = identifiers.isbn13(isbn)
+    short = [identifiers.isbn(long[3:12] + check) for check in "0123456789X"] if long.startswith("978") else []
+    return list(dict.fromkeys(filter(None, (identifiers.isbn(isbn), long, *short))))
+
+
+async def _ask_search(client: Client, wanted: list[tuple[str, str]]) -> dict[tuple[str, str], Hits]:
+    def read(response: Response) -> Hits:
+        page = response.json()
+        return Hits([from_work(work) for work in page["docs"]], page["numFound"] <= len(page["docs"]))
+
+    title, author = wanted[0]
+    terms = {"title": " ".join(titles.words(titles.main_title(title))), "author": " ".join(titles.words(author))}
+    if not terms["title"]:
+        return {wanted[0]: Hits()}
+    params = {name: value for name, value in terms.items() if value} | {"fields": FIELDS, "limit": "10"}
+    return {wanted[0]: await client.fetch(SERVICE, f"{URL}/search.json", read, params=params)}
+
+
+_BATCH: Lookup[str, Record | None] = Lookup("openlibrary isbns", Record | None, _ask_batch, size=15)
+_SEARCH: Lookup[tuple[str, str], Hits] = Lookup(
+    "openlibrary search", Hits, _ask_search, is_hit=lambda wanted, hits: titles.has_title(wanted[0], hits)
+)

@@ -1,0 +1,70 @@
+"""Whether each registry answers: one free request each, never cached or retried."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from refkeeper_nb.errors import ServiceError
+from refkeeper_nb.services import (
+    arxiv,
+    crossref,
+    datacite,
+    dblp,
+    doi_org,
+    openalex,
+    openlibrary,
+    pubmed,
+    semanticscholar,
+)
+from refkeeper_nb.services.http import Client
+from refkeeper_nb.services.policy import Service
+
+DOI = "10.1038/171737a0"  # any would do: a well-formed "not found" is an answer too
+
+
+@dataclass
+class Reach:
+    service: str
+    ok: bool
+    detail: str
+    seconds: float
+
+
+async def ping(client: Client) -> list[Reach]:
+    def get(service: Service, url: str, parse: Callable[[Any], object] = _json) -> Awaitable[object]:
+        return client.fetch(service, url, parse, accept=(200, 404), retry=False)
+
+    calls: dict[str, Awaitable[object]] = {
+        crossref.NAME: get(crossref.SINGLES, f"{crossref.URL}/{DOI}", crossref.read_single),
+        openalex.NAME: get(openalex.SERVICE, f"{openalex.URL}/doi:{DOI}?select=id,title", openalex.read_single),
+        datacite.NAME: get(datacite.SERVICE, f"{datacite.URL}/{DOI}"),
+        arxiv.NAME: get(arxiv.SERVICE, f"{arxiv.URL}?id_list=0704.0001", arxiv.read_feed),
+        doi_org.NAME: get(doi_org.SERVICE, f"{doi_org.URL}/ra/{DOI}"),
+        dblp.NAME: dblp.query(client, "SELECT ?one WHERE { BIND(1 AS ?one) }", _json, retry=False),
+        semanticscholar.NAME: get(semanticscholar.SERVICE, f"{semanticscholar.URL}/paper/DOI:{DOI}"),
+        pubmed.NAME: pubmed.call(client, "esummary.fcgi", _json, retry=False, retmode="json", id="1"),
+        openlibrary.NAME: get(
+            openlibrary.SERVICE, f"{openlibrary.URL}/api/books.json?bibkeys=ISBN:0000000000&jscmd=data"
+        ),
+    }
+    spent = client.rest_reason(openalex.METERED)
+    reaches = await asyncio.gather(*(_reach(name, call) for name, call in calls.items()))
+    for reach in reaches:
+        if reach.service == openalex.NAME and reach.ok and spent:
+            reach.detail = f"It answers about identifiers only. {spent}"
+    return reaches
+
+
+def _json(response: Any) -> object:
+    return response.json()
+
+
+async def _reach(name: str, call: Awaitable[object]) -> Reach:
+    start = time.monotonic()
+    try:
+        await call
+    except ServiceError as error:
+        return Reach(name, False, str(error), round(time.monotonic() - start, 2))
+    return Reach(name, True, "It answers.", round(time.monotonic() - start, 2))

@@ -1,0 +1,76 @@
+"""Turning titles into search words, and dealing the pooled result of a many-title search back out."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from refkeeper_nb.records import Record
+from refkeeper_nb.services.lookup import Hits
+from refkeeper_nb.text import markup
+
+STOP_WORDS = frozenset("a an and are as at be by for from in into is it of on or the to via with".split())  # noqa: SIM905
+MAX_WORDS = 24
+MAX_DEALT = 10
+
+_CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+_FRAGILE = re.compile(r"\\[A-Za-z]+|\w*<su[bp]>.*?</su[bp]>\w*|\w+(?:['’._]\w+)+")
+
+
+def words(title: str) -> list[str]:
+    """The words that any index of this title holds. Being letters and digits in lower case, none is query syntax.
+
+    Searches require every word, so leaving out those that indexes split in different ways (math, "CO<sub>2</sub>",
+    "don't", "3.5") can only add hits.
+    """
+    found = _split(markup.RICH_TAG.sub("", _FRAGILE.sub(" ", markup.MATH.sub(" ", title)))) or phrase(title).split()
+    return ([word for word in found if word not in STOP_WORDS] or found)[:MAX_WORDS]
+
+
+def phrase(title: str) -> str:
+    """All of the words, in order."""
+    return " ".join(_split(markup.plain(title)))
+
+
+def main_title(title: str) -> str:
+    return re.split(r"[:?]\s|：|\s[-–—]+\s", title, maxsplit=1)[0]
+
+
+def has_title(title: str, hits: Hits) -> bool:
+    """Whether a record bears this very title, give or take a subtitle on one side."""
+    whole, main = markup.fold(title), markup.fold(main_title(title))
+    return any(
+        markup.fold(record.title) in (whole, main) or markup.fold(main_title(record.title)) == whole
+        for record in hits.records
+    )
+
+
+def deal(titles: Sequence[str], pool: Sequence[Record], complete: bool) -> dict[str, Hits]:
+    """For each title, the records that hold most of its words, or of its main title's, closest first."""
+    held = [_stems(record.title) for record in pool]
+    dealt = {}
+    for title in titles:
+        whole, main = _stems(title), _stems(main_title(title))
+        ranked = sorted(
+            (-len(whole & stems) / len(whole | stems), index)
+            for index, stems in enumerate(held)
+            if whole and (len(whole & stems) >= 0.6 * len(whole) or stems == main)
+        )
+        # Records that match equally well are never cut off: any of them may be the cited one.
+        kept = [pool[index] for rank, (score, index) in enumerate(ranked) if rank < MAX_DEALT or score == ranked[0][0]]
+        dealt[title] = Hits(kept, complete and bool(whole))
+    return dealt
+
+
+def _split(text: str) -> list[str]:
+    """Combining marks stay, since Indic and Thai words are made with them."""
+    letters = unicodedata.normalize("NFKC", text).lower()
+    return [word[:60] for word in "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in letters).split()]
+
+
+def _stems(title: str) -> set[str]:
+    found = markup.fold(title).split()
+    stems: set[str] = set()
+    for word in [word for word in found if word not in STOP_WORDS] or found:
+        pairs = (word[start : start + 2] for start in range(max(1, len(word) - 1)))
+        stems.update(pairs if _CJK.search(word) else [word.removesuffix("s")[:6]])
+    return stems
