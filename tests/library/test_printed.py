@@ -122,7 +122,8 @@ def test_no_jumble_in_any_field_stops_latex_or_runs(tmp_path):
         return work(f"{jumble()} ${jumble()}$", names, type=chance.choice(["chapter", "review"]), **fields, **links)
 
     entries = [entry(record(), f"k{index}") for index in range(300)]
-    assert "[300]" in typeset(tmp_path, entries, "abbrvnat", r"\usepackage[numbers]{natbib}\usepackage{url}")
+    printed = typeset(tmp_path, entries, "abbrvnat", r"\usepackage{natbib,url}")
+    assert printed.count("URLhttps") == len(entries)
 
 
 def read_by_pandoc(folder, entries, format, reader):

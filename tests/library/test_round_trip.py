@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from works import entry
+from works import EVERY_KIND, entry
 
 from refkeeper_nb.extract.bibtex import read_bibtex
 from refkeeper_nb.extract.csl import read_csl
@@ -12,6 +12,7 @@ from refkeeper_nb.library.formats import render
 from refkeeper_nb.records import Annotation, Date, Name, Record
 from refkeeper_nb.text.markup import plain, without_math
 
+READERS = [("bibtex", read_bibtex), ("ris", read_ris), ("csl", read_csl)]
 WORDS = [
     *"soil Bayesian mRNA and a 50% R&D #1 a_b {open close} ~ ^ < > | @misc{x, = $5 x--y – — “q” it's".split(),  # noqa: SIM905
     *r"C:\data \bye Über naïve łódź Nguyễn α ≥ ° 卷积 Теория ER - , ; ? (a) [b]".split(),  # noqa: SIM905
@@ -77,7 +78,7 @@ def meaning(record, keeps_markup):
     }
 
 
-@pytest.mark.parametrize(("format", "read"), [("bibtex", read_bibtex), ("ris", read_ris), ("csl", read_csl)])
+@pytest.mark.parametrize(("format", "read"), READERS)
 def test_exports_read_back_the_same(format, read):
     chance = random.Random(2)
     annotation = Annotation(caveats="}\n@misc{other,\nER  - \n% }")
@@ -89,3 +90,13 @@ def test_exports_read_back_the_same(format, read):
         if format == "csl":
             each.record.title = without_math(each.record.title)
         assert meaning(item.record, format != "ris") == meaning(each.record, format != "ris"), item.text
+
+
+@pytest.mark.parametrize("record", EVERY_KIND, ids=lambda record: record.type)
+@pytest.mark.parametrize(("format", "read"), READERS)
+def test_every_kind_of_work_reads_back_as_the_same_work(format, read, record):
+    def identity(work):
+        return work.title, work.year, work.doi, work.arxiv, work.isbn, work.is_preprint, len(work.author)
+
+    [item] = read(render([entry(record)], format).text).items
+    assert identity(item.record) == identity(record)
