@@ -1,0 +1,53 @@
+"""`check`: citations in, entries out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from refkeeper_nb.records import Citation, Entry, Record
+
+if TYPE_CHECKING:
+    import httpx
+
+
+@dataclass
+class Checked:
+    entries: list[Entry]  # one per citation, in the same order
+    notes: list[str]  # outages, with their remedies
+
+
+def check(
+    citations: Sequence[Citation],
+    *,
+    catalog: Sequence[Record] = (),
+    transport: "httpx.AsyncBaseTransport | None" = None,
+    refresh: bool = False,
+    on_result: Callable[[int, Entry], None] | None = None,
+) -> Checked:
+    """Check each citation against the registries, and against `catalog` where they cannot tell.
+
+    `on_result(index, entry)` is called once per citation as it is settled, on another thread.
+    """
+    # Commands that check nothing also import this package, and must start quickly.
+    from refkeeper_nb.services import http, loop
+    from refkeeper_nb.verify.catalog import Catalog
+    from refkeeper_nb.verify.evidence import Evidence
+    from refkeeper_nb.verify.planner import Planner
+    from refkeeper_nb.verify.verdict import judge
+
+    cases = [Evidence(citation) for citation in citations]
+    decide = Catalog(catalog).judge if catalog else judge
+    entries: dict[int, Entry] = {}
+
+    def settle(index: int) -> None:
+        entries[index] = decide(cases[index])
+        if on_result:
+            on_result(index, entries[index])
+
+    async def investigate() -> list[str]:
+        async with http.Client(transport, refresh) as client:
+            await Planner(client, cases, settle).run()
+            return [http.NO_NETWORK] if client.offline else [note for _, note in sorted(client.outages.items())]
+
+    notes = loop.run(investigate())
+    return Checked([entries[index] for index in range(len(cases))], notes)

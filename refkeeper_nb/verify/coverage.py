@@ -1,0 +1,138 @@
+"""Which registries should know a work, and so what their silence means."""
+
+import re
+from datetime import date
+
+from refkeeper_nb.records import Citation
+from refkeeper_nb.verify import venues
+from refkeeper_nb.verify.comparison import cited_identifiers, is_book
+from refkeeper_nb.verify.evidence import Evidence
+from refkeeper_nb.verify.known_venues import Venue
+from refkeeper_nb.verify.spelling import HAN, is_latin
+
+_INDEXING_MONTHS = 6  # how long after a meeting DBLP may still lack its proceedings
+
+_UNCOVERED_TYPES = {
+    "thesis": "theses",
+    "report": "reports",
+    "webpage": "web pages",
+    "post": "web pages",
+    "post-weblog": "web pages",
+    "software": "software",
+    "dataset": "data sets",
+    "patent": "patents",
+    "standard": "standards",
+    "manuscript": "unpublished work",
+    "speech": "talks",
+    "article-newspaper": "newspapers",
+    "article-magazine": "magazines",
+    "legislation": "laws",
+    "legal_case": "court cases",
+}
+_UNCOVERED_VENUES = {
+    "theses": r"\bthesis\b|\bdissertation\b",
+    "reports": r"\btech(?:nical|\.)? ?rep|\bwhite ?paper|\bworking paper",
+    "web pages": r"\bblog\b|\bgithub\b|\bwikipedia\b|\bwebsite\b|https?://",
+    "unpublished work": r"\bunpublished\b|\bin prep|\bsubmitted\b|\bunder review\b|\blecture \d|\bcoursera\b",
+}
+_LARGE_PUBLISHER = re.compile(
+    r"(?i)springer|wiley|elsevier|academic press|mit press|(?:oxford|cambridge|princeton|harvard|yale) univ|routledge"
+    r"|chicago press|o.reilly|addison|prentice|pearson|mcgraw|crc press|chapman|kaufmann|norton|penguin|\bsage\b"
+)
+_COMPUTING = re.compile(r"(?i)\b(?:acm|ieee|comput|learn|neural|artif|intell|softw|robot|linguist|data|algorithm)")
+
+
+def uncovered_kind(citation: Citation) -> str:
+    """The kind of work, in the plural, if no registry has them all; otherwise ""."""
+    if kind := _UNCOVERED_TYPES.get(citation.type):
+        return kind
+    if not is_latin(citation.title + citation.venue):
+        return "works in Chinese" if HAN.search(citation.title + citation.venue) else "works in this script"
+    if re.search(r"(?i)in chinese", citation.text):
+        return "works in Chinese"
+    for kind, pattern in _UNCOVERED_VENUES.items():
+        if re.search(pattern, citation.venue, re.IGNORECASE):
+            return kind
+    if citation.report:
+        return "reports"
+    if is_book(citation):
+        return "" if _LARGE_PUBLISHER.search(citation.publisher) else "books"
+    if citation.type == "chapter" and not _dblp_venues(citation):
+        return "book chapters"
+    is_paper = citation.venue or citation.type in ("article", "article-journal", "paper-conference")
+    is_online = citation.url or (citation.authors and citation.authors[0].literal)
+    return "web pages and reports" if is_online and not is_paper and not cited_identifiers(citation) else ""
+
+
+def cites_preprint(citation: Citation) -> bool:
+    if citation.venue:
+        return bool(venues.PREPRINT_SERVER.search(citation.venue))
+    return "arxiv" in cited_identifiers(citation)
+
+
+def cites_arxiv(citation: Citation) -> bool:
+    return cites_preprint(citation) and (not citation.venue or bool(re.search(r"(?i)\barxiv|\bcorr\b", citation.venue)))
+
+
+def may_be_in_dblp(citation: Citation) -> bool:
+    if is_book(citation) or not is_latin(citation.title):
+        return False
+    if not citation.venue or citation.type == "paper-conference" or cites_arxiv(citation):
+        return True
+    return bool(_dblp_venues(citation) or venues.MEETING.search(citation.venue) or _COMPUTING.search(citation.venue))
+
+
+def dblp_covers(citation: Citation) -> bool:
+    """DBLP lists every paper of the cited venue, and has had the time to."""
+    return bool(_dblp_venues(citation)) and not dblp_may_lag(citation)
+
+
+def dblp_may_lag(citation: Citation) -> bool:
+    return not is_in_future(citation) and any(months < _INDEXING_MONTHS for months in _months_since(citation))
+
+
+def is_in_future(citation: Citation) -> bool:
+    """Nothing can have appeared yet where and when the citation says."""
+    is_meeting = citation.type == "paper-conference" or any(venue.month < 12 for venue in _dblp_venues(citation))
+    return is_impossible_year(citation) or (is_meeting and any(months < 0 for months in _months_since(citation)))
+
+
+def is_impossible_year(citation: Citation) -> bool:
+    """Next year is possible: journals date their volumes ahead."""
+    return (citation.year or 0) > date.today().year + 1
+
+
+def unheard(evidence: Evidence) -> list[str]:
+    """The registries that must still answer in full before the work counts as absent."""
+    citation, searched = evidence.citation, evidence.searched
+    if not citation.title:
+        needed = {"Crossref"}
+    elif is_book(citation):
+        needed = {"Open Library", "Crossref"}
+    elif cites_arxiv(citation):
+        needed = {"DataCite", "OpenAlex"}
+    elif dblp_covers(citation):
+        needed = {"DBLP", "Crossref" if "Crossref" in searched else "OpenAlex"}
+    else:
+        needed = {"Crossref", "OpenAlex"} | ({"DBLP"} if may_be_in_dblp(citation) else set())
+        if "Crossref" in evidence.has_venue:  # it holds the journal, so a crowded page elsewhere hides nothing
+            needed -= evidence.crowded
+    return sorted(needed - searched)
+
+
+def venue_authority(evidence: Evidence) -> str:
+    """The source that covers the cited venue and year and was searched in vain for the work there, or ""."""
+    citation = evidence.citation
+    if _dblp_venues(citation):
+        return "DBLP" if "DBLP" in evidence.searched and not dblp_may_lag(citation) else ""
+    is_recent = (citation.year or 0) >= date.today().year  # perhaps still in press
+    return "Crossref" if "Crossref" in evidence.searched & evidence.has_venue and not is_recent else ""
+
+
+def _dblp_venues(citation: Citation) -> list[Venue]:
+    return [venue for venue in venues.known(citation.venue) if venue.in_dblp]
+
+
+def _months_since(citation: Citation) -> list[int]:
+    today, year = date.today(), citation.year
+    return [12 * (today.year - year) + today.month - venue.month for venue in _dblp_venues(citation)] if year else []

@@ -1,0 +1,95 @@
+"""A second reading of a reference line, with a record in hand.
+
+A parser must guess where a title ends and a journal starts. If a record accounts for every word of the line, that
+guess is not needed, and a wrong one must not become an accusation.
+"""
+
+import re
+from collections import Counter
+from itertools import accumulate
+
+from msgspec.structs import replace
+
+from refkeeper_nb.records import Citation, Record
+from refkeeper_nb.text.markup import from_html
+from refkeeper_nb.verify import authors, numbers, titles, venues
+from refkeeper_nb.verify.names import same_surname
+from refkeeper_nb.verify.spelling import HAN, words
+
+_FILLER = re.compile(
+    r"[a-z]|\w*\d\w*|and|et|al|in|the|of|vol|volume|no|issue|pp|pag|pages?|eds?|jr|suppl\w*|part|pt|doi|n|anon"
+    r"|jan\w*|feb\w*|mar|march|apr|april|may|june?|july?|aug|august|sep|sept\w*|oct|october|nov|november|dec|december"
+)
+_LINK = re.compile(r"(?:https?://|\b10\.\d{4,9}/)\S+")
+_BOUNDARY = re.compile(r"[.,;?!\"“”‘’*()\[\]]")
+_SHORTENED_LIST = re.compile(r"et al|…|\.\.\.")
+
+
+def is_line(citation: Citation) -> bool:
+    return citation.formal and not citation.key and not HAN.search(citation.text)
+
+
+def reread(citation: Citation, record: Record) -> Citation:
+    """The citation as the record explains its line; unchanged if the line says anything that the record does not."""
+    if not is_line(citation):
+        return citation
+    rest, has_title = _without_title(from_html(_LINK.sub("", citation.text)), record.title)
+    if not _accounts_for(record, rest) or not (has_title or _has_venue(rest, record)):
+        return citation
+    figures = Counter(word.lstrip("0") for word in rest)
+    changes: dict[str, object] = {"title": record.title if has_title else ""}
+    if year := next((year for year in (record.year, *record.other_years) if figures[str(year)]), None):
+        changes["year"] = year
+    if not venues.agrees(citation.venue, record):
+        changes["venue"] = record.venue if _has_venue(rest, record) else ""
+    if _take(figures, record.volume):
+        changes["volume"] = record.volume
+    first_page = re.split("[-–]", record.pages or record.number)[0]
+    if not numbers.same_first_page(citation.pages, record) and _take(figures, first_page):
+        changes["pages"] = first_page
+    return replace(citation, **changes, **_reread_authors(citation, record, rest))
+
+
+def _without_title(line: str, title: str) -> tuple[list[str], bool]:
+    """The words of the line around the title, which must start and end at punctuation."""
+    parts, wanted = _BOUNDARY.split(line), titles.key(title)
+    keys = [titles.key(part) for part in parts]
+    for start in range(len(parts) if wanted and wanted in "".join(keys) else 0):
+        for end, joined in enumerate(accumulate(keys[start:]), start + 1):
+            if joined == wanted:
+                return list(words(" ".join(parts[:start] + parts[end:]))), True
+    return list(words(line)), False
+
+
+def _accounts_for(record: Record, rest: list[str]) -> bool:
+    names = " ".join(map(str, record.author + record.editor))
+    told = {*words(f"{names} {record.venue} {record.venue_short} {record.series} {record.publisher} {record.place}")}
+    return all(word in told or _FILLER.fullmatch(word) for word in rest)
+
+
+def _has_venue(rest: list[str], record: Record) -> bool:
+    return any(name and "".join(words(name)) in "".join(rest) for name in (record.venue, record.venue_short))
+
+
+def _take(figures: Counter[str], value: str) -> bool:
+    """Whether the line has this number to spare, so that one "12" is not both the volume and the page."""
+    wanted = Counter(word.lstrip("0") for word in words(value))
+    if found := bool(wanted) and wanted <= figures:
+        figures.subtract(wanted)
+    return found
+
+
+def _reread_authors(citation: Citation, record: Record, rest: list[str]) -> dict[str, object]:
+    """The record's authors that the line names, if the parser cut the names in other places."""
+    named = [name for name in authors.creators(record) if {*words(name.surname)} <= {*rest}]
+    parsed = citation.authors
+    if len(parsed) == len(named) and all(any(same_surname(ours, theirs) for theirs in named) for ours in parsed):
+        return {}
+    opening = next((word for word in rest if not _FILLER.fullmatch(word)), "")
+    if named and opening not in words(str(named[0])):
+        return {}
+    return {
+        "authors": named,
+        "first_author": "",
+        "et_al": bool(citation.et_al or _SHORTENED_LIST.search(citation.text)),
+    }

@@ -1,0 +1,45 @@
+"""One spelling for text that sources write in different scripts and alphabets."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import Any
+
+from refkeeper_nb.text.markup import fold
+
+HAN = re.compile("[\u3400-\u9fff]")
+_GREEK = re.compile("[α-ω]")
+_NOT_LATIN = re.compile("[\u0400-\u1dff\u3040-\ud7af]")
+
+
+@lru_cache(maxsize=16384)
+def words(text: str) -> tuple[str, ...]:
+    """Folded words: Chinese in simplified characters, anything else in ASCII, with "β" as "beta"."""
+    folded = fold(text.replace("&", " and "))
+    if HAN.search(folded):
+        folded = _simplifier().convert(folded)
+    elif not folded.isascii():
+        folded = romanised(_GREEK.sub(_letter_name, folded))
+    return tuple(folded.split())
+
+
+def romanised(text: str) -> str:
+    from anyascii import anyascii
+
+    return re.sub(r"[^a-z0-9 ]", "", anyascii(text).lower())
+
+
+def is_latin(text: str) -> bool:
+    """Greek does not count against it, since Latin titles are full of Greek symbols."""
+    return not _NOT_LATIN.search(text)
+
+
+def _letter_name(letter: re.Match[str]) -> str:
+    return unicodedata.name(letter[0]).split()[-1].lower().replace("lamda", "lambda")
+
+
+@cache
+def _simplifier() -> Any:
+    from opencc import OpenCC
+
+    return OpenCC("t2s")

@@ -1,0 +1,199 @@
+"""From the evidence to a verdict with its reason."""
+
+from refkeeper_nb.records import Correction, Entry, Status
+from refkeeper_nb.verify import corrections, coverage, titles, wording
+from refkeeper_nb.verify.comparison import Comparison, is_book
+from refkeeper_nb.verify.evidence import Evidence
+from refkeeper_nb.verify.warnings import warnings
+
+_SUGGESTIONS = 3
+
+
+def judge(evidence: Evidence) -> Entry:
+    return confirmed(evidence) or contradicted(evidence) or _not_found(evidence)
+
+
+def confirmed(evidence: Evidence) -> Entry | None:
+    """The verdict on a citation that a record fits."""
+    if not (best := evidence.best):
+        return None
+    if rivals := _rivals(evidence, best):
+        reason = f"Ambiguous: {len(rivals) + 1} records fit the citation equally well. Choose one, or add a DOI."
+        return Entry(cited=evidence.citation, reason=reason, suggestions=[c.record for c in (best, *rivals)])
+    found, notices = corrections.review(evidence, best)
+    compared = _compared(best)
+    return Entry(
+        status="verified",
+        reason=_agreement(best, compared, found),
+        cited=evidence.citation,
+        record=best.record,
+        compared=compared,
+        corrections=found,
+        warnings=warnings(evidence, best) + notices,
+    )
+
+
+def contradicted(evidence: Evidence) -> Entry | None:
+    """The verdict on a citation that a record, or the issuer of its identifier, speaks against."""
+    meant = next(iter(evidence.look_alikes), None)
+    if meant and is_sure(evidence, meant):
+        return _rejected(evidence, "quarantined", _disagreement(meant))
+    wrong = corrections.wrong_identifiers(evidence, None)
+    # Some DOIs that Chinese journals print were never registered with doi.org.
+    if coverage.uncovered_kind(evidence.citation) == "works in Chinese":
+        wrong = [correction for correction in wrong if correction.field not in evidence.denied]
+    return _rejected(evidence, "quarantined", wrong[0].reason) if wrong else None
+
+
+def _rivals(evidence: Evidence, best: Comparison) -> list[Comparison]:
+    """Other works that fit just as well. Two DOIs for one distinctive title and author are one work registered twice."""
+    if best.identifiers:
+        return []
+
+    def is_rival(other: Comparison) -> bool:
+        if not best.citation.authors and other.record.author and best.record.author:
+            if other.record.author[0].surname.lower() != best.record.author[0].surname.lower():
+                return other.year_fits and other.venue == best.venue and other.first_page == best.first_page
+        if not (other.record.doi and best.record.doi) or other.record.doi == best.record.doi:
+            return False
+        is_twin = titles.key(other.record.title) == titles.key(best.record.title)
+        if is_twin and (titles.is_distinctive(best.record.title) or len(best.record.author) > 1):
+            return False
+        return other.rank[:-1] == best.rank[:-1]
+
+    return [other for other in evidence.look_alikes if other.is_work and other is not best and is_rival(other)]
+
+
+def _compared(best: Comparison) -> list[str]:
+    has_list = len(best.citation.authors) > 1 and best.record.author
+    answers = {
+        "title": best.title,
+        "first_author": best.first_author,
+        "authors": True if has_list else None,
+        "year": best.years_off,
+        "venue": best.venue,
+        "volume": best.volume,
+        "pages": best.pages,
+    }
+    return [field for field, answer in answers.items() if answer is not None]
+
+
+def _agreement(best: Comparison, compared: list[str], found: list[Correction]) -> str:
+    source = wording.source(best.record)
+    if not compared:
+        name = wording.IDENTIFIER_NAMES[min(best.identifiers)]
+        return (
+            f"The {name} exists: {source} has it as {wording.described(best.record)}. "
+            "No title, author or year was cited, so none was compared."
+        )
+    corrected = [correction.field for correction in found]
+    differing = {"year": best.years_off, "venue": best.venue is False, "authors": best.authors_difference}
+    differing |= {"volume": best.volume is False, "pages": best.pages is False}
+    agreed = [field for field in compared if field not in corrected and not differing.get(field)]
+    if "authors" in agreed and "first_author" in agreed:
+        agreed.remove("first_author")
+    text = f"{source} agrees on {_fields(agreed)}" if agreed else f"{source} has this work"
+    if best.title is None:
+        text += f", and has it as {wording.described(best.record)}"
+    return wording.sentence(f"{text}; correct the {_fields(corrected)}" if corrected else text)
+
+
+def _fields(fields: list[str]) -> str:
+    return wording.joined([wording.IDENTIFIER_NAMES.get(field, field.replace("_", " ")) for field in fields])
+
+
+def is_sure(evidence: Evidence, meant: Comparison) -> bool:
+    """The look-alike is the only work that the citation can mean, whatever the sources not yet heard would say."""
+    citation, record = meant.citation, meant.record
+    if meant.is_work and coverage.is_impossible_year(citation):
+        return True
+    if meant.is_aggregated or (meant.title is None and meant.first_author is not False):
+        return meant.is_work and not meant.is_aggregated  # then it is the year that is wrong
+    if meant.first_author is None and meant.has_title and meant.year_fits:
+        return False
+    if record.is_preprint and citation.venue and not meant.venue:
+        # The published version may have another title, year or first author, but not wholly other authors.
+        is_other_team = meant.has_title and meant.first_author is False and not meant.shared_authors
+        return is_other_team and (bool(meant.identifiers) or titles.is_distinctive(citation.title))
+    if meant.identifiers:
+        return not (record.type == "book" and meant.is_work and "isbn" not in meant.identifiers)
+    if record.type == "book" or not titles.is_distinctive(citation.title or record.title):
+        return meant.same_place
+    if record.source.startswith("catalog") and not citation.venue:
+        return True
+    return bool(meant.venue) and (meant.has_title or (meant.year_fits and meant.shared_authors > 1) or meant.same_place)
+
+
+def _disagreement(meant: Comparison) -> str:
+    record, found = meant.record, corrections.differences(meant)
+    decisive = [c for c in found if c.field in ("title", "first_author") or (c.field == "year" and not meant.year_fits)]
+    if meant.is_work:
+        text = f"the work is real, but the years conflict: cited {meant.citation.year}, {wording.source(record)} has"
+        return wording.sentence(f"{text} {record.year}", record.link)
+    if [correction.field for correction in decisive] == ["first_author"]:
+        return decisive[0].reason
+    fields = _fields([correction.field for correction in decisive or found])
+    text = f"the nearest record in {wording.source(record)} is {wording.described(record)}"
+    return wording.sentence(f"{text}, which differs in {fields}" if fields else text, record.link)
+
+
+def _not_found(evidence: Evidence) -> Entry:
+    meant = next(iter(evidence.look_alikes), None)
+    nearest = f" {_disagreement(meant)}" if meant else ""
+    if doubt := _doubt(evidence, meant):
+        return _rejected(evidence, "unverified", doubt + nearest)
+    if meant and meant.has_title:
+        return _rejected(evidence, "quarantined", nearest.strip())
+    return _rejected(evidence, "quarantined", f"Not found in {wording.joined(sorted(evidence.searched))}.{nearest}")
+
+
+def _doubt(evidence: Evidence, meant: Comparison | None) -> str:
+    """Why not finding the work is no evidence against it; "" if it is."""
+    citation, unheard = evidence.citation, coverage.unheard(evidence)
+    if evidence.agency not in ("", "Crossref", "DataCite") and "doi" not in evidence.owners:
+        return f"The DOI exists and is registered with {evidence.agency}, whose metadata could not be checked."
+    if any(owner.title is None and citation.title for owner in evidence.owners.values()):
+        return "The identifier exists, but its record has no title in the cited language to compare."
+    unchecked = evidence.identifiers.keys() - evidence.denied.keys() - {"isbn"}
+    unchecked -= {field for field, owner in evidence.owners.items() if not owner.is_aggregated}
+    if evidence.failed and (unchecked or evidence.failed & {*unheard} or not evidence.searched):
+        return f"Could not ask {wording.joined(sorted(evidence.failed))}; try again later."
+    if unchecked:
+        return "The identifier exists, but its issuer has no record of it yet." if evidence.agency else "Not confirmed."
+    if kind := coverage.uncovered_kind(citation):
+        return f"Not found, but no registry covers all {kind}: check it by hand, or name a catalog."
+    if not citation.title:
+        if not (citation.authors and citation.year and citation.venue and citation.volume and citation.pages):
+            return "Too little to check: it takes a title, an identifier, or author, year, journal, volume and page."
+        if "Crossref" not in evidence.has_venue:
+            return f"Not found, but Crossref may not cover {citation.venue}."
+    if unheard:
+        return f"Not found, but {wording.joined(unheard)} had too many works with these words to rule it out."
+    return _doubt_after_searching(evidence, meant)
+
+
+def _doubt_after_searching(evidence: Evidence, meant: Comparison | None) -> str:
+    citation = evidence.citation
+    if is_book(citation) and any(c.has_title and (c.is_review or c.is_work) for c in evidence.comparisons):
+        return "Could not confirm: the registries have only a review, or another edition, of a book with this title."
+    if meant and meant.is_work and meant.is_aggregated:
+        return f"Could not confirm: only {meant.record.source} has the work, and its dates can be wrong."
+    if meant and meant.first_author is None and meant.has_title and meant.year_fits and citation.authors:
+        return "Could not confirm: the record with this title has no authors that can be compared."
+    if coverage.dblp_may_lag(citation) and not (meant and meant.has_title and not meant.is_work):
+        return f"Not found, but the registries may not list {citation.venue} {citation.year} yet."
+    if meant and meant.is_work and meant.record.is_preprint and not meant.venue and citation.venue:
+        is_later = (citation.year or 0) > (meant.record.year or 0)
+        if is_later and not coverage.venue_authority(evidence):
+            return f"Could not confirm: only a preprint was found, and no registry is known to cover {citation.venue}."
+    return ""
+
+
+def _rejected(evidence: Evidence, status: Status, reason: str) -> Entry:
+    look_alikes = evidence.look_alikes[:_SUGGESTIONS]
+    entry = Entry(status=status, reason=reason, cited=evidence.citation, suggestions=[c.record for c in look_alikes])
+    if status == "quarantined":
+        meant = look_alikes[0] if look_alikes else None
+        entry.corrections = corrections.wrong_identifiers(evidence, meant)
+        entry.corrections += corrections.differences(meant) if meant else []
+    return entry
