@@ -91,6 +91,8 @@ def _findings(entry: Entry) -> Iterator[str]:
     for correction in entry.corrections:
         found = f"the record has “{plain(correction.found)}”" if correction.found else "the record has none"
         change = f"{correction.field.replace('_', ' ')} cited as “{plain(correction.cited)}”, {found}"
+        if correction.reason and not correction.found:  # such as an identifier that is another paper's
+            change = correction.reason
         yield f"**correction**: {_text(change + (f' (in {correction.source})' if correction.source else ''))}"
     for notice in entry.warnings:
         yield f"**warning**: {_text(notice.message)}"

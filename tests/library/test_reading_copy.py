@@ -43,6 +43,7 @@ def test_a_section_in_full():
         (entry(work(source="catalog mine.bib"), compared=["title"]), "catalog mine.bib, not a registry"),
         (entry(work(), compared=["accepted"]), "you accepted this record"),
         (entry(work(), status="manual", reason="On my shelf"), "**manual** · On my shelf"),
+        (entry(work(), corrections=[Correction(field="doi", cited="1", found="", reason="No DOI.")]), ": No DOI."),
         (entry(work(), edits={"pages": "1"}), "edited by you: pages"),
         (entry(None, status="quarantined", suggestions=[ARTICLE]), "- may be: Deep learning · LeCun"),
         (entry(None, status="unverified", cited=Citation(text="Ng, Cell 1, 2")), "### Ng, Cell 1, 2"),

@@ -132,7 +132,6 @@ def _names(names: list[Name], more: bool) -> str:
     return f"{written} and others" if written and more else written
 
 
-@lru_cache(maxsize=65536)
 def _name(name: Name) -> str:
     usual = f"{name.family}, {name.given}"
     if _PLAIN_NAME.fullmatch(usual) and not (name.literal or name.suffix) and "And" not in usual:

@@ -70,7 +70,6 @@ def _record(entry: Entry) -> str:
     return "".join([f"{tag}  - {value}\n" for tag, value in tags if value]) + "ER  - \n"
 
 
-@lru_cache(maxsize=65536)
 def _name(name: Name) -> str:
     family, given = fields.text(name.family), fields.text(name.given)
     if family and given and not name.literal:
