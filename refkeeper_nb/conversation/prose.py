@@ -16,12 +16,13 @@ _ASSISTANTS = (
     r"|(?:chat ?gpt|gpt|claude|gemini|copilot|deepseek|perplexity|grok|kimi|qwen)"
     r"(?:[ -](?:[\d.]+o?|sonnet|opus|pro)){0,2}"
 )
+_EMOJI = r"(?:[^\w\s\x00-\x7f]{1,4}[ ]?)?"
 _PLAINLY_SPEAKERS = {"user", "human", "assistant", "用户", "助手"}
 _LABEL_OR_FENCE = re.compile(
     rf"""(?imx) ^[ ]{{0,3}} (?:
         (?P<fence> `{{3,}}(?=[^`\n]*$) | ~{{3,}} )
-      | (?:>[ ]?)? (?P<heading>\#{{1,6}}[ ]+)? (?P<bold>\*\*|__)? (?:[^\w\s\x00-\x7f]{{1,4}}[ ]?)?
-        (?-x:(?P<name>(?P<user>{_USERS})|{_ASSISTANTS})) (?P<said>[ ]said|[ ]?说)? (?:[ ]\([^()\n]{{1,40}}\))?
+      | (?:>[ ]?)? (?P<heading>\#{{1,6}}[ ]+)? {_EMOJI} (?P<bold>\*\*|__)? {_EMOJI}
+        (?-x:(?P<name>(?P<user>{_USERS})|{_ASSISTANTS})) (?P<said>[ ]said|[ ]?说)? (?:(?:\*\*)?[ ]\([^()\n]{{1,40}}\))?
         (?: (?P<colon>(?:\*\*|__)?[ ]?[:：](?(bold)(?:\*\*|__)?)) | (?:\*\*|__)?[ ]*$ ) [ \t]*
     )"""
 )

@@ -19,6 +19,9 @@ _PMID_IN_TEXT = re.compile(
     r"(?i)(?:\bpmid:? ?|pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/)([1-9]\d{0,8})\b"
 )
 _ARXIV_VENUE = re.compile(r"(?i)(?:https?://|preprint,? (?:at |on )?|e-?print )?(?:arxiv|corr\b(?![.a-z]))")
+_LOCATING_NOTE = re.compile(
+    r"(?i)(?:\W|available|online|retrieved|pre-?print|e-?print|url|also|from|at|as|on)*+(?:arxiv|doi|pmid|https?:|10\.)"
+)
 _MAYBE_PREPRINT = {"", "article", "article-journal", "document", "manuscript", "webpage"}
 
 
@@ -73,6 +76,11 @@ def without_et_al(name: str) -> str:
     return _ET_AL.sub("", name).rstrip(" ,")
 
 
+def locates_the_work(note: str) -> bool:
+    """Whether a note says where this work is. Any other may name another: "Erratum: doi…", "Extends arXiv:…"."""
+    return _LOCATING_NOTE.match(note) is not None
+
+
 def finish(record: Record, *remarks: str) -> Record:
     """Make a record's identifiers bare, and find those that hide in its other fields or in the entry's `remarks`."""
     places = " ; ".join((record.doi, record.url, record.venue, record.volume, record.pages, record.number, *remarks))
@@ -81,7 +89,10 @@ def finish(record: Record, *remarks: str) -> Record:
     record.pmid = identifiers.pmid(record.pmid) or _found(_PMID_IN_TEXT, places, identifiers.pmid)
     record.isbn = record.isbn and _first_isbn(record.isbn)
     record.pages = re.sub(r" ?[-‐-―−]+ ?", "-", record.pages)
-    if _ARXIV_VENUE.match(record.venue) or (record.arxiv and not record.venue and record.type in _MAYBE_PREPRINT):
+    is_published = (
+        record.venue or record.type not in _MAYBE_PREPRINT or (record.doi and not identifiers.arxiv(record.doi))
+    )
+    if _ARXIV_VENUE.match(record.venue) or (record.arxiv and not is_published):
         _make_preprint(record)
     return record
 

@@ -9,7 +9,16 @@ from functools import lru_cache
 from bibtexparser import model
 from bibtexparser.splitter import Splitter
 
-from refkeeper_nb.extract.bibliography import Bibliography, Broken, Item, date_in, finish, unix_lines, without_et_al
+from refkeeper_nb.extract.bibliography import (
+    Bibliography,
+    Broken,
+    Item,
+    date_in,
+    finish,
+    locates_the_work,
+    unix_lines,
+    without_et_al,
+)
 from refkeeper_nb.records import Name, Record
 from refkeeper_nb.text.markup import from_tex, plain
 from refkeeper_nb.text.names import parse_name
@@ -36,8 +45,10 @@ _GENRES = {"phdthesis": "PhD thesis", "mastersthesis": "Master's thesis"}
 _NOT_WORKS = {"xdata", "set", "control", "ieeetranbstctl"}
 # What identifies a volume of proceedings does not identify a paper in it.
 _NOT_INHERITED = {"title", "subtitle", "doi", "url", "eprint", "isbn", "pages", "note", "abstract"}
+_LONGEST_MACRO = 10_000  # macros that are made of each other can double at every line
 
-_COMMENT = re.compile(r'(?m)(?:^[ \t]*%|(?<=[}"\d],)[ \t]*%|(?<=[}"])[ \t]+%(?![^\n{]*\}))(?![0-9A-F]{2}).*')
+_COMMENT = re.compile(r'(?m)(?:^|(?<=[}"\d],)|(?<=[}"][ \t]))[ \t]*+%(?![0-9A-F]{2}).*')
+_LOOSE_FIELD = re.compile(r'[\s,]*\w+\s*=\s*[{"\d]')
 _BRACE_OR_QUOTE = re.compile(r'(?<!\\)[{}"]')
 _BARE_VALUE = re.compile(r'[^{}"#=]+')
 _NAME_BREAK = re.compile(r"(?<!\\)[{}]| (?:and|AND|And|\\?&)(?= )|(?<=[^\\\s]); ")
@@ -58,18 +69,23 @@ def read_bibtex(text: str) -> Bibliography:
     bibliography = Bibliography()
     macros: Fields = {}
     entries: list[tuple[int, model.Entry, Fields]] = []
-    for line, block in _blocks(_COMMENT.sub("", unix_lines(text))):
+    previous = None
+    for line, block in _blocks(_without_comments(unix_lines(text))):
         try:
             if isinstance(block, model.String):
-                macros[block.key.lower()] = _value(block.value.rstrip(", \n"), macros, block.key)
+                macros[block.key.lower()] = _macro(block, macros)
             elif isinstance(block, model.Entry):
                 entries.append((line, block, _fields(block, macros)))
             elif isinstance(block, model.ParsingFailedBlock):
                 raise _SyntaxFault("a brace, quote, comma or equals sign is missing")
             elif isinstance(block, model.ImplicitComment):
+                if entries and entries[-1][1] is previous and _LOOSE_FIELD.match(block.comment):
+                    first_line, entry, _ = entries.pop()
+                    bibliography.broken.append(Broken(first_line, entry.raw or "", "it has a closing brace too many"))
                 bibliography.broken += _strays(block.comment, line)
         except _SyntaxFault as fault:
             bibliography.broken.append(Broken(line, (block.raw or "").strip(), str(fault)))
+        previous = block
     parents = {entry.key.lower(): fields for _, entry, fields in reversed(entries)}
     for line, entry, fields in entries:
         if entry.entry_type not in _NOT_WORKS:
@@ -77,6 +93,21 @@ def read_bibtex(text: str) -> Bibliography:
             bibliography.add(Item(record, entry.key, line, entry.raw or ""))
     bibliography.broken.sort(key=lambda broken: broken.line)
     return bibliography
+
+
+def _without_comments(text: str) -> str:
+    """People use TeX's `%` between entries and between fields. Inside a braced value it is just a percent sign."""
+    depth = position = 0
+
+    def remove(comment: re.Match[str]) -> str:
+        nonlocal depth, position
+        if (entry := text.rfind("\n@", position, comment.start())) >= 0:
+            depth, position = 0, entry
+        depth += text.count("{", position, comment.start()) - text.count("}", position, comment.start())
+        position = comment.start() if depth > 1 else comment.end()
+        return comment[0] if depth > 1 else ""
+
+    return _COMMENT.sub(remove, text) if "%" in text else text
 
 
 def _blocks(text: str) -> Iterator[tuple[int, model.Block]]:
@@ -100,6 +131,13 @@ def _strays(comment: str, line: int) -> list[Broken]:
         for offset, text in enumerate(comment.split("\n"))
         if text.lstrip().startswith("@") and re.split(r"\W", text.lstrip(" \t@"))[0].lower() in {*_TYPES, "misc"}
     ]
+
+
+def _macro(definition: model.String, macros: Fields) -> str:
+    value = _value(definition.value.rstrip(", \n"), macros, definition.key)
+    if len(value) > _LONGEST_MACRO:
+        raise _SyntaxFault(f"the @string is over the limit of {_LONGEST_MACRO:,} characters")
+    return value
 
 
 def _fields(entry: model.Entry, macros: Fields) -> Fields:
@@ -159,7 +197,9 @@ def _record(kind: str, fields: Fields) -> Record:
     if kind == "inbook" and not venue:  # BibTeX's @inbook has the book's title, biblatex's the chapter's
         work_type = "book"
     is_report = work_type in ("report", "patent", "standard")
-    remarks = [_verbatim(fields[name]) for name in ("howpublished", "note", "eprint", "ee") if name in fields]
+    remarks = [_verbatim(fields[name]) for name in ("howpublished", "eprint", "ee") if name in fields]
+    if (note := _verbatim(first("note"))) and (locates_the_work(note) or not title):
+        remarks.append(note)
     link = _URL.search(" ".join(remarks))
     archive = text("archiveprefix", "eprinttype").lower()
     authors, more_authors = _names(first("author", "authors"))
@@ -209,7 +249,8 @@ def _plain(value: str) -> str:
 
 def _verbatim(value: str) -> str:
     """An address or identifier, without the commands and escapes that people add for TeX."""
-    return re.sub(r"\\(?:url|href|doi)\b|[\\{}]", "", value.replace("\\textunderscore", "_").replace("}{", " "))
+    value = value.replace("\\textunderscore", "_").replace("\\doi{", "doi:").replace("}{", " ")
+    return re.sub(r"\\(?:url|href)\b|[\\{}]", "", value)
 
 
 def _names(value: str) -> tuple[list[Name], bool]:

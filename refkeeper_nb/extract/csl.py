@@ -33,7 +33,7 @@ def read_csl(text: str) -> Bibliography:
         line = getattr(error, "lineno", 1)
         return Bibliography(broken=[Broken(line, text.split("\n")[line - 1].strip()[:200], "it is not valid JSON")])
     for line, item in _items(text):
-        written = json.dumps(item, ensure_ascii=False)
+        written = _text(json.dumps(item, ensure_ascii=False))
         if isinstance(item, dict):
             bibliography.add(
                 Item(record_from_csl(item), _text(item.get("citation-key") or item.get("id")), line, written)
@@ -105,7 +105,9 @@ def record_from_csl(item: dict[str, Any]) -> Record:
 def _text(value: Any) -> str:
     if isinstance(value, list) and value:
         value = value[0]
-    return str(value).strip() if isinstance(value, str | int | float) and not isinstance(value, bool) else ""
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return ""
+    return str(value).strip().encode(errors="replace").decode()  # JSON may hold half of a character
 
 
 def _names(value: Any) -> list[Name]:

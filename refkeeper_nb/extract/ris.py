@@ -4,7 +4,16 @@ import re
 
 import rispy
 
-from refkeeper_nb.extract.bibliography import Bibliography, Broken, Item, date_in, finish, unix_lines, without_et_al
+from refkeeper_nb.extract.bibliography import (
+    Bibliography,
+    Broken,
+    Item,
+    date_in,
+    finish,
+    locates_the_work,
+    unix_lines,
+    without_et_al,
+)
 from refkeeper_nb.records import Name, Record
 from refkeeper_nb.text.markup import from_html, plain
 from refkeeper_nb.text.names import parse_name
@@ -106,12 +115,7 @@ def _record(tags: Tags) -> Record:
         url=first("UR")[0],
         language=text("LA"),
     )
-    return finish(record, *first("UR"), *first("M3"), *(note for note in first("N1") if _is_identifier_note(note)))
-
-
-def _is_identifier_note(note: str) -> bool:
-    """Longer notes are the user's own, and may name other works."""
-    return len(note.split()) <= 3
+    return finish(record, *first("UR"), *first("M3"), *filter(locates_the_work, first("N1")))
 
 
 def _names(values: list[str]) -> list[Name]:
