@@ -155,7 +155,12 @@ class FakeRegistries(InstantTransport):
         return {"meta": {"total": len(found)}, "data": list(map(as_datacite, found[: int(query["page[size]"])]))}
 
     def arxiv(self, path, query, held):
-        entries = [as_arxiv(record) for record in held if record.arxiv in query["id_list"].split(",")]
+        # Records that share an arXiv id are its versions, oldest first.
+        entries = []
+        for name in query["id_list"].split(","):
+            versions = [record for record in held if record.arxiv == identifiers.arxiv(name)]
+            number = int(match[1]) if (match := re.search(r"v(\d+)$", name)) else len(versions)
+            entries += [as_arxiv(record, number) for record in versions[number - 1 : number]]
         return httpx.Response(200, text=f"<feed><totalResults>{len(entries)}</totalResults>{''.join(entries)}</feed>")
 
     def doi_org(self, path, query, held):
@@ -235,7 +240,8 @@ def doi_of(record):
 
 
 def with_dois(records, dois):
-    return [record for record in records if doi_of(record) in map(str.lower, dois)]
+    known = {doi_of(record): record for record in records}
+    return [known[doi.lower()] for doi in dois if doi.lower() in known]
 
 
 def first_page(record):
@@ -312,9 +318,9 @@ def as_datacite(record):
     return {"attributes": attributes}
 
 
-def as_arxiv(record):
+def as_arxiv(record, version):
     parts = {
-        "id": f"http://arxiv.org/abs/{record.arxiv}v1",
+        "id": f"http://arxiv.org/abs/{record.arxiv}v{version}",
         "title": plain(record.title),
         "published": str(record.year),
         "updated": str(max(record.other_years, default=record.year)),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -22,17 +23,24 @@ SERVICE = Service(NAME, Pace(3, 1), timeout=8, attempts=2, tolerance=3)
 
 
 async def by_ids(client: Client, ids: Iterable[str]) -> Answers[Record | None]:
+    """The newest version of each paper, or the one that its id names ("1706.03762v1")."""
     return await _BATCH.each(client, ids)
 
 
-def read_feed(response: Response) -> list[Record]:
+def read_feed(response: Response) -> dict[tuple[str, int], Record]:
+    """The records by id and version, in that order."""
     from lxml import etree
 
     feed = etree.fromstring(response.content)
-    records = [_to_record(entry) for entry in feed.iterfind("{*}entry")]
+    records = {_split(_text(entry, "id")): _to_record(entry) for entry in feed.iterfind("{*}entry")}
     if int(_text(feed, "totalResults")) and not records:
         raise ValueError("a spurious empty page")
-    return records
+    return dict(sorted(records.items()))
+
+
+def _split(name: str) -> tuple[str, int]:
+    version = re.search(r"v([0-9]{1,3})$", name)
+    return identifiers.arxiv(name), int(version[1]) if version else 0
 
 
 def _to_record(entry: _Element) -> Record:
@@ -61,12 +69,13 @@ def _text(element: _Element, name: str) -> str:
 
 
 async def _ask(client: Client, ids: list[str]) -> dict[str, Record | None]:
-    sound = list(filter(None, map(identifiers.arxiv, ids)))  # one malformed id fails the whole call
+    # One malformed id fails the whole call.
+    sound = [f"{arxiv}v{version}" if version else arxiv for arxiv, version in map(_split, ids) if arxiv]
     params = {"id_list": ",".join(sound), "max_results": len(sound)}
     headers = {"Accept": "application/atom+xml", "Accept-Encoding": "gzip"}
-    records = await client.fetch(SERVICE, URL, read_feed, params=params, headers=headers) if sound else []
-    found = {record.arxiv: record for record in records}
-    return {arxiv: found.get(identifiers.arxiv(arxiv)) for arxiv in ids}
+    found = await client.fetch(SERVICE, URL, read_feed, params=params, headers=headers) if sound else {}
+    newest = {(arxiv, 0): record for (arxiv, _), record in found.items()}
+    return {name: (found | newest).get(_split(name)) for name in ids}
 
 
 _BATCH: Lookup[str, Record | None] = Lookup("arxiv ids", Record | None, _ask, size=50)

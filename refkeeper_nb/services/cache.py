@@ -47,6 +47,10 @@ class Cache:
                        DO UPDATE SET taken = excluded.taken WHERE abs(excluded.taken - taken) >= ? RETURNING 1"""
         return bool(self._run(statement, pool, now, interval))
 
+    def return_turn(self, pool: str, taken: float) -> None:
+        """Forget a request that never left, unless a later one has been noted."""
+        self._run("DELETE FROM turns WHERE pool = ? AND taken = ?", pool, taken)
+
     def close(self) -> None:
         if self._connection:
             self._connection.close()

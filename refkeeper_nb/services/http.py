@@ -132,12 +132,11 @@ class Client:
         gate = self._gate(service)
         method = "GET" if data is None and json is None else "POST"
         headers = {**_identity(service, wire.AGENT), **(headers or {})}
-        self._need_network(service)
-        async with gate.turn():
+        async with gate.turn(lambda: self._need_network(service)) as sent:
             self._need_network(service)
             try:
                 response = await self._wire.send(
-                    service, method, url, gate.sent, params=params, headers=headers, data=data, json=json
+                    service, method, url, sent, params=params, headers=headers, data=data, json=json
                 )
                 try:
                     gate.obey(response.headers)

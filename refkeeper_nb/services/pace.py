@@ -4,7 +4,7 @@ import asyncio
 import math
 import re
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import ExitStack, asynccontextmanager
 
 from refkeeper_nb import settings
@@ -51,19 +51,21 @@ class Gate:
         return math.inf if self.resting else self._delay() + self._waiting * self.pace.interval
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
+    async def turn(self, check: Callable[[], None]) -> AsyncIterator[Callable[[], None]]:
+        """Wait for a turn, unless `check` raises meanwhile. Call what this yields as the request leaves."""
         self._waiting += 1
         try:
             async with self._queue:
-                slot = await self._enter()
+                slot, taken = await self._enter(check)
         finally:
             self._waiting -= 1
-        with slot:
-            yield
 
-    def sent(self) -> None:
-        """Count the interval from now: connecting may have taken most of it."""
-        self._cache.take_turn(self._pool, self._clock.now(), 0)
+        def sent() -> None:  # the interval counts from here, since connecting may have taken most of it
+            self._cache.take_turn(self._pool, max(self._clock.now(), taken + 0.001), 0)
+
+        with slot:
+            slot.callback(self._cache.return_turn, self._pool, taken)  # changes nothing once `sent` was called
+            yield sent
 
     def hold(self, seconds: float) -> None:
         self._held_until = max(self._held_until, self._clock.now() + seconds)
@@ -94,18 +96,19 @@ class Gate:
         since = abs(now - self._cache.last_turn(self._pool))  # a clock that was set back must not stall us
         return max(0, self.pace.interval * MARGIN - since, self._held_until - now)
 
-    async def _enter(self) -> ExitStack:
+    async def _enter(self, check: Callable[[], None]) -> tuple[ExitStack, float]:
         while not (reason := self.resting):
+            check()
             if (delay := self._delay()) > 0.001:
-                await self._clock.sleep(delay)
+                await self._clock.sleep(min(delay, 0.25))
                 continue
             await self._slots.acquire()
             with ExitStack() as slot:
                 slot.callback(self._slots.release)
                 if self.resting or self._delay() > 0.001:  # the request that we waited for has changed things
                     continue
-                if self._lock(slot) and self._cache.take_turn(self._pool, self._clock.now(), self.pace.interval):
-                    return slot.pop_all()
+                if self._lock(slot) and self._cache.take_turn(self._pool, now := self._clock.now(), self.pace.interval):
+                    return slot.pop_all(), now
             await asyncio.sleep(0.02)
         raise ServiceError(reason)
 

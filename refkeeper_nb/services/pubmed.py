@@ -103,11 +103,11 @@ async def _ask_summaries(client: Client, pmids: list[str]) -> dict[str, Record |
     return {pmid: found.get(pmid) for pmid in pmids}
 
 
-def read_matches(response: Response) -> dict[int, str | None]:
+def read_matches(response: Response) -> dict[str, str | None]:
     rows = [line.split("|") for line in response.text.strip().splitlines()]
     if not rows:
         raise ValueError("an empty reply")
-    return {int(row[5]): identifiers.pmid(row[6]) or None for row in rows}
+    return {row[5]: identifiers.pmid(row[6]) or None for row in rows}
 
 
 async def _ask_places(client: Client, places: list[Place]) -> dict[Place, str | ServiceError | None]:
@@ -118,7 +118,7 @@ async def _ask_places(client: Client, places: list[Place]) -> dict[Place, str | 
     lines = "\r".join(line(number, place) for number, place in enumerate(places))
     found = await call(client, "ecitmatch.cgi", read_matches, retmode="xml", bdata=lines)
     dropped = ServiceError(f"{NAME} left this citation out of its reply: try again later.")
-    return {place: found.get(number, dropped) for number, place in enumerate(places)}
+    return {place: found.get(str(number), dropped) for number, place in enumerate(places)}
 
 
 _SUMMARIES: Lookup[str, Record | None] = Lookup("pubmed ids", Record | None, _ask_summaries, size=200)

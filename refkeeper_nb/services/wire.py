@@ -70,7 +70,10 @@ class Wire:
         try:
             if service.public and not self._reached.is_set():
                 await self._watch(sending)
-            return await sending
+            response = await sending
+            if self._transport:  # a caller's transport need not trace
+                on_sent()
+            return response
         finally:
             if not sending.cancel() and not sending.cancelled():
                 sending.exception()  # or asyncio logs a failure that the lack of a network has overtaken

@@ -147,7 +147,7 @@ def test_an_odd_doi_is_found_and_spoils_no_batch(service, doi):
 
 
 def test_titles_stay_text_in_every_query(registries):
-    title = '!Guns, germs | "steel"? OR *wheat} \\emph{rye} $x^2$\n(title:oats)'
+    title = '!Guns, germs | "steel?" OR *wheat} \\emph{rye} $x^2$\n(title:oats)'
     for service in (openalex, datacite, dblp):
         ask(registries, service.by_titles, [title])
     first, second, third = registries.requests
@@ -200,3 +200,10 @@ def test_ping_names_each_registry_and_its_trouble(registries):
     assert [(reach.service, reach.detail) for reach in reaches if not reach.ok] == [
         ("DBLP", "DBLP could not be reached: try again later.")
     ]
+
+
+def test_an_earlier_arxiv_version_keeps_its_title():
+    registries = FakeRegistries([replace(PREPRINT, title="A first try"), PREPRINT])
+    answers = ask(registries, arxiv.by_ids, ["1901.00001", "1901.00001v1", "1901.00001v3", "junk"])
+    assert [record and record.title for record in answers.values()] == [PREPRINT.title, "A first try", None, None]
+    assert "junk" not in str(registries.requests[0].url)
