@@ -17,6 +17,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
+from refkeeper_nb import settings
+from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library.store import Library
 from refkeeper_nb.records import Entry
 
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     import httpx
 
     from refkeeper_nb.conversation import Conversation
+    from refkeeper_nb.research.model import Model, ModelFunction
 
 FilePath = Annotated[str, "path"]
 Key = Annotated[str, "key"]
@@ -52,6 +55,8 @@ class Commands:
         folder: The project's folder, which holds refs/. Relative file names start from here.
         conversation: Gives the running notebook or session, for commands that name no file. It is told whether
             to include outputs and data.
+        model: A model's name at OPENAI_BASE_URL, or a function from a prompt to its reply. By default the one that
+            REFKEEPER_MODEL names. With neither, or with "", no text goes to any model.
         on_progress: Called as long work advances.
         transport: Replaces the network, as in `httpx.AsyncClient`.
     """
@@ -61,11 +66,13 @@ class Commands:
         folder: str | os.PathLike[str] = ".",
         *,
         conversation: Callable[[bool], Conversation] | None = None,
+        model: Model | ModelFunction | str | None = None,
         on_progress: Callable[[Progress], None] | None = None,
         transport: httpx.AsyncBaseTransport | None = None,
     ) -> None:
         self.folder = Path(folder).expanduser().absolute()
         self.conversation = conversation
+        self.model = model
         self.on_progress = on_progress
         self.transport = transport
 
@@ -75,6 +82,20 @@ class Commands:
 
     def _path(self, name: str | os.PathLike[str]) -> Path:
         return self.folder / Path(name).expanduser()
+
+    def _named_model(self) -> Model | ModelFunction | str:
+        """The user's choice, or "". An API key alone is no choice: it may be there for another program."""
+        return settings.get("REFKEEPER_MODEL") if self.model is None else self.model
+
+    def _model(self) -> Model:
+        from refkeeper_nb.research.model import Model
+
+        if (choice := self._named_model()) == "":
+            raise UsageError(
+                "This needs a language model: name one with `config REFKEEPER_MODEL` (and OPENAI_BASE_URL or "
+                "OPENAI_API_KEY), or in a notebook set the variable REFKEEPER_MODEL to a name or a function"
+            )
+        return Model.of(choice)
 
     def _report(self, progress: Progress) -> None:
         if self.on_progress:
