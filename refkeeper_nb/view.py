@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from html import escape
 from itertools import zip_longest
 
@@ -18,11 +18,12 @@ TONES_CSS = """\
 --rk-bad:color-mix(in srgb,#f0352b 70%,currentColor);--rk-link:color-mix(in srgb,#1f7cf0 70%,currentColor);\
 --rk-soft:color-mix(in srgb,currentColor 72%,transparent);--rk-line:#8884}
 .refkeeper .rk-good{color:var(--rk-good)}.refkeeper .rk-warn{color:var(--rk-warn)}\
-.refkeeper .rk-bad{color:var(--rk-bad)}"""
+.refkeeper .rk-bad{color:var(--rk-bad)}.refkeeper .rk-soft{color:var(--rk-soft)}"""
 _CSS = f"""{TONES_CSS}
 .rk-view{{line-height:1.45;max-width:1100px}}
 .rk-view>div{{margin:.3em 0;white-space:pre-wrap;overflow-wrap:anywhere}}
-.rk-view .rk-headline{{font-weight:600}}.rk-view .rk-note,.rk-view .rk-detail{{color:var(--rk-soft)}}
+.rk-view>.rk-note{{font-size:13px}}.rk-view .rk-headline{{font-weight:600}}\
+.rk-view .rk-note,.rk-view .rk-detail{{color:var(--rk-soft)}}
 div.refkeeper.rk-view table{{border-collapse:collapse;table-layout:auto;margin:.5em 0;font-size:13px;color:inherit}}
 div.refkeeper.rk-view table tbody tr:nth-child(n){{background:none}}
 div.refkeeper.rk-view table tr :is(td,th){{text-align:left;vertical-align:top;padding:.45em 1.2em .45em 0;\
@@ -73,22 +74,28 @@ class View:
         return ("\n\n" if table or self.body else "\n").join(filter(None, parts))
 
     def html(self) -> str:
-        notes = list(self.notes)
         if len(self.rows) > HTML_ROWS:
-            notes.insert(0, f"Showing {HTML_ROWS} of {len(self.rows):,} rows. --json and .to_frame() give them all.")
+            return self.capped().html()
         parts = [
-            _div("rk-headline", self.headline),
+            _div("rk-headline", self.headline, html_message),
             _div("rk-body", self.intro),
-            _html_table(self.columns, self._cells(HTML_ROWS)) if self.rows else "",
+            _html_table(self.columns, self._cells()) if self.rows else "",
             _div("rk-body", self.body),
-            *(_div("rk-note", note) for note in notes),
+            *(_div("rk-note", note, html_message) for note in self.notes),
         ]
         # The last two classes keep MathJax from typesetting whatever stands between two dollar signs.
         root = '<div class="refkeeper rk-view tex2jax_ignore mathjax_ignore">'
         return f"{root}<style>{_CSS}</style>{''.join(parts)}</div>"
 
-    def _cells(self, limit: int | None = None) -> list[list[Cell]]:
-        return [[cell if isinstance(cell, Cell) else Cell(str(cell)) for cell in row] for row in self.rows[:limit]]
+    def capped(self) -> View:
+        """With no more rows than a notebook should carry."""
+        if len(self.rows) <= HTML_ROWS:
+            return self
+        note = f"Showing {HTML_ROWS} of {len(self.rows):,} rows. --json and .to_frame() give them all."
+        return replace(self, rows=self.rows[:HTML_ROWS], notes=[note, *self.notes])
+
+    def _cells(self) -> list[list[Cell]]:
+        return [[cell if isinstance(cell, Cell) else Cell(str(cell)) for cell in row] for row in self.rows]
 
 
 def printable(text: str) -> str:
@@ -101,6 +108,11 @@ def html_text(text: str) -> str:
     return escape(printable(text))
 
 
+def html_message(text: str) -> str:
+    """One of our own sentences, in which commands stand between backticks."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html_text(text))
+
+
 def html_link(content: str, address: str) -> str:
     """`content`, which is HTML, as a link to `address` if that is a web page's."""
     if not address.lower().startswith(("https://", "http://")):
@@ -108,8 +120,8 @@ def html_link(content: str, address: str) -> str:
     return f'<a href="{html_text(address)}" target="_blank" rel="noopener noreferrer">{content}</a>'
 
 
-def _div(css_class: str, text: str) -> str:
-    return f'<div class="{css_class}">{html_text(text)}</div>' if text else ""
+def _div(css_class: str, text: str, as_html: Callable[[str], str] = html_text) -> str:
+    return f'<div class="{css_class}">{as_html(text)}</div>' if text else ""
 
 
 def _html_table(columns: Sequence[str], rows: list[list[Cell]]) -> str:

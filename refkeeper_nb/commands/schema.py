@@ -88,8 +88,8 @@ class Command:
 def commands_of(owner: type) -> dict[str, Command]:
     """The commands of a class by name, in the order of its bases and of their methods."""
     methods = dict.fromkeys(name for base in owner.__mro__ for name in vars(base))
-    functions = {method: getattr(owner, method, None) for method in methods}
-    commands = [Command(*each) for each in functions.items() if getattr(each[1], "is_command", False)]
+    marked = [method for method in methods if hasattr(getattr(owner, method, None), "is_command")]
+    commands = [Command(method, getattr(owner, method)) for method in marked]
     return {command.name: command for command in commands}
 
 

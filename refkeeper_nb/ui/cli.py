@@ -33,6 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(words: list[str]) -> int:
     # Imported here so that Ctrl-C during start-up is as quiet as later.
     from refkeeper_nb.commands import Keeper
+    from refkeeper_nb.commands.results import Interrupted, Result
     from refkeeper_nb.ui.front import FrontEnd, all_commands, as_json
     from refkeeper_nb.ui.parser import parse
     from refkeeper_nb.ui.terminal import drawn, progress_line
@@ -41,9 +42,17 @@ def _run(words: list[str]) -> int:
         print(f"refkeeper {__version__}")
         return 0
     invocation = parse(words or ["help"], all_commands(), read_input=_standard_input)
-    with progress_line() as on_progress:
-        result = FrontEnd(Keeper(on_progress=on_progress), "refkeeper").run(invocation)
-    print(as_json(result) if invocation.json else drawn(result.view()), flush=True)
+
+    def show(result: Result) -> None:
+        print(as_json(result) if invocation.json else drawn(result.view()), flush=True)
+
+    try:
+        with progress_line() as on_progress:
+            result = FrontEnd(Keeper(on_progress=on_progress), "refkeeper").run(invocation)
+    except Interrupted as stop:
+        show(stop.result)
+        raise
+    show(result)
     return result.exit_code
 
 

@@ -17,6 +17,7 @@ from refkeeper_nb.commands.results import Result
 from refkeeper_nb.commands.schema import Command, commands_of
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.ui.help import Table, explain, overview
+from refkeeper_nb.ui.labels import Language
 from refkeeper_nb.ui.parser import Invocation, find, subcommands
 
 
@@ -33,7 +34,7 @@ def as_json(result: Result) -> str:
 class FrontEnd:
     keeper: Keeper
     program: str  # what the user types before a command
-    open_panel: Callable[[], Result] | None = None
+    open_panel: Callable[[Language | None], Result] | None = None
 
     def run(self, invocation: Invocation) -> Result:
         is_ours = invocation.command.function is getattr(FrontEnd, invocation.command.method, None)
@@ -41,15 +42,21 @@ class FrontEnd:
         return result
 
     @command
-    def panel(self) -> Result:
+    def panel(self, *, language: Language | None = None) -> Result:
         """Open the panel, to capture, review, edit and export by mouse or keyboard.
+
+        A bare `%refs` does the same.
+
+        Args:
+            language: Of the labels. By default that of your locale, or the one last chosen.
 
         Examples:
             panel
+            panel --language=zh
         """
         if self.open_panel is None:
             raise UsageError('The panel needs a notebook: run "%refs panel" in Jupyter, or "list" here')
-        return self.open_panel()
+        return self.open_panel(language)
 
     @command
     def config(self, name: str = "", *, clear: bool = False) -> Result:

@@ -115,7 +115,11 @@ def _examples(lines: list[str], program: str) -> str:
     return "\n".join(["Examples:", *(f"  {program} {line}" for line in lines)]) if lines else ""
 
 
-if __name__ == "__main__":
+def _write_reference(path: Path) -> None:
     from refkeeper_nb.ui.front import all_commands
 
-    Path(sys.argv[1]).write_text(reference(all_commands().values()), encoding="utf-8", newline="\n")
+    path.write_text(reference(all_commands().values()), encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    _write_reference(Path(sys.argv[1]))

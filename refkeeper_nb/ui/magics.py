@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from IPython.core.completer import CompletionContext, SimpleCompletion, SimpleMatcherResult, context_matcher
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
     from refkeeper_nb.commands.results import Result
+    from refkeeper_nb.ui.notebook import Notebook
 
 _REFS_LINE = re.compile(r"\s*(?:\w+\s*=\s*)?%%?refs\s(.*)")
 
@@ -34,11 +36,17 @@ class RefsError(RefkeeperError):
 class RefsMagics(Magics):
     def __init__(self, shell: InteractiveShell) -> None:
         super().__init__(shell)
-        self.session = Session(shell)
+        self._shell, self._session = shell, Session(shell)
+
+    @cached_property
+    def _notebook(self) -> Notebook:
+        from refkeeper_nb.ui.notebook import Notebook
+
+        return Notebook(self._shell, self._session)
 
     @no_var_expand
     @line_cell_magic
-    def refs(self, line: str, cell: str | None = None) -> Result | None:
+    def refs(self, line: str, cell: str | None = None) -> Result:
         """Check this notebook's citations against the scholarly registries, and export the real ones.
 
         %refs                        Show readiness and the panel.
@@ -47,29 +55,30 @@ class RefsMagics(Magics):
         %%refs verify                Check the references in this cell's body.
         %refs help                   List every command.
         """
-        from refkeeper_nb.ui.notebook import run_line
-
         try:
-            return run_line(self.session, line, cell)
+            return self._notebook.run(line, cell)
         except RefkeeperError as error:
             raise RefsError(str(error)) from error
         except KeyboardInterrupt:
             raise RefsError("Interrupted.") from None
 
-    def show(self, result: Result | None) -> None:
-        if result is not None:
-            display(result)
+    def show(self, result: Result, is_last: bool) -> Result | None:
+        """Gets the result of each `%refs` line that is not assigned. IPython shows what a cell's last line returns."""
+        if result is self._notebook.shown:
+            return None
+        if is_last:
+            return result
+        display(result)
+        return None
 
-    @context_matcher(identifier="refkeeper", priority=10)
+    @context_matcher(identifier="refkeeper", priority=10)  # type: ignore[untyped-decorator]
     def complete(self, context: CompletionContext) -> SimpleMatcherResult:
         line = _REFS_LINE.match(context.text_until_cursor)
         if not line:
             return {"completions": []}
-        from refkeeper_nb.ui.notebook import completions
-
         # IPython replaces its own idea of the last token, which may be only the end of our word.
         word = re.split(r"\s", line[1])[-1]
-        offers = [each[len(word) - len(context.token) :] for each in completions(self.session, line[1])]
+        offers = [each[len(word) - len(context.token) :] for each in self._notebook.completions(line[1])]
         return {"completions": [SimpleCompletion(each) for each in offers], "suppress": True}
 
 

@@ -1,36 +1,115 @@
-"""Runs a `%refs` line in a notebook or an IPython terminal."""
+"""Runs `%refs` lines in a notebook or an IPython terminal, and shows their progress, results and panels."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections import deque
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any
+
+from IPython.display import DisplayHandle, display
 
 from refkeeper_nb.commands import Keeper
-from refkeeper_nb.commands.results import Result
+from refkeeper_nb.commands.capturing import CaptureResult
+from refkeeper_nb.commands.entries import EntriesResult
+from refkeeper_nb.commands.results import Interrupted, Result
 from refkeeper_nb.errors import RefkeeperError
 from refkeeper_nb.ui.completion import complete
 from refkeeper_nb.ui.front import FrontEnd, all_commands, as_json
+from refkeeper_nb.ui.labels import Labels, Language
 from refkeeper_nb.ui.parser import parse
+from refkeeper_nb.ui.progress import ProgressDisplay
 from refkeeper_nb.ui.terminal import progress_line
 from refkeeper_nb.ui.words import split
 
 if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+
     from refkeeper_nb.conversation.session import Session
+    from refkeeper_nb.ui.panel.frame import Frame
+
+LIVE_PANELS = 4  # each follows the library after every cell; an older one gives way to its static table
 
 
-def run_line(session: Session, line: str, body: str | None) -> Result | None:
-    invocation = parse(split(line) or ["help" if body is None else "verify"], all_commands(), body=body)
-    with progress_line() as on_progress:
-        keeper = Keeper(session.folder(), conversation=session.read, on_progress=on_progress)
-        result = FrontEnd(keeper, "%refs").run(invocation)
-    if invocation.json:
-        print(as_json(result))
-        return None
-    return result
+class Notebook:
+    def __init__(self, shell: InteractiveShell, session: Session) -> None:
+        self.shown: Result | None = None  # the last result that has had its display, and needs no other
+        self._session = session
+        self._has_widgets = hasattr(shell, "kernel")
+        self._labels = Labels.of_user()
+        self._panels: deque[Frame] = deque()
+        shell.events.register("post_run_cell", self._refresh_panels)
+
+    def run(self, line: str, body: str | None) -> Result:
+        bare = "verify" if body is not None else "panel" if self._has_widgets else "status"
+        invocation = parse(split(line) or [bare], all_commands(), body=body)
+        keeper = self._keeper()
+        try:
+            with self._progress() as keeper.on_progress:
+                front_end = FrontEnd(keeper, "%refs", self._library_panel if self._has_widgets else None)
+                result = front_end.run(invocation)
+        except Interrupted as stop:
+            display(stop.result)
+            raise
+        if invocation.json:
+            print(as_json(result))
+            self.shown = result
+        elif self._has_widgets and isinstance(result, CaptureResult) and result.saved:
+            from refkeeper_nb.ui.panel import Panel
+
+            panel = Panel(keeper, self._labels)
+            panel.notice.tell(result)
+            self._show(panel, result)
+        return result
+
+    def completions(self, line: str) -> list[str]:
+        try:
+            keeper = self._keeper()
+            return complete(line, all_commands(), keeper.folder, lambda: keeper.library.read().by_key)
+        except RefkeeperError:
+            return []
+
+    def _keeper(self) -> Keeper:
+        return Keeper(self._session.folder(), conversation=self._session.read)
+
+    def _progress(self) -> AbstractContextManager[Any]:
+        return ProgressDisplay(_Output().show, self._labels) if self._has_widgets else progress_line()
+
+    def _library_panel(self, language: Language | None) -> Result:
+        from refkeeper_nb.ui.panel import Panel
+
+        self._labels.language = language or self._labels.language
+        keeper = self._keeper()
+        panel, status = Panel(keeper, self._labels), keeper.status()
+        panel.notice.tell(status)
+        result = EntriesResult(summary=status.summary, notes=status.notes, entries=panel.listing.listed)
+        self._show(panel, result)
+        return result
+
+    def _show(self, panel: Frame, result: Result) -> None:
+        """A widget does not outlive its kernel, so a static twin follows it for the saved notebook."""
+        display(panel.widget)
+        view = result.view()
+        twin = {"text/html": f'<div class="refkeeper rk-twin">{view.html()}</div>', "text/plain": view.capped().text()}
+        display(twin, raw=True)
+        self.shown = result
+        self._panels.append(panel)
+        if len(self._panels) > LIVE_PANELS:
+            self._panels.popleft().close()
+
+    def _refresh_panels(self, _: object) -> None:
+        for panel in self._panels:
+            panel.refresh()
 
 
-def completions(session: Session, line: str) -> list[str]:
-    folder = session.folder()
-    try:
-        return complete(line, all_commands(), folder, lambda: [])
-    except RefkeeperError:
-        return []
+class _Output:
+    """A cell output that can be rewritten. It takes no room in the notebook until it has something to show."""
+
+    def __init__(self) -> None:
+        self._handle: DisplayHandle | None = None
+
+    def show(self, html: str) -> None:
+        bundle = {"text/html": html, "text/plain": ""}
+        if self._handle:
+            self._handle.update(bundle, raw=True)
+        else:
+            self._handle = display(bundle, raw=True, display_id=True)

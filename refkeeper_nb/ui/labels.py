@@ -1,0 +1,132 @@
+"""The panel's words in English and Chinese. The English text is the key."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from typing import Literal
+
+Language = Literal["en", "zh"]
+
+# Names that the records use, with their English and Chinese labels.
+NAMES = {
+    "verified": ("Verified", "已核实"),
+    "exists": ("Exists", "存在"),
+    "corrected": ("Corrected", "已更正"),
+    "manual": ("Manual", "人工确认"),
+    "unverified": ("Unverified", "未核实"),
+    "quarantined": ("Quarantined", "已隔离"),
+    "retracted": ("Retracted", "已撤稿"),
+    "expression_of_concern": ("Expression of concern", "关注声明"),
+    "title": ("Title", "标题"),
+    "first_author": ("First author", "第一作者"),
+    "authors": ("Authors", "作者"),
+    "year": ("Year", "年份"),
+    "venue": ("Venue", "期刊或会议"),
+    "volume": ("Volume", "卷"),
+    "issue": ("Issue", "期"),
+    "pages": ("Pages", "页码"),
+    "publisher": ("Publisher", "出版者"),
+    "doi": ("DOI", "DOI"),
+    "arxiv": ("arXiv", "arXiv"),
+    "isbn": ("ISBN", "ISBN"),
+    "pmid": ("PMID", "PMID"),
+    "summary": ("Summary", "摘要"),
+    "relevance": ("Why it matters", "引用理由"),
+    "evidence": ("Evidence", "原文依据"),
+    "caveats": ("Caveats", "注意事项"),
+}
+CHINESE = {
+    "中文": "English",
+    "切换到中文": "Switch to English",
+    "References": "引用",
+    "Scope": "范围",
+    "Whole notebook": "整个笔记本",
+    "Last N turns": "最近 N 轮",
+    "Last turn": "最近一轮",
+    "Capture & save": "捕获并保存",
+    "Checking references": "正在核对引用",
+    "Stop": "停止",
+    "Stopped.": "已停止。",
+    "Something went wrong: {error}": "出错了：{error}",
+    "No references yet": "还没有引用",
+    "Paste a model's answer into a Markdown cell, then choose Capture & save.": (
+        "把模型的回答粘贴到 Markdown 单元格，再点“捕获并保存”。"
+    ),
+    "No reference fits. Change the search or the filter.": "没有符合条件的引用。请更改搜索词或筛选条件。",
+    "This capture": "本次捕获",
+    "Whole library": "整个文献库",
+    "All": "全部",
+    "Search": "搜索",
+    "Sort": "排序",
+    "Problems first": "有问题的在前",
+    "As cited": "原文所引",
+    "Order cited": "引用顺序",
+    "Author": "作者",
+    "Newest first": "最新的在前",
+    "Title": "标题",
+    "Select all": "全选",
+    "Select all confirmed": "全选已确认的",
+    "{count} ticked for export": "已勾选 {count} 条待导出",
+    "{count} not confirmed": "其中 {count} 条未经确认",
+    "{first}–{last} of {total}": "第 {first}–{last} 条，共 {total} 条",
+    "Previous page": "上一页",
+    "Next page": "下一页",
+    "Export {key}": "导出 {key}",
+    "by your catalog": "依据你的目录",
+    "Did you mean": "你要引用的是不是",
+    "Accept": "采纳",
+    "Details": "详情",
+    "Read more": "查看详情",
+    "Edited by you: {fields}.": "你修改过：{fields}。",
+    "Found": "查到的记录",
+    "Nearest record": "最接近的记录",
+    "record": "记录",
+    "Where it is cited": "引用位置",
+    "Cell {number}": "单元格 {number}",
+    "Line {number}": "第 {number} 行",
+    "and {count} more": "另有 {count} 处",
+    "Re-verify": "重新核对",
+    "Use the published version": "改用正式发表版本",
+    "Why you vouch for it": "你确认它的理由",
+    "Store as manual": "存为人工确认",
+    "Say why you vouch for this work: the reason is stored with it.": "请写明你确认这篇文献的理由，理由会一并保存。",
+    "Stored fields": "已存字段",
+    "Save changes": "保存修改",
+    "Discard": "放弃修改",
+    "Nothing has been changed.": "没有任何修改。",
+    "Copy": "复制",
+    "Copied": "已复制",
+    "Remove": "移除",
+    "Removed {key}.": "已移除 {key}。",
+    "Undo": "撤销",
+    "Format": "格式",
+    "BibTeX and RIS": "BibTeX 和 RIS",
+    "Folder": "文件夹",
+    "Export this capture": "导出本次捕获",
+    "Export ticked": "导出勾选项",
+    "Export all references": "导出全部引用",
+    "Nothing is ticked: tick the references to export.": "没有勾选任何引用。请先勾选要导出的引用。",
+    "Not ticked, so left out: {keys}.": "未勾选，因此没有导出：{keys}。",
+    "Download": "下载",
+}
+
+
+@dataclass
+class Labels:
+    """Called with an English text, it gives that text in its language. A text it does not know stays as it is."""
+
+    language: Language = "en"
+
+    @classmethod
+    def of_user(cls) -> Labels:
+        locale = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LANG"))), "")
+        return cls("zh" if locale.startswith("zh") else "en")
+
+    def switch(self) -> None:
+        self.language = "zh" if self.language == "en" else "en"
+
+    def __call__(self, text: str, **values: object) -> str:
+        in_chinese = self.language == "zh"
+        label = NAMES[text][in_chinese] if text in NAMES else CHINESE.get(text, text) if in_chinese else text
+        return label.format(**values) if values else label

@@ -1,0 +1,135 @@
+"""The controls around the table: capturing, filtering and exporting."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from refkeeper_nb.commands import Keeper
+from refkeeper_nb.commands.results import Result, some
+from refkeeper_nb.errors import UsageError
+from refkeeper_nb.ui.badges import SIGNS, TONES, tag
+from refkeeper_nb.ui.panel.listing import ORDERS
+
+if TYPE_CHECKING:
+    from refkeeper_nb.ui.panel.library import Panel
+
+_SCOPES = {"all": "Whole notebook", "lastN": "Last N turns", "turn": "Last turn"}
+_FORMATS = {"both": "BibTeX and RIS", "bibtex": "BibTeX", "ris": "RIS", "csl": "CSL-JSON"}
+_FILTERS = ("", "verified", "corrected", "manual", "unverified", "quarantined", "retracted")
+
+
+class CaptureBar:
+    def __init__(self, panel: Panel) -> None:
+        self._panel, kit = panel, panel.kit
+        self._title = kit.html("rk-grow")
+        self._scope = kit.field("Dropdown", lambda _: self.draw(), description="Scope")
+        self._turns = kit.field("BoundedIntText", None, "rk-turns", description="N", value=5, min=1, max=9999)
+        capture = kit.button("Capture & save", self._capture, "rk-primary")
+        language = kit.button("中文", panel.switch_language, "rk-quiet", tooltip="切换到中文")
+        self.widget = kit.box("rk-bar rk-top", self._title, self._scope, self._turns, capture, language)
+
+    def draw(self) -> None:
+        kit = self._panel.kit
+        kit.set(self._title, value=tag("rk-name", f"❝ {self._panel.say('References')}"))
+        kit.offer(self._scope, _SCOPES)
+        kit.set(self._turns, shown=self._scope.value == "lastN")
+
+    def _capture(self) -> None:
+        scope = self._scope.value
+        self._panel.capture(scope, self._turns.value if scope == "lastN" else None)
+
+
+class FilterBar:
+    def __init__(self, panel: Panel) -> None:
+        self._panel, kit = panel, panel.kit
+        self._views = [kit.button("", partial(self._choose, "whole_library", whole)) for whole in (False, True)]
+        self._kinds = {
+            kind: kit.button("", partial(self._filter, kind), f"rk-chip rk-{TONES.get(kind, 'any')}")
+            for kind in _FILTERS
+        }
+        self._search = kit.field(
+            "Text", partial(self._choose, "query"), "rk-search", placeholder="Search", tooltip="Search"
+        )
+        self._order = kit.field("Dropdown", partial(self._choose, "order"), description="Sort")
+        self.widget = kit.box(
+            "rk-stack rk-filters",
+            kit.box("rk-bar", kit.box("rk-segments", *self._views), self._search, self._order),
+            kit.box("rk-bar rk-chips", *self._kinds.values()),
+        )
+
+    def draw(self) -> None:
+        kit, say, listing = self._panel.kit, self._panel.say, self._panel.listing
+        sizes = {"This capture": len(listing.contents.last_captured), "Whole library": len(listing.frame)}
+        for whole, (button, (label, size)) in enumerate(zip(self._views, sizes.items(), strict=True)):
+            kit.set(
+                button, description=f"{say(label)} · {size:,}", on=listing.whole_library == whole, disabled=not size
+            )
+        for kind, count in listing.counts().items():
+            label = f"{SIGNS[kind]} {say(kind)}" if kind else say("All")
+            is_chosen = listing.kind == kind
+            kit.set(self._kinds[kind], description=f"{label} {count:,}", on=is_chosen, shown=count > 0 or is_chosen)
+        kit.offer(self._order, {order: order for order in ORDERS})
+        kit.set(self.widget, shown=bool(listing.contents.by_key))
+
+    def clear(self) -> None:
+        self._panel.listing.kind = self._panel.listing.query = ""
+        self._panel.kit.set(self._search, value="")
+
+    def _filter(self, kind: str) -> None:
+        self._choose("kind", "" if kind == self._panel.listing.kind else kind)
+
+    def _choose(self, setting: str, value: Any) -> None:
+        listing = self._panel.listing
+        setattr(listing, setting, value)
+        listing.page = 0
+        listing.arrange()
+        self._panel.draw()
+
+
+class ExportBar:
+    def __init__(self, panel: Panel) -> None:
+        self._panel, kit = panel, panel.kit
+        self._remembered = ""
+        self._format = kit.field("Dropdown", None, description="Format")
+        self._folder = kit.field("Text", None, "rk-folder", description="Folder", placeholder="refs/exports")
+        self._ticked = kit.button("", lambda: panel.perform(self._export_ticked, self._notice), "rk-primary")
+        everything = kit.button("Export all references", lambda: panel.perform(self._export_all, self._notice))
+        self._notice = panel.add_notice()
+        controls = kit.box("rk-bar", self._format, self._folder, kit.box("rk-bar", self._ticked, everything))
+        self.widget = kit.box("rk-stack rk-bottom", controls, self._notice.widget)
+
+    def draw(self) -> None:
+        kit, listing = self._panel.kit, self._panel.listing
+        label = "Export ticked" if listing.whole_library else "Export this capture"
+        kit.offer(self._format, _FORMATS)
+        kit.set(self._ticked, description=self._panel.say(label))
+        kit.set(self.widget, shown=bool(listing.contents.by_key))
+
+    def follow_settings(self) -> None:
+        folder = self._panel.keeper.library.settings().export_folder
+        if folder != self._remembered:
+            self._remembered = folder
+            self._panel.kit.set(self._folder, value=folder)
+
+    def _export_ticked(self, keeper: Keeper) -> Result:
+        panel, listing = self._panel, self._panel.listing
+        panel.catch_up()  # a work that has since failed its check has lost its tick
+        keys = [entry.key for entry in listing.in_view if listing.is_ticked(entry)]
+        if not keys:
+            raise UsageError(panel.say("Nothing is ticked: tick the references to export."))
+        self._remember_folder(keeper)
+        result = keeper.export(format=self._format.value, ids=keys, include_quarantine=True, include_unverified=True)
+        if unticked := [entry.key for entry in listing.in_view if not listing.is_ticked(entry)]:
+            result.notes.append(panel.say("Not ticked, so left out: {keys}.", keys=some(unticked)))
+        return result
+
+    def _export_all(self, keeper: Keeper) -> Result:
+        self._remember_folder(keeper)
+        return keeper.export(format=self._format.value, all=True)
+
+    def _remember_folder(self, keeper: Keeper) -> None:
+        folder = self._folder.value.strip().strip('"')  # Windows puts quotes around a copied path
+        if folder != self._remembered:
+            keeper.dir(set=folder, clear=not folder)
+        self.follow_settings()

@@ -1,0 +1,152 @@
+"""An open row: the evidence for its verdict, what can be done about it, and its fields."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import partial
+from typing import TYPE_CHECKING
+
+from refkeeper_nb.commands import Keeper
+from refkeeper_nb.commands.results import Result
+from refkeeper_nb.errors import UsageError
+from refkeeper_nb.library.edits import field_text
+from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
+from refkeeper_nb.ui.badges import tag
+from refkeeper_nb.ui.panel import drawing
+from refkeeper_nb.ui.panel.kit import Widget
+
+if TYPE_CHECKING:
+    from refkeeper_nb.ui.panel.library import Panel
+
+# Each editable field, with how many sixths of a line it takes.
+_FIELDS = {"title": 6, "authors": 5, "year": 1, "venue": 3, "volume": 1, "issue": 1, "pages": 1}
+_FIELDS |= {"doi": 2, "arxiv": 1, "isbn": 1, "publisher": 2} | dict.fromkeys(ANNOTATION_FIELDS, 3)
+_REASON = "reason"
+
+
+class Detail:
+    """One set of widgets serves whichever row is open. What was typed and not saved waits for the row's return."""
+
+    def __init__(self, panel: Panel, entry: Entry) -> None:
+        self._panel, self._entry, kit = panel, entry, panel.kit
+        self._drafts: dict[str, dict[str, str]] = defaultdict(dict)
+        self._verdict, self._whereabouts, self._heading, self._cite = (
+            kit.html(),
+            kit.html(),
+            kit.html(),
+            kit.html("rk-push"),
+        )
+        remove = kit.button("Remove", lambda: panel.remove(self._entry), "rk-danger")
+        self._suggestions = kit.box("rk-stack")
+        self._suggestion_rows: list[Widget] = []
+        self._reason = kit.field("Text", partial(self._type, _REASON), "rk-grow", placeholder="Why you vouch for it")
+        self._vouching = kit.box("rk-bar", self._reason, kit.button("Store as manual", self._vouch))
+        self._recheck = kit.button("Re-verify", self._check_again)
+        self._switch = kit.button("Use the published version", self._use_published)
+        self._fields = {
+            name: kit.field(
+                "Textarea" if name in ANNOTATION_FIELDS else "Text",
+                partial(self._type, name),
+                f"rk-field rk-span{span}",
+                description=name,
+            )
+            for name, span in _FIELDS.items()
+        }
+        self._discard = kit.button("Discard", self._discard_changes)
+        self._save = kit.button("Save changes", self._save_changes)
+        self.notice = panel.add_notice()
+        self.widget = kit.box(
+            "rk-detail rk-stack",
+            self._verdict,
+            self._suggestions,
+            kit.box("rk-bar", self._recheck, self._switch, self._cite, remove),
+            self._vouching,
+            self._whereabouts,
+            self._heading,
+            kit.box("rk-fields", *self._fields.values()),
+            kit.box("rk-bar", self._save, self._discard),
+            self.notice.widget,
+        )
+
+    def draw(self, entry: Entry) -> None:
+        kit, say = self._panel.kit, self._panel.say
+        if entry.key != self._entry.key:
+            self.notice.show("")
+        self._entry = entry
+        draft = self._drafts[entry.key]
+        whereabouts = drawing.whereabouts(entry, say)
+        kit.set(self._verdict, value=drawing.verdict(entry, say))
+        kit.set(self._whereabouts, value=whereabouts, shown=bool(whereabouts))
+        kit.set(self._heading, value=tag("rk-heading", say("Stored fields")))
+        kit.set(self._cite, value=drawing.cite_button(entry, say))
+        kit.set(self._switch, shown=any(each.kind == "published_version" and each.record for each in entry.warnings))
+        kit.set(self._vouching, shown=entry.status in ("quarantined", "unverified"))
+        kit.set(self._reason, value=draft.get(_REASON, ""))
+        for name, field in self._fields.items():
+            kit.set(field, value=draft.get(name, field_text(entry, name)))
+        self._draw_suggestions()
+        self._draw_saving()
+
+    def _draw_suggestions(self) -> None:
+        kit, entry = self._panel.kit, self._entry
+        records = [] if entry.status == "verified" else entry.suggestions
+        for number in range(len(self._suggestion_rows) + 1, len(records) + 1):
+            accept = kit.button("Accept", partial(self._accept, number), "rk-primary")
+            self._suggestion_rows.append(kit.box("rk-suggestion", kit.html("rk-grow"), accept))
+        for row, record in zip(self._suggestion_rows, records, strict=False):
+            kit.set(row.children[0], value=drawing.suggestion(entry, record, self._panel.say))
+        kit.set(self._suggestions, children=self._suggestion_rows[: len(records)], shown=bool(records))
+
+    def _draw_saving(self) -> None:
+        changed = bool(self._changes())
+        self._panel.kit.set(self._save, on=changed)
+        self._panel.kit.set(self._discard, shown=changed)
+
+    def _changes(self) -> dict[str, str]:
+        draft = self._drafts[self._entry.key]
+        return {name: text for name, text in draft.items() if name != _REASON and text != field_text(self._entry, name)}
+
+    def _type(self, name: str, text: str) -> None:
+        self._drafts[self._entry.key][name] = text
+        self._draw_saving()
+
+    def _discard_changes(self) -> None:
+        del self._drafts[self._entry.key]
+        self.notice.show("")
+        self.draw(self._entry)
+
+    def _save_changes(self) -> None:
+        key, changes = self._entry.key, self._changes()
+
+        def save(keeper: Keeper) -> Result:
+            if not changes:
+                return Result(summary=self._panel.say("Nothing has been changed."))
+            result = keeper.edit(id=key, payload=changes)
+            del self._drafts[key]
+            return result
+
+        self._panel.change(save, self.notice)
+
+    def _accept(self, number: int) -> None:
+        self._panel.accept(self._entry, number)
+
+    def _vouch(self) -> None:
+        key, reason = self._entry.key, self._reason.value
+
+        def vouch(keeper: Keeper) -> Result:
+            if not reason.strip():
+                raise UsageError(self._panel.say("Say why you vouch for this work: the reason is stored with it."))
+            return keeper.promote(ids=[key], manual=True, reason=reason)
+
+        self._panel.change(vouch, self._panel.rows.notice_at(key))
+
+    def _check_again(self) -> None:
+        key, verified = self._entry.key, self._entry.status == "verified"
+        self._panel.change(
+            lambda keeper: keeper.enrich(ids=[key]) if verified else keeper.promote(ids=[key]),
+            self._panel.rows.notice_at(key),
+        )
+
+    def _use_published(self) -> None:
+        key = self._entry.key
+        self._panel.change(lambda keeper: keeper.enrich(ids=[key], use_published=True), self._panel.rows.notice_at(key))

@@ -1,0 +1,128 @@
+"""The HTML of a reference in the panel. Every text from a notebook or a registry passes through `html_text`."""
+
+from __future__ import annotations
+
+from refkeeper_nb.commands.entries import ALARMS, byline, title_of
+from refkeeper_nb.records import Citation, Correction, Entry, Mention, Record
+from refkeeper_nb.text.markup import plain
+from refkeeper_nb.ui.badges import status_badge, tag
+from refkeeper_nb.ui.labels import Labels
+from refkeeper_nb.ui.panel.compare import marked, side_by_side
+from refkeeper_nb.view import html_link, html_text
+
+_SHOWN_MENTIONS = 5
+# navigator.clipboard is missing on a plain-http server; copying a selection works everywhere.
+_COPY = (
+    "getSelection().selectAllChildren(this.firstChild); document.execCommand('copy'); getSelection().empty();"
+    " this.classList.add('rk-copied'); setTimeout(() => this.classList.remove('rk-copied'), 1500)"
+)
+
+
+def summary(entry: Entry, say: Labels) -> str:
+    """A row: the verdict, the work, and what is wrong with it."""
+    alarms = "".join(tag("rk-alarm", f"⊘ {say(each.kind)}", "span") for each in entry.warnings if each.kind in ALARMS)
+    title = html_link(html_text(title_of(entry)), entry.record.link if entry.record else "")
+    lines = [f'<div class="rk-title">{alarms}{title}</div>', tag("rk-byline", byline(entry.work))]
+    if entry.record is None:
+        lines.append(tag("rk-remark", entry.reason))
+    else:
+        lines += [_correction(each, say) for each in entry.corrections]
+    if entry.suggestions and entry.status in ("quarantined", "unverified"):
+        title, details = _suggested(entry, entry.suggestions[0])
+        lines.append(f'<div class="rk-remark"><b>{say("Did you mean")}</b> {title} · {details}</div>')
+    lines += [tag("rk-remark", each.message) for each in entry.warnings if each.kind not in ALARMS]
+    return f'<div>{status_badge(entry, say)}</div><div class="rk-work">{"".join(lines)}</div>'
+
+
+def verdict(entry: Entry, say: Labels) -> str:
+    """What an open row starts with: the warnings, the reasons, and the cited values beside the found ones."""
+    parts = [
+        f'<div class="{"rk-siren" if each.kind in ALARMS else "rk-aside"}">{html_text(each.message)} '
+        f"{_open(each.link or Record(doi=each.doi).link, say('Read more'))}</div>"
+        for each in entry.warnings
+    ]
+    # The table shows every correction, but not which other paper a wrong identifier belongs to.
+    wrong_identifiers = [each.reason for each in entry.corrections if each.field in ("doi", "arxiv", "pmid", "isbn")]
+    reasons = [entry.reason, *(reason for reason in wrong_identifiers if reason not in entry.reason)]
+    if entry.edits:
+        reasons.append(say("Edited by you: {fields}.", fields=", ".join(map(say, sorted(entry.edits)))))
+    return "".join(parts) + tag("rk-reason", " ".join(reasons)) + _comparison(entry, say)
+
+
+def suggestion(entry: Entry, record: Record, say: Labels) -> str:
+    title, details = _suggested(entry, record)
+    return f'<b>{say("Did you mean")}</b> {title}<div class="rk-byline">{details}</div>'
+
+
+def whereabouts(entry: Entry, say: Labels) -> str:
+    """The reference as written, and the sentences that cite it."""
+    cited = entry.cited
+    mentions = [each for each in dict.fromkeys(cited.mentions) if each.sentence and each.sentence != cited.text]
+    lines = [_quote(_place(each, say), _in_sentence(each)) for each in mentions[:_SHOWN_MENTIONS]]
+    if len(mentions) > _SHOWN_MENTIONS:
+        lines.append(tag("rk-byline", say("and {count} more", count=len(mentions) - _SHOWN_MENTIONS)))
+    if cited.text:
+        lines.append(_quote(_place(cited, say), html_text(cited.text)))
+    return tag("rk-heading", say("Where it is cited")) + "".join(lines) if lines else ""
+
+
+def cite_button(entry: Entry, say: Labels) -> str:
+    command = tag("rk-command", f"\\cite{{{entry.key}}}", "code")
+    words = tag("rk-copy", say("Copy"), "span") + tag("rk-done", f"✓ {say('Copied')}", "span")
+    return f'<button class="rk-cite" onclick="{_COPY}">{command}{words}</button>'
+
+
+def paper(record: Record, remark: str) -> str:
+    title = html_link(html_text(plain(record.title)), record.link)
+    return f'<div class="rk-title">{title}</div>{tag("rk-byline", byline(record))}{tag("rk-remark", remark)}'
+
+
+def _comparison(entry: Entry, say: Labels) -> str:
+    record = entry.record or next(iter(entry.suggestions), None)
+    rows = side_by_side(entry.cited, record, entry.corrections, is_suggestion=entry.record is None)
+    if not (record or entry.corrections):
+        return ""
+    found = say("Found" if entry.record or not record else "Nearest record")
+    source = f" · {html_link(html_text(record.source or say('record')), record.link)}" if record else ""
+    body = "".join(
+        f'<tr><th scope="row">{html_text(say(field))}</th><td>{old or "–"}</td><td>{new or "–"}</td></tr>'
+        for field, old, new in rows
+    )
+    head = f'<tr><td></td><th scope="col">{say("As cited")}</th><th scope="col">{found}{source}</th></tr>'
+    return f'<table class="rk-compare"><thead>{head}</thead><tbody>{body}</tbody></table>'
+
+
+def _correction(correction: Correction, say: Labels) -> str:
+    old, new = marked(correction.cited, correction.found)
+    return f'<div class="rk-remark"><b>{html_text(say(correction.field))}</b> {old} → {new or "–"}</div>'
+
+
+def _suggested(entry: Entry, record: Record) -> tuple[str, str]:
+    """The title and the byline, with what accepting them would change marked."""
+    cited = entry.cited
+    title = marked(plain(cited.title or record.title), plain(record.title))[1]
+    details = html_text(byline(record))
+    if cited.year and record.year and cited.year != record.year:
+        details = details.replace(str(record.year), f"<ins>{record.year}</ins>", 1)
+    return html_link(title, record.link), f'<span class="rk-soft">{details}</span>'
+
+
+def _open(address: str, label: str) -> str:
+    link = html_link(label, address)
+    return "" if link == label else link
+
+
+def _quote(place: str, html: str) -> str:
+    return f'<div class="rk-quote">{tag("rk-place", place)}<div>{html}</div></div>'
+
+
+def _in_sentence(mention: Mention) -> str:
+    before, marker, after = mention.sentence.partition(mention.text or "\0")
+    return html_text(before) + tag("rk-marker", marker, "b") + html_text(after)
+
+
+def _place(found: Citation | Mention, say: Labels) -> str:
+    if found.cell:
+        return say("Cell {number}", number=found.cell)
+    line = say("Line {number}", number=found.line) if found.line else ""
+    return " · ".join(filter(None, (found.source, line))) or "–"

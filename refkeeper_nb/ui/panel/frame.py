@@ -1,0 +1,83 @@
+"""What every panel has: its kit, its notices, and a way to carry out a command."""
+
+from __future__ import annotations
+
+import asyncio
+import signal
+import threading
+from collections.abc import Callable
+from copy import copy
+from functools import partial
+
+from refkeeper_nb.commands import Keeper
+from refkeeper_nb.commands.results import Result
+from refkeeper_nb.ui.labels import Labels
+from refkeeper_nb.ui.panel.kit import Kit, Widget
+from refkeeper_nb.ui.panel.notice import Notice
+from refkeeper_nb.ui.progress import ProgressDisplay
+
+Action = Callable[[Keeper], Result | None]
+
+
+class Frame:
+    widget: Widget
+
+    def __init__(self, keeper: Keeper, labels: Labels) -> None:
+        self.keeper = copy(keeper)  # with a progress display of its own
+        self.say = copy(labels)
+        self.kit = Kit(self.say, lambda: self.notice)
+        self.notice = Notice(self.kit)
+        self._notices = [self.notice]
+        self._main_loop = _running_loop()
+
+    def add_notice(self) -> Notice:
+        """A panel can be taller than the window, so each part answers beside its own buttons."""
+        self._notices.append(Notice(self.kit))
+        return self._notices[-1]
+
+    def perform(self, action: Action, notice: Notice, after: Callable[[], object] = lambda: None) -> None:
+        """Run `action`, which holds the kernel as a cell would. `after` runs however it ends."""
+        self.clear_notices()
+        self.widget.add_class("rk-busy")
+        if self._main_loop and threading.current_thread() is not threading.main_thread():
+            # JupyterLab before 4.7 has clicks handled on a thread of their own, which no interrupt reaches.
+            self._main_loop.call_soon_threadsafe(_interruptibly, partial(self._perform, action, notice, after))
+        else:
+            self._perform(action, notice, after)
+
+    def _perform(self, action: Action, notice: Notice, after: Callable[[], object]) -> None:
+        with notice:
+            try:
+                with ProgressDisplay(notice.show, self.say) as self.keeper.on_progress:
+                    result = action(self.keeper)
+            finally:
+                self.widget.remove_class("rk-busy")
+                after()
+            if result:
+                notice.tell(result)
+
+    def clear_notices(self) -> None:
+        for notice in self._notices:
+            notice.show("")
+
+    def refresh(self) -> None:
+        """Catch up with what a magic, or another panel, has changed."""
+
+    def close(self) -> None:
+        self.kit.close()
+
+
+def _running_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
+
+
+def _interruptibly(job: Callable[[], None]) -> None:
+    """An idle kernel ignores interrupts."""
+    idle_handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        job()
+    finally:
+        signal.signal(signal.SIGINT, idle_handler)

@@ -1,0 +1,112 @@
+"""Makes the panel's widgets: styled by class, labelled in the chosen language, and closed together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from importlib.resources import files
+from typing import Any
+
+import ipywidgets as w
+
+from refkeeper_nb.ui.labels import Labels
+from refkeeper_nb.view import TONES_CSS
+
+Widget = Any  # ipywidgets has no types
+
+# JupyterLab would take Enter for "edit this cell", and a letter for a command such as "cut this cell".
+_KEEP_KEYS = (
+    "this.closest('.rk-panel').onkeydown = key => { if (!(key.ctrlKey || key.metaKey || key.key == 'Escape'"
+    " || key.shiftKey && key.key == 'Enter')) key.stopPropagation() }"
+)
+
+
+class Root(w.Box):  # type: ignore[misc]
+    def __repr__(self) -> str:
+        """What a saved notebook shows in place of the widget."""
+        return "The reference panel shows here while the notebook runs."
+
+
+class Kit:
+    """Every widget costs the browser a model, and by default two more for its layout and style. Here they share."""
+
+    def __init__(self, labels: Labels, guard: Callable[[], AbstractContextManager[None]]) -> None:
+        self.labels = labels
+        self._guard = guard
+        self._layout = w.Layout()
+        self._styles: dict[type, Widget] = {}
+        self._made: list[Widget] = []
+        self._labelled: list[tuple[Widget, dict[str, str]]] = []
+        self._setting = False
+
+    def root(self, *children: Widget) -> Widget:
+        css = TONES_CSS + files(__package__).joinpath("panel.css").read_text(encoding="utf-8")
+        style = self.html("rk-hidden", f'<style onload="{_KEEP_KEYS}">{css}</style>')
+        return self._make(Root, "refkeeper rk-panel tex2jax_ignore mathjax_ignore", children=(style, *children))
+
+    def box(self, classes: str, *children: Widget) -> Widget:
+        return self._make(w.Box, classes, children=children)
+
+    def html(self, classes: str = "", value: str = "") -> Widget:
+        return self._make(w.HTML, classes, value=value)
+
+    def button(self, label: str, on_click: Callable[[], object], classes: str = "", **traits: Any) -> Widget:
+        button = self._make(w.Button, classes, description=label, **traits)
+        button.on_click(lambda _: self._handle(on_click))
+        return button
+
+    def field(self, kind: str, on_change: Callable[[Any], object] | None, classes: str = "", **traits: Any) -> Widget:
+        """An input, by its name in ipywidgets. `on_change` hears what the user changes, and not what `set` does."""
+        field = self._make(getattr(w, kind), classes, **traits)
+
+        def changed(change: Any) -> None:
+            if on_change and not self._setting:
+                self._handle(lambda: on_change(change.new))
+
+        field.observe(changed, "value")
+        return field
+
+    def set(self, widget: Widget, *, shown: bool | None = None, on: bool | None = None, **traits: Any) -> None:
+        """Change a widget in one message. `on` marks the chosen one of several buttons, or an open row."""
+        self._setting = True
+        try:
+            with widget.hold_sync():
+                for name, value in traits.items():
+                    setattr(widget, name, value)
+                if shown is not None:
+                    (widget.remove_class if shown else widget.add_class)("rk-hidden")
+                if on is not None:
+                    (widget.add_class if on else widget.remove_class)("rk-on")
+        finally:
+            self._setting = False
+
+    def offer(self, dropdown: Widget, options: dict[str, str]) -> None:
+        """Label a dropdown's values, which stay the same."""
+        labelled = tuple((self.labels(label), value) for value, label in options.items())
+        if dropdown.options != labelled:
+            self.set(dropdown, options=labelled, value=dropdown.value or next(iter(options)))
+
+    def relabel(self) -> None:
+        for widget, english in self._labelled:
+            self.set(widget, **{name: self.labels(text) for name, text in english.items()})  # type: ignore[arg-type]
+
+    def close(self) -> None:
+        for widget in [*reversed(self._made), *self._styles.values(), self._layout]:
+            widget.close()
+
+    def _handle(self, handler: Callable[[], object]) -> None:
+        with self._guard():
+            handler()
+
+    def _make(self, kind: type, classes: str, **traits: Any) -> Widget:
+        english = {name: traits[name] for name in ("description", "placeholder", "tooltip") if traits.get(name)}
+        traits |= {name: self.labels(text) for name, text in english.items()}
+        if kind in self._styles:
+            traits["style"] = self._styles[kind]
+        widget = kind(layout=self._layout, _dom_classes=classes.split(), **traits)
+        if hasattr(widget, "style"):
+            self._styles[kind] = widget.style
+        self._made.append(widget)
+        if english:
+            self._labelled.append((widget, english))
+        return widget

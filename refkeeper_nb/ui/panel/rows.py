@@ -1,0 +1,114 @@
+"""The table: one page of rows, reused for every page, so that its cost does not grow with the library."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from refkeeper_nb.records import Entry
+from refkeeper_nb.ui.badges import tag
+from refkeeper_nb.ui.panel import drawing
+from refkeeper_nb.ui.panel.detail import Detail
+from refkeeper_nb.ui.panel.kit import Widget
+from refkeeper_nb.ui.panel.listing import PAGE, is_confirmed
+from refkeeper_nb.ui.panel.notice import Notice
+
+if TYPE_CHECKING:
+    from refkeeper_nb.ui.panel.library import Panel
+
+
+class Row:
+    def __init__(self, panel: Panel, entry: Entry) -> None:
+        self._panel, self.entry, kit = panel, entry, panel.kit
+        self.tick = kit.field("Checkbox", lambda ticked: panel.tick(self.entry, ticked), indent=False)
+        self.text = kit.html("rk-summary")
+        self.accept = kit.button("Accept", lambda: panel.accept(self.entry, 1), "rk-primary rk-accept rk-hidden")
+        self.toggle = kit.button("Details", lambda: panel.rows.toggle(self.entry), "rk-toggle")
+        self._line = (self.tick, self.text, self.accept, self.toggle)
+        self.widget = kit.box("rk-row", *self._line)
+
+    def draw(self, entry: Entry, beneath: list[Widget], is_open: bool) -> None:
+        panel, kit, self.entry = self._panel, self._panel.kit, entry
+        kit.set(self.tick, value=panel.listing.is_ticked(entry), tooltip=panel.say("Export {key}", key=entry.key))
+        kit.set(self.text, value=drawing.summary(entry, panel.say))
+        kit.set(self.accept, shown=len(entry.suggestions) == 1 and not (is_confirmed(entry) or is_open))
+        kit.set(self.widget, children=(*self._line, *beneath), on=is_open, shown=True)
+
+
+class Rows:
+    def __init__(self, panel: Panel) -> None:
+        self._panel, kit = panel, panel.kit
+        self._rows: list[Row] = []
+        self._detail: Detail | None = None
+        self._open = self._noticed = ""  # the keys of the open row, and of the row with the notice
+        self._notice = panel.add_notice()
+        self._all = kit.field("Checkbox", self._tick_all, "rk-all", indent=False)
+        self._ticked, self._range, self._empty = kit.html("rk-grow"), kit.html(), kit.html("rk-empty")
+        self._back = kit.button("‹", lambda: self._turn(-1), "rk-pager", tooltip="Previous page")
+        self._next = kit.button("›", lambda: self._turn(1), "rk-pager", tooltip="Next page")
+        self._head = kit.box("rk-bar rk-head", self._all, self._ticked, self._range, self._back, self._next)
+        self._body = kit.box("rk-rows")
+        self._foot = kit.box("rk-rows")
+        self.widget = kit.box("rk-rows", self._head, self._body, self._foot, self._empty)
+
+    def draw(self) -> None:
+        panel, kit, listing = self._panel, self._panel.kit, self._panel.listing
+        entries = listing.on_page
+        self._rows += [Row(panel, entry) for entry in entries[len(self._rows) :]]
+        for row, entry in zip(self._rows, entries, strict=False):
+            row.draw(entry, self._beneath(entry), entry.key == self._open)
+        for row in self._rows[len(entries) :]:
+            kit.set(row.widget, children=row.widget.children[:4], shown=False)
+        kit.set(self._body, children=[row.widget for row in self._rows])
+        is_adrift = self._noticed and all(entry.key != self._noticed for entry in entries)
+        kit.set(self._foot, children=[self._notice.widget] if is_adrift else [])
+        if listing.contents.by_key:
+            empty = tag("", panel.say("No reference fits. Change the search or the filter."))
+        else:
+            empty = tag("rk-headline", panel.say("No references yet"))
+            empty += tag("", panel.say("Paste a model's answer into a Markdown cell, then choose Capture & save."))
+        kit.set(self._empty, value=empty, shown=not entries)
+        self.draw_head()
+
+    def draw_head(self) -> None:
+        kit, say, listing = self._panel.kit, self._panel.say, self._panel.listing
+        total, first = len(listing.listed), listing.page * PAGE
+        ticked, selectable = list(filter(listing.is_ticked, listing.in_view)), listing.selectable
+        doubtful = sum(not is_confirmed(entry) for entry in ticked)
+        count = tag("rk-soft", say("{count} ticked for export", count=f"{len(ticked):,}"), "span")
+        doubt = tag("rk-error", say("{count} not confirmed", count=doubtful), "span") if doubtful else ""
+        label = "Select all" if len(selectable) == total else "Select all confirmed"
+        span = say("{first}–{last} of {total}", first=first + 1, last=min(first + PAGE, total), total=f"{total:,}")
+        kit.set(self._head, shown=total > 0)
+        kit.set(self._all, value=all(map(listing.is_ticked, selectable)), description=say(label))
+        kit.set(self._ticked, value=" · ".join(filter(None, (count, doubt))))
+        kit.set(self._range, value=tag("rk-soft", span), shown=total > PAGE)
+        kit.set(self._back, disabled=first == 0, shown=total > PAGE)
+        kit.set(self._next, disabled=first + PAGE >= total, shown=total > PAGE)
+
+    def toggle(self, entry: Entry) -> None:
+        self._open = "" if self._open == entry.key else entry.key
+        self.draw()
+
+    def notice_at(self, key: str) -> Notice:
+        """The table's notice, moved under this row, or under the table if there is no such row."""
+        self._notice.show("")
+        self._noticed = key
+        self.draw()
+        return self._notice
+
+    def _beneath(self, entry: Entry) -> list[Widget]:
+        widgets = [self._notice.widget] if entry.key == self._noticed else []
+        if entry.key == self._open:
+            self._detail = self._detail or Detail(self._panel, entry)
+            self._detail.draw(entry)
+            widgets.append(self._detail.widget)
+        return widgets
+
+    def _turn(self, pages: int) -> None:
+        self._panel.listing.turn(pages)
+        self._noticed = ""
+        self.draw()
+
+    def _tick_all(self, ticked: bool) -> None:
+        self._panel.listing.tick_all(ticked)
+        self.draw()

@@ -1,0 +1,80 @@
+"""Progress in a notebook: a bar, a Stop button, and the latest verdicts as they arrive."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Callable
+
+from refkeeper_nb.commands.base import Progress
+from refkeeper_nb.commands.entries import title_of
+from refkeeper_nb.records import Entry
+from refkeeper_nb.ui.badges import status_badge, tag
+from refkeeper_nb.ui.labels import Labels
+from refkeeper_nb.view import TONES_CSS
+
+LATEST = 5
+PAUSE_SECONDS = 0.1
+
+_CSS = f"""{TONES_CSS}
+.rk-progress{{font:13px/1.7 var(--jp-ui-font-family,system-ui);max-width:1100px}}
+.rk-progress>div{{display:flex;gap:10px;align-items:center}}
+.rk-progress .rk-step{{font-weight:600;min-height:32px}}.rk-progress progress{{flex:1;accent-color:var(--rk-link)}}
+.rk-progress .rk-badge{{flex:0 0 112px}}.rk-progress .rk-basis{{flex:none;order:1;color:var(--rk-soft)}}
+.rk-progress .rk-latest{{overflow:hidden;white-space:nowrap;text-overflow:ellipsis}}
+.rk-progress button{{display:none;font:inherit;color:inherit;background:none;border:1px solid #8888;border-radius:6px;\
+padding:1px 12px;cursor:pointer}}.jp-Notebook .rk-progress button{{display:block}}"""
+# A busy kernel hears no widget, so Stop is Jupyter's own interrupt.
+_STOP = '<button data-commandlinker-command="notebook:interrupt-kernel">{}</button>'
+
+
+class ProgressDisplay:
+    """Hands `show` its HTML at most every `PAUSE_SECONDS`, from any thread, and "" when the work is over."""
+
+    def __init__(self, show: Callable[[str], object], say: Labels) -> None:
+        self._show, self._say = show, say
+        self._lock = threading.Lock()
+        self._latest: deque[Entry] = deque(maxlen=LATEST)
+        self._unseen: Progress | None = None
+        self._pause: threading.Timer | None = None
+        self._shown = self._over = False
+
+    def __call__(self, step: Progress) -> None:
+        with self._lock:
+            self._unseen = step
+            if step.entry:
+                self._latest.appendleft(step.entry)
+            if self._pause is None:
+                self._draw()
+
+    def __enter__(self) -> ProgressDisplay:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._over = True
+            if self._shown:
+                self._show("")
+
+    def _resume(self) -> None:
+        with self._lock:
+            self._pause = None
+            self._draw()
+
+    def _draw(self) -> None:
+        step, self._unseen = self._unseen, None
+        if step and not self._over:
+            self._shown = True
+            self._show(self._html(step))
+            self._pause = threading.Timer(PAUSE_SECONDS, self._resume)
+            self._pause.start()
+
+    def _html(self, step: Progress) -> str:
+        say = self._say
+        bar = f'<progress value="{step.done}" max="{max(step.total, 1)}"></progress>'
+        head = f"{tag('', say(step.label))}{bar}{step.done:,} / {step.total:,}{_STOP.format(say('Stop'))}"
+        latest = "".join(
+            f"<div>{status_badge(each, say)}{tag('rk-latest', title_of(each))}</div>" for each in self._latest
+        )
+        root = '<div class="refkeeper rk-progress tex2jax_ignore mathjax_ignore">'
+        return f'{root}<style>{_CSS}</style><div class="rk-step">{head}</div>{latest}</div>'
