@@ -4,7 +4,7 @@ import json
 import re
 import time
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Any
 
 from refkeeper_nb.conversation import chats
 from refkeeper_nb.conversation.cells import Cell, cell_turns, cells_of, notebook_turns
@@ -17,7 +17,6 @@ MEGABYTE = 1_000_000
 TEXT_LIMIT = 32 * MEGABYTE  # a text file, or all the text of one conversation
 JSON_LIMIT = 1000 * MEGABYTE  # a notebook with its pictures, or an export with all its chats
 
-_BIBLIOGRAPHIES: dict[str, Literal["bibtex", "ris"]] = {".bib": "bibtex", ".bibtex": "bibtex", ".ris": "ris"}
 _NOT_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".xlsx", ".pptx"}
 _EXPORT_MEMBER = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.json")
 
@@ -77,8 +76,13 @@ def _read(path: Path, include_tools: bool, pick: str) -> Conversation:
     if suffix in (".json", ".chat"):
         return _read_json(path, include_tools, pick)
     text = read_text(path)
-    if suffix in _BIBLIOGRAPHIES:
-        return Conversation([Turn(text=text, format=_BIBLIOGRAPHIES[suffix], source=name)])
+    if not text.strip():
+        return Conversation([], [f"{name} is empty."])
+    # Without an entry, the file is misnamed: read it as text, rather than find nothing.
+    if suffix in (".bib", ".bibtex") and re.search(r"@\w+\s*[{(]", text):
+        return Conversation([Turn(text=text, format="bibtex", source=name)])
+    if suffix == ".ris" and re.search(r"\bTY\s+[-–—]", text):
+        return Conversation([Turn(text=text, format="ris", source=name)])
     if suffix in (".tex", ".bbl"):
         return read_tex(text, name)
     if suffix in (".py", ".r", ".jl"):

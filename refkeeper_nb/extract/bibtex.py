@@ -49,12 +49,14 @@ _LONGEST_MACRO = 10_000  # macros that are made of each other can double at ever
 
 _COMMENT = re.compile(r'(?m)(?:^|(?<=[}"\d],)|(?<=[}"][ \t]))[ \t]*+%(?![0-9A-F]{2}).*')
 _LOOSE_FIELD = re.compile(r'[\s,]*\w+\s*=\s*[{"\d]')
+_FIELD_NAME = re.compile(r"[\w:.+/@?%-]+")
 _BRACE_OR_QUOTE = re.compile(r'(?<!\\)[{}"]')
 _BARE_VALUE = re.compile(r'[^{}"#=]+')
 _NAME_BREAK = re.compile(r"(?<!\\)[{}]| (?:and|AND|And|\\?&)(?= )|(?<=[^\\\s]); ")
 _BRACED_FAMILY = re.compile(r"([^,{}]+) \{([^{}\\]+ [^{}]+)\}")
 _INITIALS = re.compile(r"(?:[A-Z]\.?[ -]?){1,3}")
 _ENTITY = re.compile(r"\\?&(\\?#\d+|\\?#x[0-9a-fA-F]+|amp|apos|quot|lt|gt);")
+_PREPRINT_SERVER = re.compile(r"(?i)(?:\w+xiv|ssrn|research square)(?: preprint)?")
 _URL = re.compile(r"https?://[^\s{}]+")
 
 Fields = dict[str, str]
@@ -142,8 +144,16 @@ def _macro(definition: model.String, macros: Fields) -> str:
 
 def _fields(entry: model.Entry, macros: Fields) -> Fields:
     """Of a repeated field the first counts, as in BibTeX."""
-    values = ((field.key.lower(), _value(field.value, macros, field.key)) for field in reversed(entry.fields))
+    values = ((_field_name(field.key), _value(field.value, macros, field.key)) for field in reversed(entry.fields))
     return {name: " ".join(value.split()) for name, value in values if value.strip()}
+
+
+def _field_name(written: str) -> str:
+    """The last word, since the parser also hands over any remark that stands before it."""
+    name = (written.split() or [""])[-1].lower()
+    if not _FIELD_NAME.fullmatch(name):
+        raise _SyntaxFault(f"{name!r} is not a field's name")
+    return name
 
 
 def _value(source: str, macros: Fields, name: str) -> str:
@@ -196,6 +206,8 @@ def _record(kind: str, fields: Fields) -> Record:
         title = f"{title}: {_rich(fields['subtitle'])}"
     if kind == "inbook" and not venue:  # BibTeX's @inbook has the book's title, biblatex's the chapter's
         work_type = "book"
+    if not venue and _PREPRINT_SERVER.fullmatch(text("howpublished")):
+        work_type, venue = "article", text("howpublished")
     is_report = work_type in ("report", "patent", "standard")
     remarks = [_verbatim(fields[name]) for name in ("howpublished", "eprint", "ee") if name in fields]
     if (note := _verbatim(first("note"))) and (locates_the_work(note) or not title):

@@ -67,11 +67,12 @@ def record_from_csl(item: dict[str, Any]) -> Record:
     def verbatim(name: str) -> str:
         return _text(item.get(name) or item.get(name.lower()))
 
+    kind = text("type").lower()
     authors = _names(item.get("author"))
     named = [name for name in authors if without_et_al(str(name))]
     title, subtitle = (from_html(_text(item.get(name))) for name in ("title", "subtitle"))
     record = Record(
-        type=_TYPES.get(text("type"), text("type")),
+        type=_TYPES.get(kind, kind),
         title=f"{title}: {subtitle}" if subtitle and subtitle not in title else title,
         author=named,
         more_authors=len(named) < len(authors),

@@ -38,7 +38,7 @@ _TAGS = "TY ID TI T1 BT AU A1 A2 ED PY Y1 DA T2 JF JO JA J2 T3 VL IS SP EP ET PB
 _PARSER = rispy.RisParser(
     mapping={tag: tag for tag in _TAGS}, list_tags=_TAGS, delimiter_tags_mapping={}, skip_unknown_tags=True
 )
-_TAG = re.compile(r"[ \t\ufeff]*([A-Z][A-Z0-9])[ \t\xa0]{1,3}-(?:\s+|$)")
+_TAG = re.compile(r"[ \t\ufeff]*([A-Z][A-Z0-9])[ \t\xa0]{1,3}[-–—](?:\s+|$)")
 _ISSN = re.compile(r"(?<![\d-])\d{4}-\d{3}[\dXx](?![\d-])")
 
 Tags = dict[str, list[str]]
@@ -88,6 +88,8 @@ def _record(tags: Tags) -> Record:
         return value and plain(from_html(value))
 
     work_type = _TYPES.get(tags["TY"][0].upper(), "")
+    if work_type == "manuscript" and text("T2"):  # a preprint, with its server
+        work_type = "article"
     titles = first("TI", "T1", "BT") if work_type == "book" else first("TI", "T1")
     authors = first("AU", "A1")
     issn = _ISSN.search(text("SN"))
@@ -106,6 +108,7 @@ def _record(tags: Tags) -> Record:
         pages="" if work_type == "book" else "-".join(filter(None, (text("SP"), text("EP")))),
         number=text("M1", "SN") if work_type == "report" else "",
         edition=text("ET") if work_type in ("book", "chapter") else "",
+        genre=text("M3") if work_type == "thesis" else "",
         publisher=text("PB"),
         place=text("CY"),
         doi=first("DO")[0],

@@ -134,9 +134,15 @@ def test_a_reading_notes_header_is_kept():
     [("a.BIB", "bibtex"), ("a.ris", "ris"), ("a.tex", "tex"), ("a.bbl", "tex"), ("a.txt", "markdown")],
 )
 def test_the_suffix_sets_the_format(document, name, format):
-    (turn,) = document(name, "\ufeffone\r\ntwo").turns
+    (turn,) = document(name, "\ufeff@misc{a}\r\nTY  - GEN").turns
 
-    assert (turn.format, turn.text, turn.source) == (format, "one\ntwo", name)
+    assert (turn.format, turn.text, turn.source) == (format, "@misc{a}\nTY  - GEN", name)
+
+
+def test_a_misnamed_or_empty_bibliography_is_not_passed_over(document):
+    assert [turn.format for turn in document("a.bib", "TY  - GEN\nER  - ").turns] == ["ris"]
+    assert [turn.format for turn in document("a.ris", "Daly, C. (2008). Mapping.").turns] == ["markdown"]
+    assert document("a.bib", "\n").notes[1] == "a.bib is empty."
 
 
 def test_csl_json_is_a_bibliography(document):

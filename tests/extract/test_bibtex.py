@@ -42,6 +42,7 @@ def test_an_entry_becomes_a_citation():
         CLEAN.replace("{2008}", "2008").replace("{28}", '"28"'),
         CLEAN.replace(" and ", " and\n\t\t").replace("sensitive ", "sensitive\n     "),
         CLEAN.replace("{28},", "{28}, % or 29, {check}\n  % note = {old},").replace("1688}", "1688} % right"),
+        CLEAN.replace("J.},", "J.}, // to be checked"),
         CLEAN.replace("{28},", "{28},\n  volume = {99},"),
         CLEAN.replace("journal =", "journaltitle =").replace("year = {2008}", "date = {2008-03-12}"),
         CLEAN.replace("{10.1002/", "{https://doi.org/10.1002/"),
@@ -123,6 +124,13 @@ def test_an_arxiv_id_is_found_wherever_it_is_filed(fields):
         "",
         "",
     )
+
+
+def test_howpublished_is_a_venue_only_if_it_names_a_preprint_server():
+    preprint = record("howpublished = {bioRxiv}", "misc")
+
+    assert (preprint.type, preprint.venue) == ("article", "bioRxiv")
+    assert record("howpublished = {Talk at a workshop}", "misc").venue == ""
 
 
 def test_a_published_paper_keeps_its_venue_beside_its_arxiv_id():

@@ -35,6 +35,7 @@ def test_a_record_becomes_a_citation():
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\n\n"),
         CLEAN.replace("  - ", " - "),
+        CLEAN.replace("  - ", "  – "),
         CLEAN.replace("ER  -\n", ""),
         "Provider: A publisher\nContent: text/plain\n\n" + CLEAN,
         CLEAN.replace("sensitive ", "sensitive\n      "),
@@ -69,6 +70,12 @@ def test_a_book_by_a_group():
 
     assert (book.record.author, book.record.more_authors) == ([Name(literal="Open Science")], True)
     assert (book.record.isbn, book.record.issn, book.record.pages) == ("0262035618", "", "")
+
+
+def test_a_preprint_and_a_thesis():
+    preprint, thesis = read_ris("TY  - UNPB\nTI  - A\nT2  - bioRxiv\nTY  - THES\nTI  - B\nM3  - PhD thesis").items
+
+    assert (preprint.record.type, preprint.record.venue, thesis.record.genre) == ("article", "bioRxiv", "PhD thesis")
 
 
 def test_a_doi_in_the_users_note_is_not_the_works():
