@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from refkeeper_nb.library.edits import amend
-from refkeeper_nb.library.identity import wording
+from refkeeper_nb.library.identity import same_record, wording
 from refkeeper_nb.records import ANNOTATION_FIELDS, Citation, Correction, Entry, Notice, Record
 
 
@@ -35,7 +35,7 @@ def take_capture(stored: Entry, captured: Sequence[Entry]) -> None:
     if _outweighs(best, stored):
         take_verdict(stored, best)
         _cite_as(stored, best.cited)
-    elif stored.status == best.status == "verified":
+    elif stored.record and best.record and same_record(stored.record, best.record):
         stored.warnings = with_alarms(stored.warnings, best.warnings)
         if strength(best) == strength(stored) and not stored.pinned and (best.compared or not stored.compared):
             stored.reason, stored.compared = best.reason, best.compared
@@ -45,7 +45,7 @@ def take_capture(stored: Entry, captured: Sequence[Entry]) -> None:
         stored.corrections = _distinct([*elsewhere, *found] if stored.record else found or stored.corrections)
     _note_places(stored, [entry.cited for entry in captured])
     for entry in captured:
-        _take_annotation(stored, entry, join=False)
+        _take_annotation(stored, entry)
 
 
 def take_twin(stored: Entry, twin: Entry) -> None:
@@ -59,7 +59,7 @@ def take_twin(stored: Entry, twin: Entry) -> None:
         stored.corrections = _distinct([*stored.corrections, *twin.corrections])
     stored.cited.mentions = list(dict.fromkeys([*stored.cited.mentions, *twin.cited.mentions]))
     add_aliases(stored, [twin.cited, *twin.aliases])
-    _take_annotation(stored, twin, join=True)
+    _take_annotation(stored, twin)
 
 
 def add_aliases(stored: Entry, citations: Iterable[Citation]) -> None:
@@ -105,15 +105,15 @@ def _note_places(stored: Entry, citations: Sequence[Citation]) -> None:
     add_aliases(stored, citations)
 
 
-def _take_annotation(stored: Entry, other: Entry, *, join: bool) -> None:
-    """A field that the user wrote is never replaced; with `join`, two such texts are both kept."""
+def _take_annotation(stored: Entry, other: Entry) -> None:
+    """A field that the user wrote is never replaced: of two such texts, both are kept."""
     ours, theirs = stored.annotation, other.annotation
     for field in ANNOTATION_FIELDS:
         old, new = getattr(ours, field), getattr(theirs, field)
         if not new or new in old or (old and field in theirs.origin):
             continue
         if old and field not in ours.origin:
-            setattr(ours, field, f"{old}\n{new}" if join else old)
+            setattr(ours, field, f"{old}\n{new}")
             continue
         setattr(ours, field, new)
         ours.origin.pop(field, None)

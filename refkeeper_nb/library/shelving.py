@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from refkeeper_nb.library import merging
 from refkeeper_nb.library.citekeys import make_key
 from refkeeper_nb.library.contents import Contents
-from refkeeper_nb.library.identity import clues, marks, same_work, wording, wordings
+from refkeeper_nb.library.identity import clues, marks, same_record, same_work, wording, wordings
 from refkeeper_nb.records import ANNOTATION_FIELDS, Citation, Entry, Record
 
 
@@ -148,9 +148,11 @@ class Shelver:
             meant: list[Citation | Record] = [entry.cited, *entry.suggestions[:1]]
             places = [(entry.cited.source, clue) for work in meant for clue in clues(work)]
             record = next((confirmed[place] for place in places if place in confirmed), None)
-            if record and not same_work(entry, Entry(cited=entry.cited, record=record)):
+            if record and not same_work(entry, rightly := Entry(cited=Citation.of(record), record=record)):
                 self._retire(entry)
-                self.notes.append(f"{entry.key} left the quarantine: its work is now cited correctly.")
+                if any(same_record(record, suggested) for suggested in entry.suggestions[:1]):
+                    self._retired_by_mark |= dict.fromkeys(marks(rightly), entry.key)  # a near miss: the key goes on
+                self.notes.append(f"{entry.key} left the quarantine: the text has been mended.")
 
     def _note_other_keys(self, shelved: Iterable[tuple[str, Entry]]) -> None:
         for key, verdict in shelved:

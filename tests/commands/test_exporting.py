@@ -1,0 +1,103 @@
+import re
+
+import pytest
+from scenario import DEEP_LINE, FLOW_LINE, INVENTED, SOIL_LINE, WRONG_PAGES, capture, snapshot
+
+from refkeeper_nb.errors import LibraryError, UsageError
+
+
+def keys_in(path):
+    return re.findall(r"(?m)^@\w+\{(.*),", path.read_text())
+
+
+def test_export_holds_only_confirmed_works_and_says_what_it_left_out(keeper, network):
+    network(False)
+    capture(keeper, SOIL_LINE)
+    network(True)
+    capture(keeper, WRONG_PAGES, INVENTED)
+    result = keeper.export(format="both", all=True)
+    bib, ris = result.files
+    assert (bib, ris) == (keeper.folder / "refs/exports/references.bib", keeper.folder / "refs/exports/references.ris")
+    assert keys_in(bib) == ["lecun2015deep"]
+    assert "SP  - 436" in ris.read_text()
+    said = "\n".join(result.notes)
+    assert re.search("quarantined.*roe2021telepathic(?s:.*)unverified.*wang2020deep", said)
+    assert "still wrong in your text: lecun2015deep" in said
+    everything = keeper.export(all=True, include_quarantine=True, include_unverified=True)
+    assert keys_in(everything.files[0]) == ["lecun2015deep", "roe2021telepathic", "wang2020deep"]
+
+
+def test_the_scope_is_the_last_capture_and_what_was_saved_since(keeper):
+    capture(keeper, DEEP_LINE)
+    capture(keeper, FLOW_LINE)
+    capture(keeper, "Nothing is cited here.")
+    keeper.save({"doi": "10.5555/soil"})
+    result = keeper.export()
+    assert keys_in(result.files[0]) == ["lorenz1963deterministic", "wang2020deep"]
+    assert "Left out 1 entry of earlier captures: --all has them." in result.notes
+    assert keys_in(keeper.export(ids=["10.1038/nature14539"]).files[0]) == ["lecun2015deep"]
+
+
+def test_exporting_again_changes_nothing(keeper):
+    capture(keeper, FLOW_LINE, DEEP_LINE)
+    keeper.export(format="both")
+    before = snapshot(keeper.folder)
+    keeper.export(format="both")
+    assert snapshot(keeper.folder) == before
+
+
+def test_a_file_of_the_users_is_never_overwritten(keeper):
+    capture(keeper, DEEP_LINE)
+    (keeper.folder / "mine.ris").write_text("mine")
+    with pytest.raises(LibraryError, match="not written by refkeeper"):
+        keeper.export(format="both", out="mine.bib")
+    assert ((keeper.folder / "mine.ris").read_text(), (keeper.folder / "mine.bib").exists()) == ("mine", False)
+    with pytest.raises(LibraryError, match="library's own files"):
+        keeper.export(out="refs/settings.json")
+
+
+def test_an_export_that_the_user_changed_is_kept_but_new_line_ends_are_no_change(keeper):
+    capture(keeper, DEEP_LINE)
+    (bib,) = keeper.export().files
+    bib.write_bytes(bib.read_bytes().replace(b"\n", b"\r\n"))
+    capture(keeper, FLOW_LINE)
+    keeper.export(all=True)
+    bib.write_text(bib.read_text() + "% my note\n")
+    with pytest.raises(LibraryError, match="has been changed"):
+        keeper.export()
+    assert bib.read_text().endswith("% my note\n")
+
+
+def test_out_may_be_anywhere_and_its_ending_gives_the_format(keeper):
+    capture(keeper, DEEP_LINE)
+    outside = keeper.folder.parent / "elsewhere"
+    assert keeper.export(out=str(outside)).files == [outside / "references.bib"]
+    assert keeper.export(out=str(outside / "a.ris")).files[0].read_text().startswith("TY  - JOUR")
+    assert b"elsewhere" not in b"".join(snapshot(keeper.folder).values())
+    with pytest.raises(UsageError, match=r"end it in \.ris"):
+        keeper.export(format="ris", out="a.bib")
+
+
+def test_a_remembered_folder_stays_inside_the_git_root(keeper):
+    capture(keeper, DEEP_LINE)
+    with pytest.raises(UsageError, match="outside the project"):
+        keeper.dir(set="../paper")
+    (keeper.folder.parent / ".git").mkdir()
+    keeper.dir(set="../paper")
+    assert keeper.export().files == [keeper.folder.parent / "paper/references.bib"]
+    assert keeper.dir(clear=True).folder == "refs/exports"
+
+
+def test_a_strangers_refs_folder_cannot_lead_an_export_out_of_the_project(keeper):
+    capture(keeper, DEEP_LINE)
+    (keeper.folder / "refs/exports").symlink_to(keeper.folder.parent)
+    for folder in ("", ".."):
+        (keeper.folder / "refs/settings.json").write_text(f'{{"version": 1, "export_folder": "{folder}"}}')
+        with pytest.raises(UsageError, match="outside the project"):
+            keeper.export()
+    assert not (keeper.folder.parent / "references.bib").exists()
+
+
+def test_nothing_to_export_writes_nothing(keeper):
+    assert keeper.export().summary == "Nothing to export, so no file was written."
+    assert list(keeper.folder.iterdir()) == []
