@@ -27,7 +27,7 @@ WITNESSES = (
     "https://api.openalex.org/works/W1?select=id",
 )
 DOUBT = 1.0
-VERDICT = 2.5
+VERDICT = 2.0
 
 Failure = httpx.RequestError
 Timeout = httpx.TimeoutException
@@ -94,15 +94,16 @@ class Wire:
                 await self._client(proxy=True).get(url)
                 self._reached.set()
 
-        calls = asyncio.gather(*map(call, WITNESSES), return_exceptions=True)
-        reached = asyncio.ensure_future(self._reached.wait())
-        either: list[asyncio.Future[Any]] = [calls, reached]
+        calls = [asyncio.create_task(call(url)) for url in WITNESSES]
         try:
-            await asyncio.wait(either, timeout=VERDICT, return_when=asyncio.FIRST_COMPLETED)
+            for _ in range(50):  # in steps, so that a moment in which this process stood still convicts no network
+                _, pending = await asyncio.wait(calls, timeout=VERDICT / 50)
+                if self._reached.is_set() or not pending:
+                    break
             self.offline = not self._reached.is_set()
         finally:
-            calls.cancel()
-            reached.cancel()
+            for unneeded in calls:
+                unneeded.cancel()
 
     def _client(self, proxy: bool) -> httpx.AsyncClient:
         if proxy not in self._clients:

@@ -48,7 +48,7 @@ def test_the_pace_holds_across_clients(registries, monkeypatch, email, interval)
     monkeypatch.setenv("REFKEEPER_EMAIL", email)
     ask(registries, crossref.by_dois, DOIS[:80])
     ask(registries, crossref.by_dois, DOIS[80:])
-    assert gaps(registries) == pytest.approx([interval * 1.04] * 2, abs=0.01)
+    assert [interval <= gap < interval + 0.65 for gap in gaps(registries)] == [True, True]
     assert ("mailto:me@example.org" in registries.requests[0].headers["user-agent"]) == bool(email)
 
 

@@ -2,6 +2,7 @@
 
 import _thread
 import asyncio
+import gc
 import socket
 import subprocess
 import sys
@@ -98,7 +99,7 @@ def test_an_interrupt_cancels_and_cleans_up():
 
 
 @pytest.mark.parametrize("trouble", ["refused", "silent", "no such name", "silent resolver"])
-def test_no_network_is_named(monkeypatch, trouble):
+def test_no_network_is_named(monkeypatch, caplog, trouble):
     release = threading.Event()
 
     def resolve(*arguments, **options):
@@ -118,6 +119,8 @@ def test_no_network_is_named(monkeypatch, trouble):
         with pytest.raises(ServiceError, match=r"^No network"):
             ask(None, crossref.by_doi, "10.1000/a")
     release.set()
+    gc.collect()
+    assert not caplog.text  # asyncio complains of a forgotten task as it is collected
 
 
 def test_a_missing_certificate_file_is_named(monkeypatch, tmp_path):
