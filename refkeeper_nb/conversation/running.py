@@ -13,6 +13,8 @@ from refkeeper_nb.conversation.server import served_notebooks
 from refkeeper_nb.conversation.turns import Aside, Conversation, looks_like_citing
 from refkeeper_nb.errors import InputError
 
+_YEAR_OR_TITLE = re.compile(r"\b(?:19|20)\d\d\b|[\"“《]")
+
 
 class RunningNotebook:
     def __init__(self, shell: Any, history: History, first_folder: Path) -> None:
@@ -131,12 +133,10 @@ def _above(cells: list[Cell], position: int, name: str, include_tools: bool, not
     turns = notebook_turns(cells, name, include_tools)
     conversation = Conversation([turn for turn in turns if (turn.cell or 0) <= position], [note])
     below = [turn for turn in turns if (turn.cell or 0) > position + 1 and not isinstance(turn, Aside)]
-    if citing := [
-        turn for turn in below if looks_like_citing(turn.text) or re.search(r"\b(19|20)\d\d\b|[\"“]", turn.text)
-    ]:
+    if citing := [turn for turn in below if looks_like_citing(turn.text) or _YEAR_OR_TITLE.search(turn.text)]:
         first, last = citing[0].cell, citing[-1].cell
-        where = f"Cell {first} is" if first == last else f"Cells {first} to {last} are"
-        conversation.notes.append(f"{where} below this one and may cite works, unread: run this at the notebook's end.")
+        where = f"cell {first}" if first == last else f"cells {first} to {last}"
+        conversation.notes.append(f"Not read: {where}, below this one, may cite works. Run this at the notebook's end.")
     return within_limit(conversation, name)
 
 

@@ -1,30 +1,22 @@
-"""Reading BibTeX and biblatex. bibtexparser splits the entries; their macros, names and meanings are read here."""
+"""Reading BibTeX and biblatex: what an entry's fields and names mean."""
 
 import html
-import logging
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from bibtexparser import model
-from bibtexparser.splitter import Splitter
-
 from refkeeper_nb.extract.bibliography import (
     Bibliography,
-    Broken,
     Item,
     date_in,
     finish,
     locates_the_work,
-    unix_lines,
     without_et_al,
 )
+from refkeeper_nb.extract.bibtex_syntax import Fields, end_of_part, parse
 from refkeeper_nb.records import Name, Record
 from refkeeper_nb.text.markup import from_tex, plain
 from refkeeper_nb.text.names import parse_name
-
-# We report broken entries ourselves; without a handler, the parser's own warnings would go to the user's screen.
-logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 _TYPES = {
     "article": "article-journal",
@@ -45,13 +37,6 @@ _GENRES = {"phdthesis": "PhD thesis", "mastersthesis": "Master's thesis"}
 _NOT_WORKS = {"xdata", "set", "control", "ieeetranbstctl"}
 # What identifies a volume of proceedings does not identify a paper in it.
 _NOT_INHERITED = {"title", "subtitle", "doi", "url", "eprint", "isbn", "pages", "note", "abstract"}
-_LONGEST_MACRO = 10_000  # macros that are made of each other can double at every line
-
-_COMMENT = re.compile(r'(?m)(?:^|(?<=[}"\d],)|(?<=[}"][ \t]))[ \t]*+%(?![0-9A-F]{2}).*')
-_LOOSE_FIELD = re.compile(r'[\s,]*\w+\s*=\s*[{"\d]')
-_FIELD_NAME = re.compile(r"[\w:.+/@?%-]+")
-_BRACE_OR_QUOTE = re.compile(r'(?<!\\)[{}"]')
-_BARE_VALUE = re.compile(r'[^{}"#=]+')
 _NAME_BREAK = re.compile(r"(?<!\\)[{}]| (?:and|AND|And|\\?&)(?= )|(?<=[^\\\s]); ")
 _BRACED_FAMILY = re.compile(r"([^,{}]+) \{([^{}\\]+ [^{}]+)\}")
 _INITIALS = re.compile(r"(?:[A-Z]\.?[ -]?){1,3}")
@@ -59,129 +44,18 @@ _ENTITY = re.compile(r"\\?&(\\?#\d+|\\?#x[0-9a-fA-F]+|amp|apos|quot|lt|gt);")
 _PREPRINT_SERVER = re.compile(r"(?i)(?:\w+xiv|ssrn|research square)(?: preprint)?")
 _URL = re.compile(r"https?://[^\s{}]+")
 
-Fields = dict[str, str]
-
-
-class _SyntaxFault(ValueError):
-    """Why one entry cannot be read."""
-
 
 def read_bibtex(text: str) -> Bibliography:
     """Every entry in order, also those that share a key. A broken entry costs only itself."""
-    bibliography = Bibliography()
-    macros: Fields = {}
-    entries: list[tuple[int, model.Entry, Fields]] = []
-    previous = None
-    for line, block in _blocks(_without_comments(unix_lines(text))):
-        try:
-            if isinstance(block, model.String):
-                macros[block.key.lower()] = _macro(block, macros)
-            elif isinstance(block, model.Entry):
-                entries.append((line, block, _fields(block, macros)))
-            elif isinstance(block, model.ParsingFailedBlock):
-                raise _SyntaxFault("a brace, quote, comma or equals sign is missing")
-            elif isinstance(block, model.ImplicitComment):
-                if entries and entries[-1][1] is previous and _LOOSE_FIELD.match(block.comment):
-                    first_line, entry, _ = entries.pop()
-                    bibliography.broken.append(Broken(first_line, entry.raw or "", "it has a closing brace too many"))
-                bibliography.broken += _strays(block.comment, line)
-        except _SyntaxFault as fault:
-            bibliography.broken.append(Broken(line, (block.raw or "").strip(), str(fault)))
-        previous = block
-    parents = {entry.key.lower(): fields for _, entry, fields in reversed(entries)}
-    for line, entry, fields in entries:
-        if entry.entry_type not in _NOT_WORKS:
-            record = _record(entry.entry_type, _inherited(fields, parents) | fields)
-            bibliography.add(Item(record, entry.key, line, entry.raw or ""))
-    bibliography.broken.sort(key=lambda broken: broken.line)
+    entries, broken = parse(text)
+    bibliography = Bibliography(broken=broken)
+    parents = {entry.key.lower(): entry.fields for entry in reversed(entries)}
+    for entry in entries:
+        if entry.kind not in _NOT_WORKS:
+            record = _record(entry.kind, _inherited(entry.fields, parents) | entry.fields)
+            bibliography.add(Item(record, entry.key, entry.line, entry.text))
+    bibliography.broken.sort(key=lambda each: each.line)
     return bibliography
-
-
-def _without_comments(text: str) -> str:
-    """People use TeX's `%` between entries and between fields. Inside a braced value it is just a percent sign."""
-    depth = position = 0
-
-    def remove(comment: re.Match[str]) -> str:
-        nonlocal depth, position
-        if (entry := text.rfind("\n@", position, comment.start())) >= 0:
-            depth, position = 0, entry
-        depth += text.count("{", position, comment.start()) - text.count("}", position, comment.start())
-        position = comment.start() if depth > 1 else comment.end()
-        return comment[0] if depth > 1 else ""
-
-    return _COMMENT.sub(remove, text) if "%" in text else text
-
-
-def _blocks(text: str) -> Iterator[tuple[int, model.Block]]:
-    """Each block with its line, counted here because the parser skips a line that ends in a backslash."""
-    line, position = 1, 0
-    for block in Splitter(text).split().blocks:
-        while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:  # a repeated key or field
-            block = block.ignore_error_block
-        raw = block.raw or ""
-        start = max(text.find(raw, position), position)
-        line += text.count("\n", position, start)
-        yield line, block
-        line += raw.count("\n")
-        position = start + len(raw)
-
-
-def _strays(comment: str, line: int) -> list[Broken]:
-    """Text between entries is a comment to BibTeX, even an entry that has lost its opening brace."""
-    return [
-        Broken(line + offset, text.strip(), "its opening brace is missing")
-        for offset, text in enumerate(comment.split("\n"))
-        if text.lstrip().startswith("@") and re.split(r"\W", text.lstrip(" \t@"))[0].lower() in {*_TYPES, "misc"}
-    ]
-
-
-def _macro(definition: model.String, macros: Fields) -> str:
-    value = _value(definition.value.rstrip(", \n"), macros, definition.key)
-    if len(value) > _LONGEST_MACRO:
-        raise _SyntaxFault(f"the @string is over the limit of {_LONGEST_MACRO:,} characters")
-    return value
-
-
-def _fields(entry: model.Entry, macros: Fields) -> Fields:
-    """Of a repeated field the first counts, as in BibTeX."""
-    values = ((_field_name(field.key), _value(field.value, macros, field.key)) for field in reversed(entry.fields))
-    return {name: " ".join(value.split()) for name, value in values if value.strip()}
-
-
-def _field_name(written: str) -> str:
-    """The last word, since the parser also hands over any remark that stands before it."""
-    name = (written.split() or [""])[-1].lower()
-    if not _FIELD_NAME.fullmatch(name):
-        raise _SyntaxFault(f"{name!r} is not a field's name")
-    return name
-
-
-def _value(source: str, macros: Fields, name: str) -> str:
-    """Join the braced, quoted and bare parts of `a # "b" # {c}`. An unknown macro stands for its own name."""
-    parts = []
-    while source:
-        if source[0] in '{"':
-            end = _end_of_part(source)
-            parts.append(source[1 : end - 1])
-        elif bare := _BARE_VALUE.match(source):
-            end = bare.end()
-            parts.append(macros.get(bare[0].strip().lower(), bare[0].strip()))
-        else:
-            end = 0
-        rest = source[end:].lstrip()
-        if rest and not rest.startswith("#"):
-            raise _SyntaxFault(f"a comma or brace is missing after its {name.lower()} field")
-        source = rest[1:].lstrip()
-    return "".join(parts)
-
-
-def _end_of_part(source: str) -> int:
-    depth, closer = (1, "}") if source[0] == "{" else (0, '"')
-    for mark in _BRACE_OR_QUOTE.finditer(source, 1):
-        depth += (mark[0] == "{") - (mark[0] == "}")
-        if depth == 0 and mark[0] == closer:
-            return mark.end()
-    return 0
 
 
 def _inherited(fields: Fields, parents: Mapping[str, Fields]) -> Fields:
@@ -295,7 +169,7 @@ def _people(part: str) -> tuple[tuple[Name, ...], bool]:
     more = text != written.rstrip(" ,")
     if not text:
         return (), more
-    if part[0] == "{" and part[1:2] != "\\" and _end_of_part(part) == len(part):
+    if part[0] == "{" and part[1:2] != "\\" and end_of_part(part) == len(part):
         return (Name(literal=text),), more
     if braced := _BRACED_FAMILY.fullmatch(part):
         return (Name(family=_plain(braced[2]), given=_plain(braced[1])),), more

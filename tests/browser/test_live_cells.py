@@ -40,7 +40,7 @@ def test_run_all_reads_above_each_command_and_sees_fresh_answers(lab):
     assert "10.5555/answer" not in early
     assert "10.5555/answer" in late
     assert "10.5555/last" not in late
-    assert "Cell 6 is below this one" in late
+    assert "Not read: cell 6, below this one" in late
 
 
 def test_a_renamed_notebook_keeps_its_cells_and_its_folder(lab, tmp_path):
