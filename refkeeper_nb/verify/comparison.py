@@ -149,7 +149,8 @@ class Comparison:
 
     def _is_namesake(self) -> bool:
         """An author may write many an "Editorial", so a common title needs the rest of the citation to fit."""
-        if self.title == Likeness.SAME and titles.is_distinctive(self.citation.title) and self.first_author:
+        is_distinctive = titles.is_distinctive(self.citation.title, among_one_authors=True)
+        if self.title == Likeness.SAME and self.first_author and is_distinctive:
             return False
         if not self.citation.authors:
             return self.title != Likeness.SAME or False in (self.venue, self.volume, self.first_page)
@@ -160,8 +161,8 @@ class Comparison:
     def is_plausible(self) -> bool:
         """Not the cited work, perhaps, but what the citation may have meant."""
         if self.title is None:
-            placed = [self.venue, self.volume, self.first_page].count(True)
-            return bool(self.identifiers) or self.same_place or (bool(self.first_author and self.venue) and placed > 1)
+            agreed = [self.first_author, self.venue, self.volume, self.first_page].count(True)
+            return bool(self.identifiers) or agreed >= 3
         if self.is_review:
             return False
         if self.first_author or self.shared_authors > 1:

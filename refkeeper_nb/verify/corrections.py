@@ -21,6 +21,9 @@ def review(evidence: Evidence, best: Comparison) -> tuple[list[Correction], list
         found.append(_only_preprint(evidence, best))
     elif best.citation.venue and best.venue is None and best.record.type != "book":
         notices = [_venue_not_confirmed(evidence, best)]
+    elif best.years_off and _year_may_be_other_versions(evidence, best):
+        notices = [_unconfirmed(correction, best) for correction in found if correction.field == "year"]
+        found = [correction for correction in found if correction.field != "year"]
     if best.is_aggregated:
         notices += [_unconfirmed(correction, best) for correction in found]
         found = []
@@ -65,26 +68,25 @@ def wrong_identifiers(evidence: Evidence, meant: Comparison | None) -> list[Corr
         if right == value:
             continue
         owner = evidence.owners.get(field)
-        if owner and is_stranger(owner) and owner is not meant:
-            text = f"the cited {name} belongs to another work, {wording.described(owner.record)}"
+        if owner and owner is not meant and _is_stranger(evidence, owner):
+            text = f"the cited {name} belongs to another work, {wording.described(owner.record)} ({owner.record.link})"
         elif field in evidence.denied:
-            text = f"{evidence.denied[field]} has no {name} {value}"
+            text = f"the cited {name}, {value}, does not exist according to {evidence.denied[field]}"
         elif meant and right and not owner and field == "doi" and _has_other_doi(evidence, meant):
             text = f"{wording.source(meant.record)} does not have this work under the cited DOI"
         else:
             continue
-        reason = wording.sentence(
-            f"{text}; the work's own is {right}" if right else text, owner.record.link if owner else ""
-        )
+        reason = wording.sentence(f"{text}; the work's own is {right}" if right else text)
         found.append(Correction(field=field, cited=value, found=right, reason=reason))
     return found
 
 
-def is_stranger(owner: Comparison) -> bool:
+def _is_stranger(evidence: Evidence, owner: Comparison) -> bool:
     """The record of a cited identifier is surely not the cited work, nor an earlier version under another title."""
     if owner.is_aggregated or owner.is_work:
         return False
-    if owner.record.is_preprint and owner.first_author and owner.shared_authors >= max(len(owner.citation.authors), 2):
+    is_same_team = owner.first_author and owner.shared_authors >= max(len(owner.citation.authors), 2)
+    if owner.record.is_preprint and is_same_team and (evidence.best or evidence.failed):
         return False
     return not owner.is_plausible or (owner.title is None and owner.first_author is False)
 
@@ -109,8 +111,15 @@ def _may_be_other_version(evidence: Evidence, best: Comparison) -> bool:
         return not best.record.venue
     if best.record.source.startswith("catalog"):
         return bool(best.years_off)
-    is_heard = not coverage.unheard(evidence) and not coverage.dblp_may_lag(best.citation)
+    is_heard = {*coverage.unheard(evidence)} <= evidence.crowded and not coverage.dblp_may_lag(best.citation)
     return not (is_heard or coverage.venue_authority(evidence))
+
+
+def _year_may_be_other_versions(evidence: Evidence, best: Comparison) -> bool:
+    """Nothing in the citation says which version it means, and not every version could be looked for."""
+    if best.record.type == "book" and not best.identifiers:
+        return True
+    return not best.citation.venue and not best.identifiers and bool(evidence.failed or evidence.crowded)
 
 
 def _only_preprint(evidence: Evidence, best: Comparison) -> Correction:

@@ -7,7 +7,7 @@ from refkeeper_nb.records import Citation
 from refkeeper_nb.verify import venues
 from refkeeper_nb.verify.comparison import cited_identifiers, is_book
 from refkeeper_nb.verify.evidence import Evidence
-from refkeeper_nb.verify.known_venues import Venue
+from refkeeper_nb.verify.known_venues import WITHOUT_DOIS, Venue
 from refkeeper_nb.verify.spelling import HAN, is_latin
 
 _INDEXING_MONTHS = 6  # how long after a meeting DBLP may still lack its proceedings
@@ -91,6 +91,11 @@ def dblp_may_lag(citation: Citation) -> bool:
     return not is_in_future(citation) and any(months < _INDEXING_MONTHS for months in _months_since(citation))
 
 
+def may_be_in_crossref(citation: Citation) -> bool:
+    years = [WITHOUT_DOIS.get(venue.acronyms[0], ()) for venue in venues.known(citation.venue)]
+    return not years or any(citation.year not in span for span in years)
+
+
 def is_in_future(citation: Citation) -> bool:
     """Nothing can have appeared yet where and when the citation says."""
     is_meeting = citation.type == "paper-conference" or any(venue.month < 12 for venue in _dblp_venues(citation))
@@ -114,7 +119,8 @@ def unheard(evidence: Evidence) -> list[str]:
     elif dblp_covers(citation):
         needed = {"DBLP", "Crossref" if "Crossref" in searched else "OpenAlex"}
     else:
-        needed = {"Crossref", "OpenAlex"} | ({"DBLP"} if may_be_in_dblp(citation) else set())
+        covers = {"OpenAlex": True, "Crossref": may_be_in_crossref(citation), "DBLP": may_be_in_dblp(citation)}
+        needed = {source for source, may_have_it in covers.items() if may_have_it}
         if "Crossref" in evidence.has_venue:  # it holds the journal, so a crowded page elsewhere hides nothing
             needed -= evidence.crowded
     return sorted(needed - searched)

@@ -24,6 +24,10 @@ class Evidence:
     def identifiers(self) -> dict[str, str]:
         return cited_identifiers(self.citation)
 
+    @property
+    def asked(self) -> set[str]:
+        return self.searched | self.crowded | self.failed
+
     def add(self, record: Record, owns: str = "") -> Comparison:
         """Weigh a record. `owns` names the cited identifier that its source gave it for."""
         comparison = Comparison.of(self.citation, record)

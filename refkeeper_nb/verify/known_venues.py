@@ -8,7 +8,7 @@ class Venue:
     acronyms: tuple[str, ...]
     names: tuple[str, ...]
     in_dblp: bool
-    month: int  # the latest in which a conference usually meets; 12 for a journal, whose year must end
+    month: int  # in which a conference usually meets; 12 for a journal, whose year must end
 
 
 # Acronyms | month | names.
@@ -36,11 +36,11 @@ ICPR | 12 | International Conference on Pattern Recognition
 ICIP | 10 | International Conference on Image Processing
 MICCAI | 10 | International Conference on Medical Image Computing and Computer Assisted Intervention
 MM ACMMM | 11 | ACM International Conference on Multimedia; ACM Multimedia
-ACL | 8 | Annual Meeting of the Association for Computational Linguistics
+ACL | 7 | Annual Meeting of the Association for Computational Linguistics
 NAACL | 7 | Conference of the North American Chapter of the Association for Computational Linguistics; \
 Conference of the Nations of the Americas Chapter of the Association for Computational Linguistics
 EACL | 5 | Conference of the European Chapter of the Association for Computational Linguistics
-EMNLP | 12 | Conference on Empirical Methods in Natural Language Processing
+EMNLP | 11 | Conference on Empirical Methods in Natural Language Processing
 IJCNLP | 12 | International Joint Conference on Natural Language Processing
 COLING | 12 | International Conference on Computational Linguistics
 CoNLL | 12 | Conference on Computational Natural Language Learning
@@ -115,3 +115,9 @@ def _read(table: str, *, in_dblp: bool) -> list[Venue]:
 
 
 VENUES = _read(_COMPUTING, in_dblp=True) + _read(_OTHER, in_dblp=False)
+
+# The years in which a venue's papers got no DOI, so that Crossref cannot have them.
+_ALWAYS = range(10000)
+WITHOUT_DOIS = {"ICML": range(2010, 10000), "NeurIPS": range(2022)} | dict.fromkeys(
+    ("ICLR", "AISTATS", "UAI", "COLT", "CoRL", "MLSys", "JMLR", "TMLR", "OSDI", "NSDI", "USS", "SOUPS"), _ALWAYS
+)

@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from refkeeper_nb.records import Citation, Record
+from refkeeper_nb.records import Citation, Name, Record
 from refkeeper_nb.text.markup import from_html
 from refkeeper_nb.verify import authors, numbers, titles, venues
 from refkeeper_nb.verify.names import same_surname
@@ -34,7 +34,11 @@ def reread(citation: Citation, record: Record) -> Citation:
     if not is_line(citation):
         return citation
     rest, has_title = _without_title(from_html(_LINK.sub("", citation.text)), record.title)
-    if not _accounts_for(record, rest) or not (has_title or _has_venue(rest, record)):
+    if not _accounts_for(record, citation.editors, rest):
+        # The parser took a piece of the title, or something else, for the title; its list of names is as doubtful.
+        is_misread = titles.key(record.title) not in titles.key(citation.title) and titles.is_distinctive(record.title)
+        return replace(citation, title=record.title, et_al=True) if has_title and is_misread else citation
+    if not (has_title or _has_venue(rest, record)):
         return citation
     figures = Counter(word.lstrip("0") for word in rest)
     changes: dict[str, object] = {"title": record.title if has_title else ""}
@@ -44,7 +48,7 @@ def reread(citation: Citation, record: Record) -> Citation:
         changes["venue"] = record.venue if _has_venue(rest, record) else ""
     if _take(figures, record.volume):
         changes["volume"] = record.volume
-    first_page = re.split("[-–]", record.pages or record.number)[0]
+    first_page = numbers.first_page(record.pages or record.number)
     if not numbers.same_first_page(citation.pages, record) and _take(figures, first_page):
         changes["pages"] = first_page
     return replace(citation, **changes, **_reread_authors(citation, record, rest))
@@ -61,8 +65,8 @@ def _without_title(line: str, title: str) -> tuple[list[str], bool]:
     return list(words(line)), False
 
 
-def _accounts_for(record: Record, rest: list[str]) -> bool:
-    names = " ".join(map(str, record.author + record.editor))
+def _accounts_for(record: Record, editors: list[Name], rest: list[str]) -> bool:
+    names = " ".join(map(str, record.author + record.editor + editors))
     told = {*words(f"{names} {record.venue} {record.venue_short} {record.series} {record.publisher} {record.place}")}
     return all(word in told or _FILLER.fullmatch(word) for word in rest)
 

@@ -20,7 +20,8 @@ _NICKNAMES = [
     set(group.split("/"))
     for group in re.findall(
         r"\S+",
-        """bill/billy/will/william/liam bob/bobby/rob/robert dick/rick/richard tony/anthony/antonio ted/ed/edward/theodore
+        """
+        bill/billy/will/william/liam bob/bobby/rob/robert dick/rick/richard tony/anthony/antonio ted/ed/edward/theodore
         jim/jimmy/james/jamie jack/john/jon/jonathan mike/misha/michael/mikhail tom/thomas joe/joseph chuck/charles
         sasha/alex/alexander/aleksandr/oleksandr/alexandra/sandy liz/beth/betsy/elizabeth peggy/maggie/meg/margaret
         kate/katie/kathy/cathy/katherine/catherine andy/drew/andrew nick/nicholas/nikolaos hank/harry/henry/harold

@@ -83,8 +83,10 @@ def dblp(evidence: Evidence) -> str:
     if not citation.title:
         owner = evidence.owners.get("arxiv")
         return owner.record.title if owner and owner.is_work and not owner.record.published_doi else ""
-    if "doi" in evidence.identifiers and not venues.known(citation.venue) and not is_open(evidence):
-        return ""
+    if (owner := evidence.owners.get("doi")) and not is_open(evidence) and not owner.record.is_preprint:
+        has_doubts = owner.authors_difference or (citation.venue and owner.venue is None)
+        if not (owner.is_work and has_doubts):
+            return ""
     return citation.title if coverage.may_be_in_dblp(citation) else ""
 
 
@@ -110,7 +112,9 @@ def preprint_title(evidence: Evidence) -> str:
 def near_title(evidence: Evidence) -> str:
     """Searches need every word, so one wrong word hides a work; Crossref's loose search lacks those without a DOI."""
     is_lost = not evidence.best and not any(c.first_author for c in evidence.look_alikes)
-    is_wanted = is_lost and "OpenAlex" in evidence.searched and coverage.may_be_in_dblp(evidence.citation)
+    is_wanted = (
+        is_lost and "OpenAlex" in evidence.asked - evidence.failed and coverage.may_be_in_dblp(evidence.citation)
+    )
     return title(evidence) if is_wanted else ""
 
 
@@ -118,7 +122,7 @@ def book(evidence: Evidence) -> str:
     """Also a bare title with an author, which may as well be a book as a paper."""
     citation = evidence.citation
     is_bare = citation.authors and not (citation.venue or citation.type or evidence.identifiers or evidence.best)
-    return title(evidence) if is_book(citation) or is_bare else ""
+    return title(evidence) if is_book(citation) or (is_bare and "OpenAlex" in evidence.asked) else ""
 
 
 def crossref_search(evidence: Evidence) -> bool:
@@ -130,6 +134,8 @@ def crossref_search(evidence: Evidence) -> bool:
         return False
     if coverage.cites_arxiv(citation) or _dblp_is_whole(evidence):
         return bool(coverage.unheard(evidence)) and not evidence.best
+    if not coverage.may_be_in_crossref(citation):
+        return False
     if evidence.best and venues.known(citation.venue) and coverage.dblp_may_lag(citation):
         return "OpenAlex" not in evidence.searched
     return True

@@ -39,6 +39,10 @@ def same_pages(cited: str, record: Record) -> bool | None:
     return ours == theirs if first and ours and theirs else first
 
 
+def first_page(pages: str) -> str:
+    return _RANGE.split(pages.strip())[0]
+
+
 def page_count(pages: str) -> int | None:
     first, last = _ends(pages)
     return int(last) - int(first) + 1 if first.isdecimal() and last.isdecimal() else None

@@ -1,7 +1,6 @@
 """The order of the look-ups: identifiers, then titles in batches, and one search at a time only for what is left."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 from refkeeper_nb.services.http import Client
@@ -9,7 +8,8 @@ from refkeeper_nb.verify import lookups as ask
 from refkeeper_nb.verify.evidence import Evidence
 from refkeeper_nb.verify.lookups import Lookup
 
-_AT_ONCE = 3  # single searches waiting at a host; a batch that joins the queue is never far from its head
+_AT_ONCE = 3  # single searches waiting at a host, so that a batch that joins the queue is never far from its head
+_DBLP_PATIENCE = 3  # seconds; a healthy DBLP spares other searches, and a slow one must not hold them up
 
 _ALL = [lookup for lookup in vars(ask).values() if isinstance(lookup, Lookup)]
 
@@ -21,65 +21,72 @@ class Planner:
         self._client, self._cases, self._on_settled = client, cases, on_settled
         self._open = dict.fromkeys(range(len(cases)))
         self._asked: set[tuple[int, Lookup, str]] = set()
-        self._awaited: Counter[int] = Counter()
+        self._answered: set[tuple[int, Lookup, str]] = set()
 
     async def run(self) -> None:
-        first = asyncio.gather(self._identifiers(), self._arxiv_then_dblp())
-        await asyncio.gather(self._titles(first), self._lines_without_titles())
+        dblp = asyncio.create_task(self._arxiv_and_dblp())
+        await asyncio.gather(self._batches_then_singles(dblp), self._lines_without_titles())
+        if self._open:
+            await dblp
         while self._open:  # what one look-up found may call for another, such as a hit's own record
             for lookup in _ALL:
                 await self._ask(lookup)
             self._settle(list(self._open))
+        dblp.cancel()
 
-    async def _identifiers(self) -> None:
+    async def _batches_then_singles(self, dblp: asyncio.Task[None]) -> None:
         await asyncio.gather(self._dois(), self._ask(ask.PMIDS), self._ask(ask.ISBNS))
+        if self._open:
+            await asyncio.wait([dblp], timeout=_DBLP_PATIENCE)
+        await self._together(ask.DBLP_TITLES, ask.OPENALEX_TITLES, ask.ARXIV_ITSELF, ask.ISSUERS, ask.BOOKS)
+        await self._together(ask.OPENALEX_DOIS, ask.PREPRINT_TITLES, ask.NEAR_TITLES, ask.ISSUERS)
+        await self._together(ask.CROSSREF_SEARCH, ask.BOOKS, ask.SEMANTIC_SCHOLAR)
 
     async def _dois(self) -> None:
         await self._ask(ask.CROSSREF_DOIS)
         await self._ask(ask.AGENCIES)
         await self._together(ask.DATACITE_DOIS, ask.ALIASES)
 
-    async def _arxiv_then_dblp(self) -> None:
-        """DBLP is asked once, so it waits for the titles of bare arXiv ids."""
+    async def _arxiv_and_dblp(self) -> None:
+        """DBLP takes one query in ten seconds, so it is asked just once.
+
+        It waits for the titles of bare arXiv ids, and for the DOIs if they may make it needless. Otherwise it is
+        asked at the start, also about papers whose DOI may yet prove wrong.
+        """
         if any(not case.citation.title and "arxiv" in case.identifiers for case in self._cases):
             await self._ask(ask.ARXIV_IDS)
-        await self._together(ask.ARXIV_IDS, ask.DBLP_TITLES)
+        is_needed = any("doi" not in case.identifiers and ask.DBLP_TITLES.question(case) for case in self._cases)
+        await self._together(ask.ARXIV_IDS, *[ask.DBLP_TITLES] * is_needed)
 
     async def _lines_without_titles(self) -> None:
         """No batch can find these, and they take a second each, so they start at once."""
         await self._ask(ask.CROSSREF_SEARCH, lambda case: not case.citation.title and not case.identifiers)
 
-    async def _titles(self, first: asyncio.Future[tuple[None, None]]) -> None:
-        await first
-        await self._together(ask.OPENALEX_TITLES, ask.ARXIV_ITSELF, ask.ISSUERS, ask.BOOKS)
-        await self._together(ask.OPENALEX_DOIS, ask.PREPRINT_TITLES, ask.NEAR_TITLES, ask.ISSUERS)
-        await self._together(ask.CROSSREF_SEARCH, ask.SEMANTIC_SCHOLAR)
-
     async def _together(self, *lookups: Lookup) -> None:
         await asyncio.gather(*map(self._ask, lookups))
 
     async def _ask(self, lookup: Lookup, among: Callable[[Evidence], bool] = lambda case: True) -> None:
-        wanted = {
-            at: question for at in self._open if among(self._cases[at]) and (question := self._question(at, lookup))
-        }
-        self._asked.update((at, lookup, question) for at, question in wanted.items())
-        self._awaited.update(wanted.keys())
-        groups = iter([[at] for at in wanted] if lookup.one_at_a_time else [list(wanted)] if wanted else [])
+        questions = {at: lookup.question(self._cases[at]) for at in self._open if among(self._cases[at])}
+        new = [at for at, question in questions.items() if question and (at, lookup, question) not in self._asked]
+        self._asked.update((at, lookup, questions[at]) for at in new)
+        groups = iter([[at] for at in new] if lookup.one_at_a_time else [new])
 
         async def work() -> None:
             for group in groups:
-                await lookup.ask(self._client, [(self._cases[at], wanted[at]) for at in group])
-                self._awaited.subtract(group)
+                # While a citation waited for its turn, another look-up may have found it.
+                if wanted := [at for at in group if at in self._open and lookup.question(self._cases[at])]:
+                    await lookup.ask(self._client, [(self._cases[at], questions[at]) for at in wanted])
+                self._answered.update((at, lookup, questions[at]) for at in wanted)
+                self._asked.difference_update((at, lookup, questions[at]) for at in {*group} - {*wanted})
                 self._settle(group)
 
-        await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
-
-    def _question(self, at: int, lookup: Lookup) -> str:
-        question = lookup.question(self._cases[at])
-        return "" if (at, lookup, question) in self._asked else question
+        await asyncio.gather(*(work() for _ in range(_AT_ONCE if lookup.one_at_a_time else 1)))
 
     def _settle(self, group: list[int]) -> None:
         for at in group:
-            if not self._awaited[at] and not any(self._question(at, lookup) for lookup in _ALL):
+            questions = ((lookup, lookup.question(self._cases[at])) for lookup in _ALL)
+            if at in self._open and all(
+                not asked or (at, lookup, asked) in self._answered for lookup, asked in questions
+            ):
                 del self._open[at]
                 self._on_settled(at)

@@ -34,6 +34,10 @@ _NOTICE = re.compile(
     r"|book review|expression of concern|discussion of|(?:author|publisher) correction|correction to|supplementary)\b"
     r"|^(?:correction|re|review of|comment)\b|\b(?:correction|comment|response)$|勘误|更正|撤稿|书评|商榷"
 )
+_RUBRIC = re.compile(
+    r"s|(?:editor|editorial|guest|letter|message|note|new|chair|general|program|president|introduction|preface"
+    r"|foreword|special|issue|book|review|report|annual|reply|author|correspondence)s?"
+)
 _NEGATIONS = frozenset(re.findall(r"\w+", "no not non never without cannot nor neither t"))  # the "t" of "don't"
 _NEGATING_PREFIXES = ("un", "in", "im", "ir", "il", "non", "a", "dis", "anti")
 _NUMERALS = {
@@ -84,9 +88,10 @@ def content_words(title: str) -> list[str]:
     return [word for word in words(title) if word not in STOP_WORDS]
 
 
-def is_distinctive(title: str) -> bool:
-    """Unlike "Editorial" or "Deep learning", which many works are called."""
-    return len(content_words(title)) >= 4 or len(HAN.findall(title)) >= 8
+def is_distinctive(title: str, among_one_authors: bool = False) -> bool:
+    """Unlike "Editorial" or "Deep learning", which many works are called. Among one author's works, less will do."""
+    telling = len([word for word in content_words(title) if not _RUBRIC.fullmatch(word)]) + len(HAN.findall(title)) // 2
+    return telling >= (3 if among_one_authors else 4)
 
 
 def _words(title: str) -> Words:

@@ -3,6 +3,8 @@
 import re
 from functools import cache, lru_cache
 
+from rapidfuzz.distance import OSA
+
 from refkeeper_nb.records import Record
 from refkeeper_nb.verify.known_venues import VENUES, Venue
 from refkeeper_nb.verify.spelling import HAN, is_latin, words
@@ -26,6 +28,7 @@ _ORDINAL = re.compile(
     r"\d+(?:st|nd|rd|th)?|first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th"
     r"|twenty|thirty|forty|fifty|sixty"
 )
+_SECTIONS = frozenset("abcdefx")  # "Physical Review A" is not short for "Physical Review Applied"
 _ASIDE = re.compile(r"\s*[(\[].*?[)\]]")
 _PART = re.compile(r"\s*[:=,;@]\s*|\s[-–—]\s")
 
@@ -129,7 +132,15 @@ def _topic(name: str) -> Words:
 
 
 def _abbreviates(a: Words, b: Words) -> bool:
-    return bool(a) and len(a) == len(b) and all(_same_word(x, y) for x, y in zip(a, b, strict=True))
+    if not a or len(a) != len(b):
+        return False
+    if a[-1] != b[-1] and {a[-1], b[-1]} & _SECTIONS:
+        return False
+    return all(_same_word(x, y) or (len(a) > 2 and _is_typo(x, y)) for x, y in zip(a, b, strict=True))
+
+
+def _is_typo(x: str, y: str) -> bool:
+    return min(len(x), len(y)) > 5 and OSA.distance(x, y) == 1
 
 
 def _same_word(x: str, y: str) -> bool:

@@ -1,7 +1,7 @@
 """From the evidence to a verdict with its reason."""
 
 from refkeeper_nb.records import Correction, Entry, Status
-from refkeeper_nb.verify import corrections, coverage, titles, wording
+from refkeeper_nb.verify import corrections, coverage, names, titles, wording
 from refkeeper_nb.verify.comparison import Comparison, is_book
 from refkeeper_nb.verify.evidence import Evidence
 from refkeeper_nb.verify.warnings import warnings
@@ -46,14 +46,14 @@ def contradicted(evidence: Evidence) -> Entry | None:
 
 
 def _rivals(evidence: Evidence, best: Comparison) -> list[Comparison]:
-    """Other works that fit just as well. Two DOIs for one distinctive title and author are one work registered twice."""
+    """Other works that fit just as well. Two DOIs with one distinctive title are one work registered twice."""
     if best.identifiers:
         return []
 
     def is_rival(other: Comparison) -> bool:
-        if not best.citation.authors and other.record.author and best.record.author:
-            if other.record.author[0].surname.lower() != best.record.author[0].surname.lower():
-                return other.year_fits and other.venue == best.venue and other.first_page == best.first_page
+        leads = other.record.author[:1] + best.record.author[:1]
+        if not best.citation.authors and len(leads) == 2 and not names.same_surname(*leads):
+            return other.year_fits and other.venue == best.venue and other.first_page == best.first_page
         if not (other.record.doi and best.record.doi) or other.record.doi == best.record.doi:
             return False
         is_twin = titles.key(other.record.title) == titles.key(best.record.title)

@@ -15,7 +15,8 @@ _UPDATES = {
 def warnings(evidence: Evidence, best: Comparison) -> list[Notice]:
     found = _updates(evidence, best.record)
     if best.record.is_preprint and (published := published_version(evidence, best.record)):
-        where = ", ".join(str(fact) for fact in (published.venue, published.year) if fact)
+        year = str(published.year or "")
+        where = published.venue if year in published.venue else f"{published.venue}, {year}"
         message = wording.sentence(f"this preprint has been published in {where}", published.link)
         found.append(
             Notice(kind="published_version", message=message, doi=published.doi, link=published.link, record=published)
