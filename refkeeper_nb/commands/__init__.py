@@ -5,9 +5,10 @@ from refkeeper_nb.commands.curating import Curating
 from refkeeper_nb.commands.exporting import Exporting
 from refkeeper_nb.commands.readiness import Readiness
 from refkeeper_nb.commands.rechecking import Rechecking
+from refkeeper_nb.commands.searching import Searching
 
 __all__ = ["Keeper"]
 
 
-class Keeper(Capturing, Curating, Rechecking, Exporting, Readiness):
+class Keeper(Capturing, Curating, Rechecking, Exporting, Searching, Readiness):
     """The commands of `%refs` and `refkeeper`, for the project in `folder`."""

@@ -1,0 +1,180 @@
+"""Results that list works which were found, not cited, and the step that saves some of them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+
+from refkeeper_nb.commands.base import Commands
+from refkeeper_nb.commands.entries import EntriesResult, byline, record_row
+from refkeeper_nb.commands.results import Result, count
+from refkeeper_nb.errors import UsageError
+from refkeeper_nb.records import Entry, Record
+from refkeeper_nb.text.markup import plain
+from refkeeper_nb.view import Cell, View
+
+if TYPE_CHECKING:
+    from refkeeper_nb.research.search import Found
+    from refkeeper_nb.services.http import Client
+
+T = TypeVar("T")
+_Papers = TypeVar("_Papers", bound="PapersResult")
+
+_SHOWN_LIFETIME = 7 * 86400
+_EXCERPT = 240
+
+
+@dataclass(kw_only=True, repr=False)
+class PapersResult(Result):
+    """Works as a source describes them. They are checked only when they are saved."""
+
+    records: list[Record] = field(default_factory=list)
+    found_by: list[list[str]] = field(default_factory=list)  # for each record, if given: the sources that have it
+    passages: list[list[str]] = field(default_factory=list)  # for each record, if given: text that matched or cites
+    offset: int = 0
+    next_offset: int | None = None
+    total: int | None = None
+    failed: dict[str, str] = field(default_factory=dict)  # by source: why it gave no answer
+    whole_abstracts: bool = False
+    entries: list[Entry] = field(default_factory=list)  # what --save stored
+
+    def view(self) -> View:
+        if self.entries:
+            return EntriesResult(summary=self.summary, entries=self.entries, notes=self.notes).view()
+        rows = [(str(self.offset + at + 1), self.cell(at)) for at in range(len(self.records))]
+        return View(self.summary, ("#", "Work"), rows, notes=self.notes)
+
+    def cell(self, at: int) -> Cell:
+        """How `records[at]` is shown."""
+        record = self.records[at]
+        cited = "" if record.cited_by is None else f"cited by {record.cited_by:,}"
+        facts = [f"PMID:{record.pmid}" * bool(record.pmid and not record.doi), cited, self._sources(at)]
+        quotes = [f"“{passage}”" for passage in self._passages(at)[:3]]
+        abstract = record.abstract if self.whole_abstracts else "" if quotes else _excerpt(record.abstract)
+        details = [byline(record), " · ".join(filter(None, facts)), *quotes, abstract]
+        alerts = sorted({update.kind.replace("_", " ").upper() for update in record.updates})
+        return Cell(plain(record.title) or "(no title)", record.link, list(filter(None, details)), alerts)
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {
+                **record_row(record),
+                "cited_by": record.cited_by,
+                "found_by": self._sources(at),
+                "retracted": any(update.kind == "retracted" for update in record.updates),
+                "pdf_url": record.pdf_url,
+                "abstract": record.abstract,
+                "passages": "\n".join(self._passages(at)),
+            }
+            for at, record in enumerate(self.records)
+        ]
+
+    def _sources(self, at: int) -> str:
+        return ", ".join(self.found_by[at]) if self.found_by else self.records[at].source
+
+    def _passages(self, at: int) -> list[str]:
+        return self.passages[at] if self.passages else []
+
+
+def papers_result(found: Found, what: str, limit: int, offset: int) -> PapersResult:
+    """`what` completes the summary: "10 works for “protein folding”"."""
+    number = count(len(found.works), "work") if found.works else "No more works" if offset else "No works"
+    of_total = f" of {found.total:,}" if found.works and (found.total or 0) > len(found.works) else ""
+    notes = [*failure_notes(found.failed), *found.notes]
+    if found.more:
+        notes.append(f"More: --offset={offset + limit}.")
+    return PapersResult(
+        summary=f"{number}{of_total} {what} ({', '.join(found.answered)}).",
+        notes=notes,
+        records=found.records,
+        found_by=[list(work.ranks) for work in found.works],
+        passages=[work.passages for work in found.works],
+        offset=offset,
+        next_offset=offset + limit if found.more else None,
+        total=found.total,
+        failed=found.failed,
+    )
+
+
+def failure_notes(failed: dict[str, str]) -> list[str]:
+    """One line for each cause, which names the sources that it silenced."""
+    causes = {why: [source for source in failed if failed[source] == why] for why in failed.values()}
+    return [why if why.startswith(", ".join(names)) else f"{', '.join(names)}: {why}" for why, names in causes.items()]
+
+
+class Finding(Commands):
+    if TYPE_CHECKING:  # inheriting this from Capturing would put our commands before `capture` in the help
+
+        def save_records(self, records: Sequence[Record]) -> EntriesResult: ...
+
+    def _online(self, work: Callable[[Client], Awaitable[T]]) -> T:
+        from refkeeper_nb.services import loop
+        from refkeeper_nb.services.http import Client
+
+        async def session() -> T:
+            async with Client(transport=self.transport) as client:
+                return await work(client)
+
+        return loop.run(session())
+
+    def _listing(
+        self, request: object, shape: type[_Papers], find: Callable[[], _Papers], save: Sequence[str]
+    ) -> _Papers:
+        """What `find` gives, with the rows that `save` names stored.
+
+        Numbers refer to the list that the same request last showed: asking again could give another order, or a bill.
+        """
+        from contextlib import closing, suppress
+
+        from refkeeper_nb.services.cache import Cache
+
+        spans = _read_spans(save)
+        key = repr((str(self.folder), request)).encode(errors="backslashreplace")
+        result = None
+        with closing(Cache()) as cache:
+            if spans and (shown := cache.get("shown", key)):
+                with suppress(msgspec.DecodeError):
+                    result = msgspec.json.decode(shown, type=shape)
+                    result.notes = []
+            if result is None:
+                result = find()
+                with suppress(UnicodeError):
+                    cache.put("shown", [(key, msgspec.json.encode(result), _SHOWN_LIFETIME)])
+        if spans and result.records:
+            saved = self.save_records(_picked(result, spans))
+            result.summary, result.entries = saved.summary, saved.entries
+            result.notes = [*failure_notes(result.failed), *saved.notes]
+        return result
+
+
+def _read_spans(save: Sequence[str]) -> list[tuple[int, int] | None]:
+    """None stands for all rows."""
+    spans: list[tuple[int, int] | None] = []
+    for word in str(save).split(",") if isinstance(save, str | int) else map(str, save):
+        if word.strip() == "all":
+            spans.append(None)
+        elif (span := re.fullmatch(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", word.strip())) and int(span[1]) <= int(
+            span[2] or span[1]
+        ):
+            spans.append((int(span[1]), int(span[2] or span[1])))
+        else:
+            raise UsageError("--save takes row numbers, such as 1,3 or 2-5, or all")
+    return spans
+
+
+def _picked(result: PapersResult, spans: Sequence[tuple[int, int] | None]) -> list[Record]:
+    lowest, highest = result.offset + 1, result.offset + len(result.records)
+    numbers: dict[int, None] = {}
+    for first, last in (span or (lowest, highest) for span in spans):
+        if first < lowest or last > highest:
+            raise UsageError(f"--save takes the numbers of this list, from {lowest} to {highest}: nothing was saved")
+        numbers |= dict.fromkeys(range(first, last + 1))
+    return [result.records[number - lowest] for number in numbers]
+
+
+def _excerpt(abstract: str) -> str:
+    return abstract if len(abstract) <= _EXCERPT else abstract[:_EXCERPT].rsplit(" ", 1)[0] + " …"

@@ -1,0 +1,60 @@
+"""Ranking passages by the words that they share with a query (BM25)."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from refkeeper_nb.text.markup import fold
+
+STOP_WORDS = frozenset(
+    """a about above across after again against all along already also although always am among an and another any are
+    around as at be because been before being below between both but by can cannot could did do does doing done due
+    during each either else etc even ever every few for from further had has have having he hence her here him his how
+    however i if in indeed instead into is it its itself just least less many may me might more moreover most much must
+    my neither no nor not now of off often on once one only onto or other others our out over own per quite rather s
+    same several shall she should since so some still such t than that the their them themselves then there thereby
+    therefore these they this those though through throughout thus to too toward towards under until up upon us use used
+    uses using very via was we well were what when where whereas whether which while who whom whose why will with within
+    without would yet you your""".split()  # noqa: SIM905
+)
+
+_CJK = "\u3040-\u30ff\u3400-\u9fff"
+_PIECE = re.compile(f"([{_CJK}]+)|([^ {_CJK}]+)")
+_ENDING = re.compile(
+    r"(?<=...)(?:i[sz]ations?|i[sz](?:ed?|es|ing)|at(?:ed?|es|ing)|(?:at)?ions?|ments?|ings?|ie[sd]|e[sd]?|(?<![su])s|l?y)$"
+)
+
+
+def words(text: str) -> list[str]:
+    """The words that tell, folded. Chinese and Japanese, which have no spaces, give overlapping pairs of characters."""
+    found: list[str] = []
+    for run, word in _PIECE.findall(fold(text)):
+        if run:
+            found += [run[start : start + 2] for start in range(max(1, len(run) - 1))]
+        elif word not in STOP_WORDS:
+            found.append(word)
+    return found
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """The same for "reduces", "reduced" and "reducing"."""
+    return re.sub(r"(?<=..)([a-z])\1$", r"\1", _ENDING.sub("", word))
+
+
+def terms(text: str) -> list[str]:
+    return list(map(stem, words(text)))
+
+
+def rank(query: str, passages: Sequence[str], limit: int | None = None) -> list[tuple[int, float]]:
+    """The position and score of each passage that shares a word with the query, best first. Ties keep their order."""
+    corpus = list(map(terms, passages))
+    wanted = sorted(set(terms(query)).intersection(term for passage in corpus for term in passage))
+    if not wanted:
+        return []
+    import bm25s
+
+    index = bm25s.BM25()
+    index.index(corpus, show_progress=False)
+    scored = [(position, float(score)) for position, score in enumerate(index.get_scores(wanted)) if score > 0]
+    return sorted(scored, key=lambda pair: -pair[1])[:limit]
