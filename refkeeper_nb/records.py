@@ -229,13 +229,17 @@ class Notice(_Sparse, kw_only=True):
 
 
 class Annotation(_Sparse, kw_only=True):
-    """Why the work is here. `origin` says who wrote each field; one that it does not name is the user's."""
+    """Why the work is here.
+
+    `origin` says who wrote each field. A text that it does not name is the user's; "user" marks one that they cleared.
+    """
 
     summary: str = ""
     relevance: str = ""
     evidence: str = ""
     caveats: str = ""
-    origin: dict[str, Literal["model", "abstract", "conversation"]] = {}
+    origin: dict[str, Literal["model", "agent", "abstract", "conversation", "user"]] = {}
+    asked: bool = False  # a model has had its turn, even if it had nothing to say
 
 
 ANNOTATION_FIELDS = ("summary", "relevance", "evidence", "caveats")

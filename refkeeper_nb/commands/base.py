@@ -6,6 +6,7 @@ A method marked `@command` is its own schema, for `%refs`, the command line, age
 - Parameters before `*`, and `*args`, are positional. A `bool` is a flag, a `Literal` a choice, and a `Sequence[str]`
   a list that is typed with commas or by repeating the option. `FilePath` and `Key` say what to offer for completion.
 - A parameter called `text` also receives the body of a `%%refs` cell.
+- `@billed` marks what spends the user's credits. Agents get only what ui/agents/policy.py lists.
 - The docstring is the help: a summary line, more text if needed, then `Args:` and `Examples:` (bare commands).
 """
 
@@ -37,6 +38,16 @@ _Method = TypeVar("_Method", bound=Callable[..., Any])
 def command(method: _Method) -> _Method:
     method.is_command = True  # type: ignore[attr-defined]
     return method
+
+
+def billed(**choices: str) -> Callable[[_Method], _Method]:
+    """`@billed()` says that a command spends credits, `@billed(source="scholar")` that this one choice does."""
+
+    def mark(method: _Method) -> _Method:
+        method.billed = choices  # type: ignore[attr-defined]
+        return method
+
+    return mark
 
 
 @dataclass(frozen=True)

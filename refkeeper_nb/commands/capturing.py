@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+from refkeeper_nb.commands.annotating import CONFIRMED, Annotating
 from refkeeper_nb.commands.base import FilePath, command
 from refkeeper_nb.commands.checking import Checking, Verdicts
 from refkeeper_nb.commands.entries import EntriesResult, byline, headline, place, title_of
@@ -54,7 +55,7 @@ class VerifyResult(FoundResult):
         return 3 if self.unread or any(entry.status == "unverified" for entry in self.entries) else 0
 
 
-class Capturing(Checking):
+class Capturing(Checking, Annotating):
     @command
     def capture(
         self,
@@ -70,7 +71,7 @@ class Capturing(Checking):
     ) -> CaptureResult:
         """Collect the works that the notebook or some files cite. With --save, check and store them.
 
-        Without --save this is a preview, which uses no network.
+        Without --save this is a preview, which uses no network. With it, new entries are annotated as by `annotate`.
 
         Args:
             files: Notebooks, chat exports, .md, .txt, .tex, .bib or .ris files. In Jupyter, by default this notebook.
@@ -106,10 +107,11 @@ class Capturing(Checking):
             result.entries = [Entry(cited=cited, reason="Not checked: this is a preview.") for cited in citations]
             result.summary = f"Found {count(len(citations), 'reference')}. Add --save to check and store them."
             return result
-        verdicts = self._check_for_library(citations, catalog)
+        known = {key for key, entry in self.library.read().by_key.items() if entry.status in CONFIRMED}
+        verdicts = self._check(citations, catalog)
         result.entries, result.saved = self._store(verdicts, result.notes, new_capture=True), True
         result.summary = headline("Saved", result.entries)
-        return verdicts.conclude(result)
+        return self._annotate_capture(verdicts.conclude(result), known)
 
     @command
     def verify(
@@ -194,7 +196,8 @@ class Capturing(Checking):
         return self._save([Entry(cited=Citation.of(record)) for record in records])
 
     def _save(self, described: Sequence[Entry], catalog: Sequence[str] = ()) -> EntriesResult:
-        verdicts = self._check_for_library([entry.cited for entry in described], catalog)
+        self.library.read()  # a library that cannot be read should say so before the wait, not after
+        verdicts = self._check([entry.cited for entry in described], catalog)
         for verdict, entry in zip(verdicts.entries, described, strict=True):
             verdict.annotation = entry.annotation
         notes: list[str] = []
@@ -213,16 +216,15 @@ class Capturing(Checking):
             raise UsageError("There is nothing to read: name a file, such as notes.ipynb or thesis.bib")
         return [self.conversation(include_tools)]
 
-    def _check_for_library(self, citations: Sequence[Citation], catalog: Sequence[str]) -> Verdicts:
-        self.library.read()  # a library that cannot be read should say so before the wait, not after
-        return self._check(citations, catalog)
-
     def _store(self, verdicts: Verdicts, notes: list[str], *, new_capture: bool) -> list[Entry]:
         from refkeeper_nb.library.shelving import Shelver
+        from refkeeper_nb.research.annotation import copy_from_sources
 
         with self.library.changing() as contents:
             shelver = Shelver(contents)
             entries = shelver.capture(verdicts.entries)
+            for entry in entries:
+                copy_from_sources(entry)
             keys = [entry.key for entry in entries]
             if new_capture:
                 contents.last_capture = keys
@@ -259,7 +261,9 @@ def _typed_entry(item: Mapping[str, Any]) -> Entry:
     if not (cited.title or cited.doi or cited.arxiv or cited.isbn or cited.pmid):
         raise UsageError("That does not name a work: give a title, doi, arxiv, isbn or pmid")
     cited.key = key
-    return Entry(cited=cited, annotation=edits.annotate(Annotation(), changes))
+    return Entry(
+        cited=cited, annotation=edits.annotate(Annotation(), {name: text for name, text in changes.items() if text})
+    )
 
 
 def _extract(conversations: Sequence[Conversation]) -> tuple[Extraction, list[str]]:

@@ -76,6 +76,7 @@ def annotate(annotation: Annotation, changes: Mapping[str, str]) -> Annotation:
     """The changed fields become the user's own."""
     written = {field: text for field, text in changes.items() if field in ANNOTATION_FIELDS}
     origin = {field: who for field, who in annotation.origin.items() if field not in written}
+    origin |= {field: "user" for field, text in written.items() if not text}
     return replace(annotation, **written, origin=origin)
 
 

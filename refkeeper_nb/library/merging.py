@@ -106,19 +106,19 @@ def _note_places(stored: Entry, citations: Sequence[Citation]) -> None:
 
 
 def _take_annotation(stored: Entry, other: Entry) -> None:
-    """A field that the user wrote is never replaced: of two such texts, both are kept."""
+    """A field that the user wrote is never replaced: of two such texts, both are kept. Nor is a cleared one filled."""
     ours, theirs = stored.annotation, other.annotation
     for field in ANNOTATION_FIELDS:
-        old, new = getattr(ours, field), getattr(theirs, field)
-        if not new or new in old or (old and field in theirs.origin):
-            continue
+        old, new, origin = getattr(ours, field), getattr(theirs, field), theirs.origin.get(field)
         if old and field not in ours.origin:
-            setattr(ours, field, f"{old}\n{new}")
-            continue
-        setattr(ours, field, new)
-        ours.origin.pop(field, None)
-        if field in theirs.origin:
-            ours.origin[field] = theirs.origin[field]
+            if not origin and new not in old:
+                setattr(ours, field, f"{old}\n{new}")
+        elif new and not origin:
+            setattr(ours, field, new)
+            ours.origin.pop(field, None)
+        elif origin == "user" or (origin and field not in ours.origin):
+            setattr(ours, field, new)
+            ours.origin[field] = origin
 
 
 def _distinct(corrections: Iterable[Correction]) -> list[Correction]:

@@ -4,7 +4,12 @@ from refkeeper_nb.records import Annotation, Entry
 from refkeeper_nb.text.markup import tidy
 
 LABELS = {"summary": "Summary", "relevance": "Why it matters", "evidence": "Evidence", "caveats": "Caveats"}
-ORIGINS = {"model": "written by a model", "abstract": "from the abstract", "conversation": "from the conversation"}
+ORIGINS = {
+    "model": "written by a model",
+    "agent": "written by an agent",
+    "abstract": "from the abstract",
+    "conversation": "from the conversation",
+}
 
 _STANDINGS = {
     "manual": "Not verified: entered on the user's word",

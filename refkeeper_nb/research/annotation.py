@@ -1,0 +1,79 @@
+"""Who may write which field of an annotation, and what can be written without a model."""
+
+import re
+from collections.abc import Mapping
+from typing import Literal
+
+from refkeeper_nb.records import Annotation, Entry
+
+Writer = Literal["abstract", "conversation", "model", "agent"]
+
+_RANKS = {"abstract": 0, "conversation": 0, "model": 1, "agent": 2, "user": 3}
+_SUMMARY_LENGTH = 400
+_SHORTEST_QUOTE = 10
+_SENTENCE_END = re.compile(
+    r"[.!?](?<!\bal\.)(?<!\b[A-Za-z]\.)(?<!\bcf\.)(?<!\bvs\.)(?<!\bFig\.)[\"”]?\s+(?=[^a-z\d(\[])|[。！？]\s*"
+)
+
+
+def may_write(annotation: Annotation, field: str, writer: Writer) -> bool:
+    """Nobody overwrites what the user wrote or cleared, and copied text gives way to written text."""
+    holder = annotation.origin.get(field) or ("user" if getattr(annotation, field) else writer)
+    return _RANKS[holder] <= _RANKS[writer]
+
+
+def write(annotation: Annotation, texts: Mapping[str, str], writer: Writer) -> list[str]:
+    """Write those of the texts that the writer may, and give their fields. An empty text changes nothing."""
+    fields = [field for field, text in texts.items() if text and may_write(annotation, field, writer)]
+    for field in fields:
+        setattr(annotation, field, texts[field])
+        annotation.origin[field] = writer
+    return fields
+
+
+def copy_from_sources(entry: Entry) -> None:
+    """Take evidence from the citing sentence and a summary from the abstract, and drop copies that are out of date."""
+    annotation = entry.annotation
+    if annotation.origin.get("summary") == "abstract":
+        _forget(annotation, "summary")
+    if annotation.origin.get("evidence", "user") != "user" and not verbatim(annotation.evidence, entry):
+        _forget(annotation, "evidence")
+    if entry.record:
+        write(annotation, {"summary": opening(entry.record.abstract, _SUMMARY_LENGTH)}, "abstract")
+    if not annotation.evidence:
+        write(annotation, {"evidence": next(iter(citing_sentences(entry)), "")}, "conversation")
+
+
+def citing_sentences(entry: Entry) -> list[str]:
+    """Those that say more than the mention itself."""
+    mentions = entry.cited.mentions
+    return list(dict.fromkeys(each.sentence for each in mentions if len(each.sentence) > len(each.text) + 4))
+
+
+def verbatim(quote: str, entry: Entry) -> str:
+    """The quote without its quotation marks, if a sentence that cites the work holds those very words; else ""."""
+    quote = " ".join(quote.split())
+    sentences = citing_sentences(entry)
+    for words in (quote, quote.strip("\"“”'‘’「」")):
+        if words in sentences or (len(words) >= _SHORTEST_QUOTE and any(words in each for each in sentences)):
+            return words
+    return ""
+
+
+def sentences_of(text: str) -> list[str]:
+    """Each with the space that follows it, so that they join up again."""
+    ends = [end.end() for end in _SENTENCE_END.finditer(text)]
+    return [text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True) if start < end]
+
+
+def opening(text: str, length: int) -> str:
+    """As many whole sentences as fit, or else the start of the first."""
+    if len(text) <= length:
+        return text.strip()
+    whole = "".join(sentences_of(text[: length + 2])[:-1]).strip()
+    return whole or re.sub(r"\s+\S{0,30}$", "", text[:length]) + "…"
+
+
+def _forget(annotation: Annotation, field: str) -> None:
+    setattr(annotation, field, "")
+    del annotation.origin[field]
