@@ -1,6 +1,7 @@
 """`Keeper`: every command, as a typed method that returns a `Result`. Commands never print."""
 
 from refkeeper_nb.commands.capturing import Capturing
+from refkeeper_nb.commands.citing import Citing
 from refkeeper_nb.commands.curating import Curating
 from refkeeper_nb.commands.exporting import Exporting
 from refkeeper_nb.commands.readiness import Readiness
@@ -10,5 +11,5 @@ from refkeeper_nb.commands.searching import Searching
 __all__ = ["Keeper"]
 
 
-class Keeper(Capturing, Curating, Rechecking, Exporting, Searching, Readiness):
+class Keeper(Capturing, Curating, Rechecking, Exporting, Searching, Citing, Readiness):
     """The commands of `%refs` and `refkeeper`, for the project in `folder`."""

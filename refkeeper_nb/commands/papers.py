@@ -11,7 +11,7 @@ import msgspec
 
 from refkeeper_nb.commands.base import Commands
 from refkeeper_nb.commands.entries import EntriesResult, byline, record_row
-from refkeeper_nb.commands.results import Result, count
+from refkeeper_nb.commands.results import Result, count, some
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.records import Entry, Record
 from refkeeper_nb.text.markup import plain
@@ -98,6 +98,17 @@ def papers_result(found: Found, what: str, limit: int, offset: int) -> PapersRes
         total=found.total,
         failed=found.failed,
     )
+
+
+def details_result(found: Found) -> PapersResult:
+    result = papers_result(found, "", 0, 0)
+    result.summary = f"Found {len(found.works):,} of {count(len(found.works) + len(found.missing), 'work')}."
+    result.whole_abstracts = True
+    if found.missing:
+        result.notes.insert(
+            0, f"Not found{' by the sources that answered' * bool(found.failed)}: {some(found.missing)}."
+        )
+    return result
 
 
 def failure_notes(failed: dict[str, str]) -> list[str]:

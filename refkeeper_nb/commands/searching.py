@@ -2,14 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from refkeeper_nb.commands.base import command
-from refkeeper_nb.commands.papers import Finding, PapersResult, papers_result
+from refkeeper_nb.commands.base import Key, command
+from refkeeper_nb.commands.papers import Finding, PapersResult, details_result, papers_result
+from refkeeper_nb.commands.people import AuthorsResult, authors_result, known_authors_result
+from refkeeper_nb.commands.results import some
 from refkeeper_nb.errors import UsageError
 
+if TYPE_CHECKING:
+    from refkeeper_nb.research.graph import PaperId
+
 Source = Literal["semantic", "pubmed", "openalex", "arxiv", "biorxiv", "medrxiv", "crossref"]
+
+_MOST_IDS = 1000
+_RELATIONS = {
+    "citations": "citing",
+    "references": "cited by",
+    "related": "related to",
+    "recommended": "recommended for",
+}
 
 
 class Searching(Finding):
@@ -62,3 +76,132 @@ class Searching(Finding):
             return papers_result(found, f"for “{asked.text}”", limit, offset)
 
         return self._listing(("search", asked, sources, mode, limit, offset), PapersResult, find, save)
+
+    @command
+    def paper(
+        self,
+        *ids: Key,
+        show: Literal["details", "authors", "citations", "references", "related", "recommended"] = "details",
+        source: Literal["", "semantic", "pubmed", "openalex"] = "",
+        unlike: Sequence[Key] = (),
+        pool: Literal["recent", "all-cs"] = "recent",
+        limit: int = 10,
+        offset: int = 0,
+        save: Sequence[str] = (),
+    ) -> PapersResult | AuthorsResult:
+        """Look up works by id, or list a work's authors, citations, references, or related works.
+
+        Args:
+            ids: DOIs, arXiv ids, PMIDs, PMCIDs, Semantic Scholar ids, links, or keys of the library.
+            show: What to show. Details and recommended take several ids, the others one.
+            source: Ask only this source. By default another steps in when the first fails.
+            unlike: With --show=recommended: works that the results should not resemble.
+            pool: With --show=recommended and one id: recent works of all fields, or computer science of all years.
+            limit: How many rows of a list to show.
+            offset: How many rows to skip.
+            save: Check and store these rows: 1,3 or 2-5 or all.
+
+        Examples:
+            paper 10.1038/nature14539 arXiv:1706.03762 PMID:26017442
+            paper lecun2015deep --show=citations --limit=20
+            paper 1706.03762 1810.04805 --show=recommended --unlike=1512.03385
+        """
+        from refkeeper_nb.research import graph, search
+
+        wanted, unwanted = self._paper_ids(ids), self._paper_ids(unlike)
+        search.check_stretch(limit, offset, search.DEEPEST_LINK)
+        if not wanted or len(wanted) > _MOST_IDS:
+            raise UsageError(f"paper takes from 1 to {_MOST_IDS:,} ids, as in: paper 10.1038/nature14539")
+        if len(wanted) > 1 and show not in ("details", "recommended"):
+            raise UsageError(f"--show={show} takes one id at a time")
+        if (unwanted or pool != "recent") and show != "recommended":
+            raise UsageError("--unlike and --pool go with --show=recommended")
+        if pool != "recent" and len(wanted + unwanted) > 1:
+            raise UsageError("--pool goes with a single id, and without --unlike")
+        if show == "recommended" and source not in ("", "semantic"):
+            raise UsageError("Only Semantic Scholar recommends works: leave out --source, or use --show=related")
+        names = some(list(map(str, wanted)), 3)
+        if show == "authors":
+            _no_saving(save)
+            answer = self._online(lambda client: graph.authors(client, wanted[0], source, limit, offset))
+            return authors_result(*answer, f"of {names}", limit, offset)
+
+        def find() -> PapersResult:
+            if show == "details":
+                return details_result(self._online(lambda client: graph.details(client, wanted, source)))
+            if show == "recommended":
+                found = self._online(lambda client: graph.recommended(client, wanted, unwanted, pool, limit, offset))
+            else:
+                found = self._online(lambda client: graph.linked(client, wanted[0], show, source, limit, offset))
+            return papers_result(found, f"{_RELATIONS[show]} {names}", limit, offset)
+
+        return self._listing(("paper", wanted, show, source, unwanted, pool, limit, offset), PapersResult, find, save)
+
+    @command
+    def author(
+        self,
+        who: str,
+        *,
+        papers: bool = False,
+        source: Literal["", "semantic", "openalex"] = "",
+        limit: int = 10,
+        offset: int = 0,
+        save: Sequence[str] = (),
+    ) -> PapersResult | AuthorsResult:
+        """Find authors by name, show them by id, or list an author's works.
+
+        Args:
+            who: A name, or one or more ids of Semantic Scholar (1741101) or OpenAlex (A5023888391).
+            papers: List the author's works. For a name, these are the works of its most cited profile.
+            source: Where to search for a name. By default OpenAlex steps in when Semantic Scholar fails.
+            limit: How many rows to show.
+            offset: How many rows to skip.
+            save: With --papers: check and store these rows: 1,3 or 2-5 or all.
+
+        Examples:
+            author Yoshua Bengio
+            author 1741101 --papers --limit=20
+        """
+        from refkeeper_nb.research import profiles, search
+
+        name = search.read_query(str(who)).text
+        ids = profiles.read_ids(name)
+        search.check_stretch(limit, offset, search.DEEPEST_LINK)
+        if not papers:
+            _no_saving(save)
+            if ids:
+                return known_authors_result(self._online(lambda client: profiles.by_ids(client, ids)), ids)
+            answer = self._online(lambda client: profiles.by_name(client, name, source, limit, offset))
+            return authors_result(*answer, f"for “{name}”", limit, offset)
+        if len(ids) > 1:
+            raise UsageError("--papers takes one author at a time")
+
+        def find() -> PapersResult:
+            if ids:
+                found = self._online(lambda client: profiles.papers(client, ids[0], limit, offset))
+                return papers_result(found, f"by the author {ids[0]}", limit, offset)
+            label, found = self._online(lambda client: profiles.papers_by_name(client, name, source, limit, offset))
+            return papers_result(found, f"by {label}", limit, offset)
+
+        return self._listing(("author", name, source, limit, offset), PapersResult, find, save)
+
+    def _paper_ids(self, names: Sequence[str]) -> list[PaperId]:
+        from refkeeper_nb.research.graph import id_of, read_id
+
+        def from_library(name: str) -> PaperId:
+            entry = self.library.read().by_key.get(name)
+            if entry is None:
+                raise UsageError(f"{name[:80]!r} is no id, link or key of the library: to find a title, use `search`")
+            # The identifier of an entry without a record may be another work's.
+            if not (entry.record and (paper := id_of(entry.record))):
+                raise UsageError(f"{name} has no verified DOI, arXiv id or PMID: look for its title with `search`")
+            return paper
+
+        typed = [names] if isinstance(names, str) else map(str, names)
+        words = [word for name in typed for word in re.split(r",(?=\s|$|10\.\d{4,9}/)" if "/" in name else ",", name)]
+        return list(dict.fromkeys(read_id(word) or from_library(word.strip()) for word in words if word.strip()))
+
+
+def _no_saving(save: Sequence[str]) -> None:
+    if save:
+        raise UsageError("--save stores works, and this is a list of authors: see `author ID --papers`")

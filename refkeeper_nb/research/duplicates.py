@@ -21,11 +21,12 @@ class Work:
     versions: list[Record] = field(default_factory=list)
     ranks: dict[str, int] = field(default_factory=dict)  # by source: its best position there, from 0
     passages: list[str] = field(default_factory=list)
+    first_is_meant: bool = False  # the user named this version by its id
 
     @property
     def record(self) -> Record:
         """The published version from the most trusted source. Others add only what is no part of a reference."""
-        ordered = sorted(self.versions, key=_preference)
+        ordered = self.versions if self.first_is_meant else sorted(self.versions, key=_preference)
         best = ordered[0]
         twins = [each for each in ordered if each is best or (best.doi and each.doi == best.doi)]
         return replace(

@@ -32,6 +32,7 @@ SOURCES: dict[str, tuple[str, Search]] = {
 LONGEST_QUERY = 1000
 DEEPEST = 1000
 DEEPEST_BULK = 10_000
+DEEPEST_LINK = 9_999  # in a list of citations, references or an author's works
 ROUND = 25  # results that are taken from each source at a time
 TIME_LIMIT = 10.0  # seconds that one slow source may keep the others waiting, for each hundred results
 
@@ -44,16 +45,17 @@ class Found:
     answered: list[str] = field(default_factory=list)
     failed: dict[str, str] = field(default_factory=dict)  # by source: why
     notes: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)  # ids for which no source gave a work
 
     @property
     def records(self) -> list[Record]:
         return [work.record for work in self.works]
 
     @classmethod
-    def of(cls, source: str, page: Page[Record]) -> "Found":
+    def of(cls, source: str, page: Page[Record], failed: dict[str, str]) -> "Found":
         """One source's list as it stands."""
         works = [Work([record], {source: at}, page.passages.get(at, [])) for at, record in enumerate(page.items)]
-        return cls(works, page.more, page.total, [source], notes=list(page.notes))
+        return cls(works, page.more, page.total, [source], failed, list(page.notes))
 
 
 def read_query(text: str, year: str | int = "", sort: Sort = "relevance") -> Query:
@@ -136,6 +138,8 @@ async def ask_all(
 def check_stretch(limit: int, offset: int, deepest: int = DEEPEST) -> None:
     if limit < 1 or offset < 0:
         raise UsageError("--limit takes a number from 1, and --offset one from 0")
+    if deepest == DEEPEST_LINK and limit > DEEPEST:
+        raise UsageError(f"--limit may be {DEEPEST:,} at most here: go on with --offset")
     if offset + limit > deepest:
         raise UsageError(f"--offset and --limit may add up to {deepest:,} here: ask for less, or narrow the search")
 

@@ -1,0 +1,216 @@
+"""Suggesting real works for the claims of a text: cite."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from itertools import count as counter
+from typing import TYPE_CHECKING, Any, Literal
+
+from refkeeper_nb.commands.base import FilePath, Progress, command
+from refkeeper_nb.commands.checking import Checking
+from refkeeper_nb.commands.entries import ALARMS
+from refkeeper_nb.commands.papers import Finding, PapersResult, failure_notes
+from refkeeper_nb.commands.results import count, some
+from refkeeper_nb.errors import UsageError
+from refkeeper_nb.library.styles import Style, in_text_marks, reference_list
+from refkeeper_nb.records import Citation, Entry, Record
+from refkeeper_nb.text.markup import plain
+from refkeeper_nb.view import Cell, View
+
+if TYPE_CHECKING:
+    from refkeeper_nb.research.citing import Match
+    from refkeeper_nb.research.claims import Claim
+    from refkeeper_nb.services.discovery.pages import Query
+
+_TYPES = {"preprints": "article", "conferences": "paper-conference"}
+_CHECKS = 3  # rounds in which a work that fails the check gives way to the next best
+_TITLE_ONLY = "Only the title matched: no abstract was to be had."
+CAUTION = "These are suggestions, matched by their words: read each work before you cite it, as it may say otherwise."
+
+
+@dataclass(kw_only=True)
+class Suggestion:
+    claim: str
+    number: int | None = None  # the work's row, from 1; none if the claim is left uncited
+    passage: str = ""  # of the abstract
+    remark: str = ""  # why there is no work, or no passage
+
+
+@dataclass(kw_only=True, repr=False)
+class CiteResult(PapersResult):
+    text: str = ""
+    references: list[str] = field(default_factory=list)
+    bibtex: str = ""
+    claims: list[Suggestion] = field(default_factory=list)
+
+    def view(self) -> View:
+        if self.entries:
+            return super().view()
+        body = "\n\n".join(filter(None, ("\n".join(self.references), self.bibtex.strip())))
+        return replace(super().view(), intro=self.text if self.records else "", body=body)
+
+    def cell(self, at: int) -> Cell:
+        cell = super().cell(at)
+        reasons = [
+            line
+            for each in self.claims
+            if each.number == at + 1
+            for line in (f"For: {each.claim}", f"Abstract: “{each.passage}”" if each.passage else each.remark)
+        ]
+        return replace(cell, details=[*cell.details[:1], *reasons]) if reasons else cell
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One for each claim."""
+        works = super().rows()
+        return [vars(each) | (works[each.number - 1] if each.number else {}) for each in self.claims] or works
+
+
+class Citing(Finding, Checking):
+    @command
+    def cite(
+        self,
+        text: str = "",
+        *,
+        file: FilePath = "",
+        style: Style = "apa",
+        year: str = "",
+        exclude: Sequence[Literal["preprints", "conferences"]] = (),
+        save: Sequence[str] = (),
+    ) -> CiteResult:
+        """Suggest real works for the claims of a text, and give the cited text, a reference list and BibTeX.
+
+        Each [CITE] mark asks for a reference. Without marks, every statement that has no citation does. A claim stays
+        uncited if nothing fits. Only search words leave your machine, and no file is changed.
+
+        Args:
+            text: The text, such as the body of a `%%refs cite` cell.
+            file: A text file to read instead.
+            style: The style of the marks and the list.
+            year: Only works of this year or range: 2020, 2018-2022, 2020- or -2015.
+            exclude: Kinds of work not to suggest.
+            save: Store these of the suggested works: 1,3 or 2-5 or all.
+
+        Examples:
+            cite "Residual connections ease the training of very deep networks [CITE]."
+            cite --file=introduction.md --style=ieee --year=2015- --exclude=preprints
+        """
+        from refkeeper_nb.research.search import read_query
+
+        text, years = self._text_to_cite(text, file), read_query("any", year)
+        kinds = exclude.split(",") if isinstance(exclude, str) else list(exclude)
+        request = ("cite", sha256(text.encode(errors="replace")).hexdigest(), style, years, kinds)
+        return self._listing(request, CiteResult, lambda: self._suggest(text, style, years, kinds), save)
+
+    def _text_to_cite(self, text: str, file: str) -> str:
+        from refkeeper_nb.conversation import read_text
+
+        if bool(text.strip()) == bool(file):
+            raise UsageError("Give cite one text: in quotes, as the body of a %%refs cite cell, or with --file=NAME")
+        if re.fullmatch(r"\S+\.(?:md|txt|tex|qmd|Rmd|rst|ipynb|docx)", text):
+            raise UsageError(f"cite takes the text itself: to read a file, write --file={text}")
+        if str(file).lower().endswith((".ipynb", ".json")):
+            raise UsageError("cite reads plain text: put the paragraph in a %%refs cite cell, or in a .md file")
+        return read_text(self._path(file)) if file else text
+
+    def _suggest(self, text: str, style: Style, years: Query, exclude: Sequence[str]) -> CiteResult:
+        from refkeeper_nb.research import citing, claims
+
+        wanting = claims.find_claims(text)
+        if not wanting:
+            return CiteResult(summary="Found no claim that lacks a citation: put [CITE] where you want one.", text=text)
+        done = counter()
+
+        def step() -> None:
+            self._report(Progress("Searching for claims", next(done), len(wanting)))
+
+        step()
+        unwanted = [_TYPES[kind] for kind in exclude]
+        proposals = self._online(lambda client: citing.propose(client, wanting, years, unwanted, step))
+        notes = [*failure_notes(proposals.failed), *proposals.notes]
+        chosen = self._choose({claim: proposals.matches.get(claim, []) for claim in wanting}, notes)
+        records = _distinct([match.record for match in chosen.values()])
+        # Stand-ins take the numbers that the text already uses.
+        taken = 0 if style == "apa" or not records else claims.highest_number(text)
+        padded = records[:1] * taken + records
+        marks = in_text_marks(padded, style)[taken:]
+        rows = {claim: _position(match.record, records) for claim, match in chosen.items()}
+        suggestions = [
+            Suggestion(claim=claim.text, remark="nothing fits" if claim in proposals.matches else "not searched")
+            for claim in wanting
+        ]
+        for claim, suggestion in zip(wanting, suggestions, strict=True):
+            if claim in chosen:
+                suggestion.number, suggestion.passage = rows[claim] + 1, chosen[claim].passage
+                suggestion.remark = "" if suggestion.passage else _TITLE_ONLY
+        uncited = [f"Left uncited ({each.remark}): {each.claim}" for each in suggestions if each.number is None]
+        return CiteResult(
+            summary=f"Suggestions for {len(chosen)} of {count(len(wanting), 'claim')}.",
+            notes=[*uncited, *notes, *[CAUTION] * bool(records)],
+            records=records,
+            failed=proposals.failed,
+            text=claims.with_marks(text, wanting, {claim: marks[row] for claim, row in rows.items()}),
+            references=reference_list(padded, style)[taken:],
+            bibtex=self._bibtex(records),
+            claims=suggestions,
+        )
+
+    def _choose(self, matches: Mapping[Claim, list[Match]], notes: list[str]) -> dict[Claim, Match]:
+        """For each claim the best match that passes the check, as its registry describes it.
+
+        The indexes that are searched do not know of every retraction, and blend the versions of a work.
+        """
+        verdicts: dict[int, Entry] = {}
+
+        def best() -> dict[Claim, Match]:
+            picks: dict[Claim, Match] = {}
+            for claim, candidates in matches.items():
+                used = [pick for other, pick in picks.items() if other.text == claim.text]  # by [CITE][CITE]
+                for match in candidates:
+                    if match not in used and not _fails(verdicts.get(id(match))):
+                        picks[claim] = match
+                        break
+            return picks
+
+        for _ in range(_CHECKS):
+            unchecked = [match for match in best().values() if id(match) not in verdicts]
+            checked = self._check([Citation.of(match.record) for match in unchecked])
+            if checked.interrupted:
+                raise KeyboardInterrupt
+            verdicts |= {id(match): entry for match, entry in zip(unchecked, checked.entries, strict=True)}
+        picks = {claim: (match, verdicts[id(match)]) for claim, match in best().items() if id(match) in verdicts}
+        if doubtful := [f"“{plain(match.record.title)}”" for match, entry in picks.values() if not entry.record]:
+            notes.append(f"Found by a search, but not confirmed by a registry: {some(doubtful)}.")
+        return {claim: replace(match, record=entry.record or match.record) for claim, (match, entry) in picks.items()}
+
+    def _bibtex(self, records: Sequence[Record]) -> str:
+        """Under the keys that the works have in the library, or would get there."""
+        from refkeeper_nb.library.citekeys import make_key
+        from refkeeper_nb.library.formats import render
+        from refkeeper_nb.library.identity import same_record
+
+        contents = self.library.read()
+        taken = {key.casefold() for key in (*contents.by_key, *contents.retired)}
+        entries = []
+        for record in records:
+            stored = (entry.key for entry in contents.entries if entry.record and same_record(entry.record, record))
+            key = next(stored, "") or make_key(record, taken)
+            taken.add(key.casefold())
+            entries.append(Entry(key=key, status="verified", cited=Citation.of(record), record=record))
+        return render(entries, "bibtex").text if entries else ""
+
+
+def _fails(verdict: Entry | None) -> bool:
+    return verdict is not None and (verdict.status == "quarantined" or any(w.kind in ALARMS for w in verdict.warnings))
+
+
+def _distinct(records: Sequence[Record]) -> list[Record]:
+    return [record for at, record in enumerate(records) if _position(record, records) == at]
+
+
+def _position(record: Record, records: Sequence[Record]) -> int:
+    from refkeeper_nb.library.identity import same_record
+
+    return next(at for at, other in enumerate(records) if other is record or same_record(other, record))
