@@ -204,7 +204,7 @@ class Capturing(Checking, Annotating):
         entries = self._store(verdicts, notes, new_capture=False)
         return verdicts.conclude(EntriesResult(summary=headline("Saved", entries), entries=entries, notes=notes))
 
-    def _read(self, files: Sequence[str], text: str | None, include_tools: bool, chat: str) -> list[Conversation]:
+    def _read(self, files: Sequence[str], text: str | None, include_tools: bool, chat: str) -> Sequence[Conversation]:
         from refkeeper_nb.conversation import from_text, read_file
 
         read = [read_file(self._path(file), include_tools=include_tools, pick=chat) for file in files]

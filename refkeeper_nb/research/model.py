@@ -162,7 +162,7 @@ class _Endpoint(Model):
         async with client:
             while True:
                 try:
-                    return (await client.chat.completions.with_raw_response.create(**request)).content
+                    return bytes((await client.chat.completions.with_raw_response.create(**request)).content)
                 except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
                     if not _adapt(request, error.message):
                         raise

@@ -7,12 +7,13 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import NoReturn
 
 import msgspec
 
 from refkeeper_nb import settings
 from refkeeper_nb.commands import Keeper
-from refkeeper_nb.commands.base import command
+from refkeeper_nb.commands.base import FilePath, command
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.commands.schema import Command, commands_of
 from refkeeper_nb.errors import UsageError
@@ -88,6 +89,27 @@ class FrontEnd:
             raise UsageError(f"{settings.config_file()} cannot be written ({error.strerror}): set {name}") from None
         notes = [f"The environment variable {name} is set, and comes first."] if _in_environment(name) else []
         return Result(summary=f"Forgot {name}." if clear else f"Stored {name}.", notes=notes)
+
+    @command
+    def mcp(self, folder: FilePath = ".", *, allow_credits: bool = False) -> NoReturn:
+        """Serve the commands to an agent, over standard input and output.
+
+        The agent stays inside the project, cannot vouch for or remove an entry, and leaves your annotations alone.
+
+        Args:
+            folder: The folder that holds refs/.
+            allow_credits: Also offer what spends ai4scholar credits.
+
+        Examples:
+            mcp
+            mcp ~/thesis --allow-credits
+        """
+        from refkeeper_nb.ui.agents.server import serve
+
+        if self.program != "refkeeper":
+            raise UsageError('An agent starts this server itself: put the command "refkeeper mcp" in its settings')
+        serve(self.keeper._path(folder), allow_credits=allow_credits)
+        raise SystemExit(0)  # standard output is the agent's, so no result may follow
 
     @command
     def help(self, *topic: str) -> Result:
