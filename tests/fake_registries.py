@@ -135,9 +135,6 @@ class FakeRegistries(InstantTransport):
         tests = {
             "doi": lambda record, value: doi_of(record) == value.lower(),
             "title.search": has_words,
-            "biblio.volume": lambda record, value: record.volume == value,
-            "biblio.first_page": lambda record, value: first_page(record) == value,
-            "publication_year": lambda record, value: str(record.year) == value,
         }
         for name, values in (part.split(":", 1) for part in query["filter"].split(",")):
             held = [record for record in held if any(tests[name](record, value) for value in values.split("|"))]
@@ -198,17 +195,8 @@ class FakeRegistries(InstantTransport):
         return {"data": [as_semantic_scholar(min(found, key=lambda record: len(wanted ^ words_of(record.title))))]}
 
     def pubmed(self, path, query, held):
-        if "id" in query:
-            found = {record.pmid: as_pubmed(record) for record in held if record.pmid in query["id"].split(",")}
-            return {"result": {"uids": list(found), **found}}
-        known = {
-            (fold(journal), record.volume, first_page(record)): record.pmid
-            for record in held
-            for journal in (record.venue, record.venue_short)
-        }
-        rows = [line.split("|") for line in query["bdata"].split("\r")]
-        lines = ["|".join(row) + known.get((row[0], row[2], row[3]), "NOT_FOUND") for row in rows]
-        return httpx.Response(200, text="\n".join(lines))
+        found = {record.pmid: as_pubmed(record) for record in held if record.pmid in query["id"].split(",")}
+        return {"result": {"uids": list(found), **found}}
 
     def open_library(self, path, query, held):
         if "bibkeys" in query:

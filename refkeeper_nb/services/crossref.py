@@ -50,6 +50,11 @@ async def by_dois(client: Client, dois: Iterable[str]) -> Answers[Record | None]
     return await _BATCH.each(client, dois)
 
 
+async def by_dois_between_searches(client: Client, dois: Iterable[str]) -> Answers[Record | None]:
+    """As `by_dois`, but one or two DOIs are asked for singly, which leaves the scarce turns for lists to searches."""
+    return await replace(_BATCH, ask=_ask_few).each(client, dois)
+
+
 async def by_doi(client: Client, doi: str) -> Record | None:
     """The record of an alias has another DOI than the one asked for."""
     return await _SINGLE.one(client, doi)
@@ -153,6 +158,10 @@ async def _ask_batch(client: Client, dois: list[str]) -> dict[str, Record | Serv
     return {doi: found.get(doi.lower()) for doi in dois}
 
 
+async def _ask_few(client: Client, dois: list[str]) -> dict[str, Record | ServiceError | None]:
+    return await (_SINGLE.each(client, dois) if len(dois) <= 2 else _ask_batch(client, dois))
+
+
 async def _ask_single(client: Client, dois: list[str]) -> dict[str, Record | None]:
     return {dois[0]: await client.fetch(SINGLES, f"{URL}/{fields.doi_path(dois[0])}", read_single, accept=(200, 404))}
 
@@ -162,7 +171,8 @@ async def _ask_search(client: Client, queries: list[tuple[str, int]]) -> dict[tu
     return {queries[0]: await client.fetch(LISTS, URL, _read_list, params=params)}
 
 
-_BATCH: Lookup[str, Record | None] = Lookup("crossref dois", Record | None, _ask_batch, size=40, alone=_is_odd)
+# Crossref takes longer than the pause between lists to answer about more than some thirty DOIs.
+_BATCH: Lookup[str, Record | None] = Lookup("crossref dois", Record | None, _ask_batch, size=30, alone=_is_odd)
 _SINGLE: Lookup[str, Record | None] = Lookup("crossref doi", Record | None, _ask_single)
 # Whether a loose search found the work is not known here, so its result is kept only as long as a miss.
 _SEARCH: Lookup[tuple[str, int], list[Record]] = Lookup(

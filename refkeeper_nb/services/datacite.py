@@ -120,7 +120,11 @@ async def _ask_batch(client: Client, dois: list[str]) -> dict[str, Record | None
     return {doi: found.get(doi.lower()) for doi in dois}
 
 
-async def _ask_titles(client: Client, wanted: list[str]) -> dict[str, Hits]:
+async def _ask_titles(client: Client, wanted: list[str]) -> Answers[Hits]:
+    return await titles.uncrowd(await _search(client, wanted), lambda rest: _search(client, rest))
+
+
+async def _search(client: Client, wanted: list[str]) -> dict[str, Hits]:
     clauses = " OR ".join(f"({' AND '.join(words)})" for words in map(titles.words, wanted) if words)
     params = {"query": f"titles.title:({clauses})", "provider-id": "arxiv", "sort": "relevance"}
     page = await _list(client, params) if clauses else Hits()

@@ -35,6 +35,11 @@ TYPES = {
     "Mastersthesis": "thesis",
 }
 
+# "Pretraining" and "Pre-training", "optimisation" and "optimization".
+_SPELLED_TWO_WAYS = re.compile(
+    r"^(?:pre|multi|non|semi|over|under|fine|hyper|meta)|[iy][sz](?:e[ds]?|ing|ation)$|ou?r$"
+)
+
 # Word search is unranked, but of the titles that hold every word, the shortest are the closest.
 _BRANCH = """{{ SELECT DISTINCT ?work ?title ({number} AS ?asked) WHERE {{
   ?text ql:contains-word "{words}" . ?text ql:contains-entity ?title . ?work dblp:title ?title
@@ -105,8 +110,10 @@ def _to_record(address: str, nodes: _Nodes) -> Record:
 
 def _search_words(title: str) -> list[str]:
     """A few long words find a title, and forgive a slip in the others. Accents may be indexed either way."""
+    hyphenated = titles.words(" ".join(re.findall(r"\w+(?:-\w+)+", title)))
     words = dict.fromkeys(word for word in titles.words(title) if word.isascii())
-    return sorted(words, key=len, reverse=True)[:SEARCH_WORDS]
+    steady = [word for word in words if not _SPELLED_TWO_WAYS.search(word) and word not in hyphenated]
+    return sorted(steady if len(steady) >= 4 else words, key=len, reverse=True)[:SEARCH_WORDS]
 
 
 async def _ask(client: Client, wanted: list[str]) -> dict[str, Hits]:

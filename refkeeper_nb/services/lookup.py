@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from math import ceil
+from typing import Any, Generic, TypeAlias, TypeVar
 from urllib.parse import quote
 
 import msgspec
@@ -28,16 +29,6 @@ class Hits(msgspec.Struct):
 
     records: list[Record] = []
     complete: bool = False
-
-
-class Place(NamedTuple):
-    """Where an article stands, for citations that give no title."""
-
-    year: int
-    volume: str
-    first_page: str
-    journal: str = ""
-    author: str = ""
 
 
 @dataclass(frozen=True)
@@ -76,12 +67,13 @@ class Lookup(Generic[K, V]):
     def _batches(self, keys: list[K]) -> Iterator[list[K]]:
         batch: list[K] = []
         used = 0
+        size = ceil(len(keys) / ceil(len(keys) / self.size)) if keys else 0  # two halves are quicker than 40 and 1
         for key in keys:
             if self.alone(key):
                 yield [key]
                 continue
             length = len(quote(_bytes(key), safe=" ")) + 10
-            if batch and (len(batch) == self.size or used + length > self.room):
+            if batch and (len(batch) == size or used + length > self.room):
                 yield batch
                 batch, used = [], 0
             batch.append(key)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ from refkeeper_nb.records import Date, Record, Update
 from refkeeper_nb.services import fields, titles
 from refkeeper_nb.services.fields import dig, items, text
 from refkeeper_nb.services.http import Client
-from refkeeper_nb.services.lookup import Answers, Hits, Lookup, Place
+from refkeeper_nb.services.lookup import Answers, Hits, Lookup
 from refkeeper_nb.services.policy import Pace, Service
 from refkeeper_nb.text import identifiers
 
@@ -55,18 +55,14 @@ async def by_doi(client: Client, doi: str) -> Record | None:
     return await _SINGLE.one(client, f"doi:{doi}")
 
 
-async def by_pmid(client: Client, pmid: str) -> Record | None:
-    return await _SINGLE.one(client, f"pmid:{pmid}")
-
-
 async def by_titles(client: Client, wanted: Iterable[str]) -> Answers[Hits]:
-    """Works whose title holds every word of a wanted one. Ten credits per fifty; twenty if they crowd the page."""
+    """Works whose title holds every word of a wanted one. Ten credits per fifty, and more if they crowd the page."""
     return await _TITLES.each(client, wanted)
 
 
-async def by_places(client: Client, places: Iterable[Place]) -> dict[Place, Hits | ServiceError]:
-    """Works in any journal with this volume and first page, within a year. One credit each."""
-    return await _PLACES.each(client, places)
+async def near_titles(client: Client, wanted: Iterable[str]) -> Answers[Hits]:
+    """Works whose title holds most words of a wanted one. Ten credits per sixteen; a miss is no evidence."""
+    return await _NEAR.each(client, wanted)
 
 
 def to_record(work: dict[str, Any]) -> Record:
@@ -156,20 +152,14 @@ async def _ask_single(client: Client, names: list[str]) -> dict[str, Record | No
 
 
 async def _ask_titles(client: Client, wanted: list[str]) -> Answers[Hits]:
-    first = await _search(client, wanted, _short_words)
-    # A few generic titles can fill the page. Without them, and without those that were found, the rest may fit.
-    crowded_out = [
-        title
-        for title, hits in first.items()
-        if not (hits.complete or titles.has_title(title, hits))
-        and (len(hits.records) < titles.MAX_DEALT or _short_words(title) != titles.words(title))
-    ]
-    if all(_short_words(title) == titles.words(title) for title in crowded_out) and crowded_out in ([], wanted):
-        return dict(first)
-    try:
-        return {**first, **await _search(client, crowded_out, titles.words)}
-    except ServiceError as error:
-        return {**first, **dict.fromkeys(crowded_out, error)}
+    first = await _search(client, wanted, map(_short_words, wanted))
+    shortened = {title for title in wanted if _short_words(title) != titles.words(title)}
+    return await titles.uncrowd(first, lambda rest: _search(client, rest, map(titles.words, rest)), shortened)
+
+
+async def _ask_near(client: Client, wanted: list[str]) -> dict[str, Hits]:
+    found = await _search(client, wanted, (words for title in wanted for words in titles.most_words(title)))
+    return {title: Hits(hits.records) for title, hits in found.items()}
 
 
 def _short_words(title: str) -> list[str]:
@@ -178,34 +168,13 @@ def _short_words(title: str) -> list[str]:
     return main if len(main) >= 3 else titles.words(title)
 
 
-async def _search(client: Client, wanted: list[str], words: Callable[[str], list[str]]) -> dict[str, Hits]:
-    queries = dict.fromkeys(filter(None, (" ".join(words(title)) for title in wanted)))
+async def _search(client: Client, wanted: list[str], searches: Iterable[list[str]]) -> dict[str, Hits]:
+    queries = dict.fromkeys(filter(None, map(" ".join, searches)))
     page = await _list(client, "title.search:" + "|".join(queries)) if queries else Hits()
     return titles.deal(wanted, page.records, page.complete)
-
-
-async def _ask_places(client: Client, places: list[Place]) -> dict[Place, Hits]:
-    sound = [place for place in places if place.volume.isalnum() and place.first_page.isalnum()]
-    filters = {
-        "biblio.volume": {place.volume for place in sound},
-        "biblio.first_page": {place.first_page for place in sound},
-        "publication_year": {str(place.year + step) for place in sound for step in (-1, 0, 1)},
-    }
-    query = ",".join(f"{name}:{'|'.join(sorted(values))}" for name, values in filters.items())
-    page = await _list(client, query) if sound else Hits()
-
-    def stands_at(record: Record, place: Place) -> bool:
-        same = (record.volume, record.pages.partition("-")[0]) == (place.volume, place.first_page)
-        return same and abs((record.year or 0) - place.year) <= 1
-
-    return {
-        place: Hits([record for record in page.records if stands_at(record, place)], page.complete and place in sound)
-        for place in places
-    }
 
 
 _BATCH: Lookup[str, Record | None] = Lookup("openalex dois", Record | None, _ask_batch, size=PAGE, alone=_is_odd)
 _SINGLE: Lookup[str, Record | None] = Lookup("openalex work", Record | None, _ask_single)
 _TITLES: Lookup[str, Hits] = Lookup("openalex titles", Hits, _ask_titles, size=50, is_hit=titles.has_title)
-# Filters combine as a cross product, and one volume and page recur in many journals: one place fills much of a page.
-_PLACES: Lookup[Place, Hits] = Lookup("openalex places", Hits, _ask_places, is_hit=lambda place, hits: False)
+_NEAR: Lookup[str, Hits] = Lookup("openalex near", Hits, _ask_near, size=16, room=2400, is_hit=titles.has_title)

@@ -13,6 +13,7 @@ from refkeeper_nb.services.cache import Cache
 from refkeeper_nb.services.policy import Pace, Service
 
 MARGIN = 1.04  # requests do not arrive as evenly as they leave
+FIRST_MARGIN = 0.3  # the most seconds added after the first, which a new connection can hold up
 REST = 60
 LONGEST_REST = 900  # the user may have moved to another network, or bought credits
 
@@ -38,6 +39,7 @@ class Gate:
         self._waiting = 0
         self._failures = 0
         self._held_until = 0.0
+        self._is_first = True
         self._rest = (0.0, "")
 
     @property
@@ -62,6 +64,9 @@ class Gate:
 
         def sent() -> None:  # the interval counts from here, since connecting may have taken most of it
             self._cache.take_turn(self._pool, max(self._clock.now(), taken + 0.001), 0)
+            if self._is_first:
+                self._is_first = False
+                self.hold(self.pace.interval + min(self.pace.interval * FIRST_MARGIN, FIRST_MARGIN))
 
         with slot:
             slot.callback(self._cache.return_turn, self._pool, taken)  # changes nothing once `sent` was called

@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from refkeeper_nb import settings
-from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Date, Name, Record, Update
-from refkeeper_nb.services import fields, titles
+from refkeeper_nb.services import fields
 from refkeeper_nb.services.fields import dig, items, text
 from refkeeper_nb.services.http import Client
-from refkeeper_nb.services.lookup import Answers, Lookup, Place
+from refkeeper_nb.services.lookup import Answers, Lookup
 from refkeeper_nb.services.policy import EMAIL, Pace, Service
 from refkeeper_nb.text import identifiers
 from refkeeper_nb.text.names import parse_name
@@ -29,13 +28,6 @@ SERVICE = Service(NAME, Pace(1 / 3, 3), setting="NCBI_API_KEY", known_pace=Pace(
 
 async def by_pmids(client: Client, pmids: Iterable[str]) -> Answers[Record | None]:
     return await _SUMMARIES.each(client, pmids)
-
-
-async def by_places(client: Client, places: Iterable[Place]) -> dict[Place, Record | ServiceError | None]:
-    """The article at each place, which must name its journal. A wrong author or year can still match."""
-    pmids = await _PLACES.each(client, places)
-    records = await by_pmids(client, [pmid for pmid in pmids.values() if isinstance(pmid, str)])
-    return {place: records[pmid] if isinstance(pmid, str) else pmid for place, pmid in pmids.items()}
 
 
 async def call(client: Client, utility: str, parse: Callable[[Response], T], retry: bool = True, **form: str) -> T:
@@ -103,23 +95,4 @@ async def _ask_summaries(client: Client, pmids: list[str]) -> dict[str, Record |
     return {pmid: found.get(pmid) for pmid in pmids}
 
 
-def read_matches(response: Response) -> dict[str, str | None]:
-    rows = [line.split("|") for line in response.text.strip().splitlines()]
-    if not rows:
-        raise ValueError("an empty reply")
-    return {row[5]: identifiers.pmid(row[6]) or None for row in rows}
-
-
-async def _ask_places(client: Client, places: list[Place]) -> dict[Place, str | ServiceError | None]:
-    def line(number: int, place: Place) -> str:
-        cells = (place.journal, str(place.year), place.volume, place.first_page, place.author, str(number))
-        return "|".join(map(titles.phrase, cells)) + "|"
-
-    lines = "\r".join(line(number, place) for number, place in enumerate(places))
-    found = await call(client, "ecitmatch.cgi", read_matches, retmode="xml", bdata=lines)
-    dropped = ServiceError(f"{NAME} left this citation out of its reply: try again later.")
-    return {place: found.get(str(number), dropped) for number, place in enumerate(places)}
-
-
 _SUMMARIES: Lookup[str, Record | None] = Lookup("pubmed ids", Record | None, _ask_summaries, size=200)
-_PLACES: Lookup[Place, str | None] = Lookup("pubmed places", str | None, _ask_places, size=25)

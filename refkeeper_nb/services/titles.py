@@ -2,15 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 
+from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Record
-from refkeeper_nb.services.lookup import Hits
+from refkeeper_nb.services.lookup import Answers, Hits
 from refkeeper_nb.text import markup
 
 STOP_WORDS = frozenset("a an and are as at be by for from in into is it of on or the to via with".split())  # noqa: SIM905
 MAX_WORDS = 24
 MAX_DEALT = 10
+MAX_REPEATS = 3
 
 _CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 _FRAGILE = re.compile(r"\\[A-Za-z]+|\w*<su[bp]>.*?</su[bp]>\w*|\w+(?:['’._]\w+)+")
@@ -24,6 +26,14 @@ def words(title: str) -> list[str]:
     """
     found = _split(markup.RICH_TAG.sub("", _FRAGILE.sub(" ", markup.MATH.sub(" ", title)))) or phrase(title).split()
     return ([word for word in found if word not in STOP_WORDS] or found)[:MAX_WORDS]
+
+
+def most_words(title: str) -> list[list[str]]:
+    """Searches that each survive a wrong word in one part of the title, and are still long enough to be specific."""
+    found = words(title)
+    parts = len(found) if len(found) < 6 else 3
+    kept = ([word for at, word in enumerate(found) if at * parts // len(found) != part] for part in range(parts))
+    return [rest for rest in kept if len(rest) >= 3]
 
 
 def phrase(title: str) -> str:
@@ -59,6 +69,28 @@ def deal(titles: Sequence[str], pool: Sequence[Record], complete: bool) -> dict[
         kept = [pool[index] for rank, (score, index) in enumerate(ranked) if rank < MAX_DEALT or score == ranked[0][0]]
         dealt[title] = Hits(kept, complete and bool(whole))
     return dealt
+
+
+async def uncrowd(
+    first: dict[str, Hits], search: Callable[[list[str]], Awaitable[dict[str, Hits]]], loose: Collection[str] = ()
+) -> Answers[Hits]:
+    """Search again for titles that others crowded out, without those found and the generic ones that fill the page.
+
+    `loose` titles were first searched by only some of their words, so they get a second search in any case.
+    """
+    answers: Answers[Hits] = dict(first)
+    page = first
+    for _ in range(MAX_REPEATS):
+        missing = [title for title, hits in page.items() if not (hits.complete or has_title(title, hits))]
+        rest = [title for title in missing if len(page[title].records) < MAX_DEALT or title in loose]
+        if not rest or (len(rest) == len(page) and not loose):
+            break
+        try:
+            page, loose = await search(rest), ()
+        except ServiceError as error:
+            return answers | dict.fromkeys(rest, error)
+        answers |= page
+    return answers
 
 
 def _split(text: str) -> list[str]:

@@ -80,7 +80,17 @@ class Comparison:
 
     @cached_property
     def venue(self) -> bool | None:
-        return venues.agrees(self.citation.venue, self.record)
+        cited, record = self.citation.venue, self.record
+        agrees = venues.agrees(cited, record)
+        # A chapter is cited by its book or by the book's series, and many records name only one of the two.
+        is_chapter = record.type == "chapter" or (self.first_page and not (record.volume or self.citation.volume))
+        if (
+            agrees is False
+            and is_chapter
+            and not (record.series or venues.known(cited) or venues.MEETING.search(cited))
+        ):
+            return None
+        return agrees
 
     @cached_property
     def volume(self) -> bool | None:
@@ -153,7 +163,8 @@ class Comparison:
         if self.title == Likeness.SAME and self.first_author and is_distinctive:
             return False
         if not self.citation.authors:
-            return self.title != Likeness.SAME or False in (self.venue, self.volume, self.first_page)
+            is_elsewhere = False in (self.venue, self.volume, self.first_page)
+            return self.title != Likeness.SAME or (is_elsewhere and not titles.is_distinctive(self.citation.title))
         is_elsewhere = self.first_page is False or (self.venue is False and self.volume is False)
         return is_elsewhere and (self.shared_authors < 2 or self.title != Likeness.SAME)
 
@@ -178,23 +189,26 @@ class Comparison:
         is_article = self.record.type in ("article-journal", "review", "review-book")
         return is_book(self.citation) and is_article and not self.identifiers and not self.shared_authors
 
-    @property
-    def rank(self) -> tuple[object, ...]:
+    @cached_property
+    def fit(self) -> tuple[int, ...]:
         """Greater for the version of the work that the citation describes best."""
-        source = self.record.source
         return (
             self.year_fits,
             self.venue is True,
             bool(self.identifiers - {"arxiv"}),
             bool(self.identifiers) and not self.citation.venue,
             self.title or Likeness.DIFFERENT,
-            not self.is_aggregated,
             [self.volume, self.pages].count(True),
             not self.years_off,
             not self.authors_difference,
             not self.record.is_preprint,
-            -_AUTHORITY.index(source) if source in _AUTHORITY else 0,
         )
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        """The fit, and then the source's standing."""
+        source = self.record.source
+        return (*self.fit, -_AUTHORITY.index(source) if source in _AUTHORITY else 0)
 
 
 def is_book(citation: Citation) -> bool:

@@ -69,7 +69,8 @@ def wrong_identifiers(evidence: Evidence, meant: Comparison | None) -> list[Corr
             continue
         owner = evidence.owners.get(field)
         if owner and owner is not meant and _is_stranger(evidence, owner):
-            text = f"the cited {name} belongs to another work, {wording.described(owner.record)} ({owner.record.link})"
+            text = f"according to {wording.source(owner.record)}, the cited {name} belongs to another work, "
+            text += " at ".join(filter(None, (wording.described(owner.record), owner.record.link)))
         elif field in evidence.denied:
             text = f"the cited {name}, {value}, does not exist according to {evidence.denied[field]}"
         elif meant and right and not owner and field == "doi" and _has_other_doi(evidence, meant):

@@ -129,6 +129,9 @@ def unheard(evidence: Evidence) -> list[str]:
 def venue_authority(evidence: Evidence) -> str:
     """The source that covers the cited venue and year and was searched in vain for the work there, or ""."""
     citation = evidence.citation
+    # Papers are often retitled for publication.
+    if any(c.venue and c.year_fits and c.first_author and c.is_plausible for c in evidence.comparisons):
+        return ""
     if _dblp_venues(citation):
         return "DBLP" if "DBLP" in evidence.searched and not dblp_may_lag(citation) else ""
     is_recent = (citation.year or 0) >= date.today().year  # perhaps still in press

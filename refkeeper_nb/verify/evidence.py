@@ -30,6 +30,9 @@ class Evidence:
 
     def add(self, record: Record, owns: str = "") -> Comparison:
         """Weigh a record. `owns` names the cited identifier that its source gave it for."""
+        known = next((comparison for comparison in self.comparisons if comparison.record == record), None)
+        if known and not owns:
+            return known
         comparison = Comparison.of(self.citation, record)
         if record.doi and record.updates:
             self.updates.setdefault(record.doi, []).extend(record.updates)
@@ -37,8 +40,6 @@ class Evidence:
             comparison.identifiers.add(owns)
             if owns not in self.owners or self.owners[owns].is_aggregated:
                 self.owners[owns] = comparison
-        if any(other.record == record for other in self.comparisons) and not owns:
-            return comparison
         self.comparisons.append(comparison)
         if record.doi and record.source in ("Crossref", "DataCite"):
             self.issued.add(record.doi)

@@ -30,28 +30,33 @@ def is_line(citation: Citation) -> bool:
 
 
 def reread(citation: Citation, record: Record) -> Citation:
-    """The citation as the record explains its line; unchanged if the line says anything that the record does not."""
+    """The citation with each field that the line bears out taken from the record."""
     if not is_line(citation):
         return citation
     rest, has_title = _without_title(from_html(_LINK.sub("", citation.text)), record.title)
-    if not _accounts_for(record, citation.editors, rest):
-        # The parser took a piece of the title, or something else, for the title; its list of names is as doubtful.
-        is_misread = titles.key(record.title) not in titles.key(citation.title) and titles.is_distinctive(record.title)
-        return replace(citation, title=record.title, et_al=True) if has_title and is_misread else citation
-    if not (has_title or _has_venue(rest, record)):
+    if _accounts_for(record, citation.editors, rest) and (has_title or _has_venue(rest, record)):
+        citation = _with_authors(replace(citation, title=record.title if has_title else ""), record, rest)
+        if not venues.agrees(citation.venue, record):
+            citation = replace(citation, venue=record.venue if _has_venue(rest, record) else "")
+    elif not has_title:
         return citation
-    figures = Counter(word.lstrip("0") for word in rest)
-    changes: dict[str, object] = {"title": record.title if has_title else ""}
-    if year := next((year for year in (record.year, *record.other_years) if figures[str(year)]), None):
-        changes["year"] = year
-    if not venues.agrees(citation.venue, record):
-        changes["venue"] = record.venue if _has_venue(rest, record) else ""
-    if _take(figures, record.volume):
-        changes["volume"] = record.volume
+    elif titles.key(record.title) not in titles.key(citation.title) and titles.is_distinctive(record.title):
+        # The parser took a piece of the title, or something else, for the title; its list of names is as doubtful.
+        citation = replace(citation, title=record.title, et_al=True)
+    if _SHORTENED_LIST.search(citation.text):
+        citation = replace(citation, et_al=True)
+    return _with_numbers(citation, record, Counter(word.lstrip("0") for word in rest))
+
+
+def _with_numbers(citation: Citation, record: Record, figures: Counter[str]) -> Citation:
+    years = [year for year in (record.year, *record.other_years) if figures[str(year)]]
+    year = years[0] if years and citation.year not in years else citation.year
+    # The issue often has the number that the volume should have had.
+    is_issue = citation.volume and citation.issue == record.volume
+    volume = record.volume if not is_issue and _take(figures, record.volume) else citation.volume
     first_page = numbers.first_page(record.pages or record.number)
-    if not numbers.same_first_page(citation.pages, record) and _take(figures, first_page):
-        changes["pages"] = first_page
-    return replace(citation, **changes, **_reread_authors(citation, record, rest))
+    is_misread = not numbers.same_first_page(citation.pages, record) and _take(figures, first_page)
+    return replace(citation, year=year, volume=volume, pages=first_page if is_misread else citation.pages)
 
 
 def _without_title(line: str, title: str) -> tuple[list[str], bool]:
@@ -83,17 +88,13 @@ def _take(figures: Counter[str], value: str) -> bool:
     return found
 
 
-def _reread_authors(citation: Citation, record: Record, rest: list[str]) -> dict[str, object]:
-    """The record's authors that the line names, if the parser cut the names in other places."""
+def _with_authors(citation: Citation, record: Record, rest: list[str]) -> Citation:
+    """With the record's authors that the line names, if the parser cut the names in other places."""
     named = [name for name in authors.creators(record) if {*words(name.surname)} <= {*rest}]
     parsed = citation.authors
     if len(parsed) == len(named) and all(any(same_surname(ours, theirs) for theirs in named) for ours in parsed):
-        return {}
+        return citation
     opening = next((word for word in rest if not _FILLER.fullmatch(word)), "")
     if named and opening not in words(str(named[0])):
-        return {}
-    return {
-        "authors": named,
-        "first_author": "",
-        "et_al": bool(citation.et_al or _SHORTENED_LIST.search(citation.text)),
-    }
+        return citation
+    return replace(citation, authors=named, first_author="")

@@ -22,8 +22,7 @@ from refkeeper_nb.services import (
 from refkeeper_nb.services.http import Client
 from refkeeper_nb.services.lookup import Answers, Hits
 from refkeeper_nb.text.identifiers import ARXIV_DOI_PREFIX
-from refkeeper_nb.text.markup import plain
-from refkeeper_nb.verify import needs, titles
+from refkeeper_nb.verify import needs
 from refkeeper_nb.verify.evidence import Evidence
 
 T = TypeVar("T")
@@ -135,7 +134,9 @@ async def _issuers(client: Client, questions: Questions) -> None:
     dois = {doi: None for _, doi in questions}
     at_arxiv = [doi for doi in dois if doi.startswith(ARXIV_DOI_PREFIX)]
     others = [doi for doi in dois if not doi.startswith(ARXIV_DOI_PREFIX)]
-    preprints, published = await asyncio.gather(datacite.by_dois(client, at_arxiv), crossref.by_dois(client, others))
+    preprints, published = await asyncio.gather(
+        datacite.by_dois(client, at_arxiv), crossref.by_dois_between_searches(client, others)
+    )
     for source, answers in ((datacite.NAME, preprints), (crossref.NAME, published)):
         for evidence, record in _answered(source, [q for q in questions if q[1] in answers], answers):
             if record:
@@ -143,20 +144,11 @@ async def _issuers(client: Client, questions: Questions) -> None:
 
 
 async def _near_titles(client: Client, questions: Questions) -> None:
-    parts = {title: _without_each_third(title) for _, title in questions}
-    answers = await openalex.by_titles(client, [part for found in parts.values() for part in found])
+    """Only for suggestions, so a failure changes no verdict."""
+    answers = await openalex.near_titles(client, [title for _, title in questions])
     for evidence, title in questions:
-        for hits in (answers[part] for part in parts[title]):
-            for record in hits.records if isinstance(hits, Hits) else ():
-                evidence.add(record)
-
-
-def _without_each_third(title: str) -> list[str]:
-    """Searches that each survive a wrong word in one part of the title, and are still long enough to be specific."""
-    words = [word for word in plain(title).replace(":", " ").split() if titles.content_words(word)]
-    parts = 4 if len(words) < 6 else 3
-    kept = ([word for at, word in enumerate(words) if at * parts // len(words) != part] for part in range(parts))
-    return [" ".join(rest) for rest in kept if 3 <= len(rest) < len(words)]
+        for record in hits.records if isinstance(hits := answers[title], Hits) else ():
+            evidence.add(record)
 
 
 async def _books(client: Client, questions: Questions) -> None:
@@ -181,8 +173,19 @@ async def _crossref_search(client: Client, questions: Questions) -> None:
 async def _semantic_scholar(client: Client, questions: Questions) -> None:
     for evidence, title in questions:
         with _asking(semanticscholar.NAME, evidence):
-            if record := await semanticscholar.match(client, title):
-                evidence.add(record)
+            _add_unless_blended(evidence, await semanticscholar.match(client, title))
+
+
+async def _semantic_scholar_ids(client: Client, questions: Questions) -> None:
+    answers = await semanticscholar.by_ids(client, [name for _, name in questions])
+    for evidence, record in _answered(semanticscholar.NAME, questions, answers):
+        _add_unless_blended(evidence, record)
+
+
+def _add_unless_blended(evidence: Evidence, record: Record | None) -> None:
+    """Semantic Scholar may give a conference paper the year of its preprint."""
+    if record and (record.doi or not record.arxiv or record.year == evidence.citation.year):
+        evidence.add(record)
 
 
 CROSSREF_DOIS = _by_identifier("doi", crossref.NAME, crossref.by_dois)
@@ -199,6 +202,7 @@ ISSUERS = Lookup(needs.issuers_record, _issuers)
 DBLP_TITLES = _by_title(needs.dblp, dblp.NAME, dblp.by_titles)
 OPENALEX_TITLES = _by_title(needs.openalex, openalex.NAME, openalex.by_titles)
 PREPRINT_TITLES = _by_title(needs.preprint_title, datacite.NAME, datacite.by_titles)
+SEMANTIC_SCHOLAR_IDS = Lookup(needs.semantic_scholar_id, _semantic_scholar_ids)
 NEAR_TITLES = Lookup(needs.near_title, _near_titles)
 
 BOOKS = Lookup(needs.book, _books, one_at_a_time=True)

@@ -52,6 +52,8 @@ def same_surname(a: Name, b: Name) -> bool:
 
 def same_person(a: Name, b: Name) -> bool:
     """The surnames agree, and the given names do not contradict each other."""
+    if a == b:
+        return True
     if not same_surname(a, b):
         return False
     if a.literal or b.literal or not (is_latin(str(a)) and is_latin(str(b))):

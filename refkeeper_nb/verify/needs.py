@@ -133,12 +133,18 @@ def crossref_search(evidence: Evidence) -> bool:
     if not is_open(evidence):
         return False
     if coverage.cites_arxiv(citation) or _dblp_is_whole(evidence):
-        return bool(coverage.unheard(evidence)) and not evidence.best
+        return "OpenAlex" not in evidence.searched and not evidence.best
     if not coverage.may_be_in_crossref(citation):
         return False
     if evidence.best and venues.known(citation.venue) and coverage.dblp_may_lag(citation):
         return "OpenAlex" not in evidence.searched
     return True
+
+
+def semantic_scholar_id(evidence: Evidence) -> str:
+    """Its batches are refused less often than its searches."""
+    best = evidence.best
+    return f"ARXIV:{best.record.arxiv}" if best and best.record.arxiv and semantic_scholar(evidence) else ""
 
 
 def semantic_scholar(evidence: Evidence) -> str:

@@ -38,9 +38,11 @@ class Planner:
         await asyncio.gather(self._dois(), self._ask(ask.PMIDS), self._ask(ask.ISBNS))
         if self._open:
             await asyncio.wait([dblp], timeout=_DBLP_PATIENCE)
-        await self._together(ask.DBLP_TITLES, ask.OPENALEX_TITLES, ask.ARXIV_ITSELF, ask.ISSUERS, ask.BOOKS)
-        await self._together(ask.OPENALEX_DOIS, ask.PREPRINT_TITLES, ask.NEAR_TITLES, ask.ISSUERS)
-        await self._together(ask.CROSSREF_SEARCH, ask.BOOKS, ask.SEMANTIC_SCHOLAR)
+        titles = (ask.DBLP_TITLES, ask.OPENALEX_TITLES, ask.PREPRINT_TITLES, ask.BOOKS)
+        await self._together(*titles, ask.ARXIV_ITSELF, ask.ISSUERS)
+        await self._together(ask.OPENALEX_DOIS, ask.PREPRINT_TITLES)
+        await self._ask(ask.SEMANTIC_SCHOLAR_IDS)
+        await self._together(ask.ISSUERS, ask.NEAR_TITLES, ask.CROSSREF_SEARCH, ask.BOOKS, ask.SEMANTIC_SCHOLAR)
 
     async def _dois(self) -> None:
         await self._ask(ask.CROSSREF_DOIS)

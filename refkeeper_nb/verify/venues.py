@@ -38,10 +38,10 @@ def agrees(cited: str, record: Record) -> bool | None:
     found = [name for name in (record.venue, record.venue_short, record.event) if name]
     if not cited:
         return None
-    if PREPRINT_SERVER.search(cited):
-        return record.is_preprint or None
     if any(same(cited, name) for name in (*found, record.series) if name):
         return True
+    if PREPRINT_SERVER.search(cited):
+        return record.is_preprint or None
     if record.is_preprint or record.type == "book" or _SERIES.match(cited) or _names_publisher(cited, record):
         return None
     return False if any(_comparable(cited, name) for name in found) else None

@@ -1,8 +1,8 @@
 """From the evidence to a verdict with its reason."""
 
 from refkeeper_nb.records import Correction, Entry, Status
-from refkeeper_nb.verify import corrections, coverage, names, titles, wording
-from refkeeper_nb.verify.comparison import Comparison, is_book
+from refkeeper_nb.verify import absence, corrections, coverage, names, titles, wording
+from refkeeper_nb.verify.comparison import Comparison
 from refkeeper_nb.verify.evidence import Evidence
 from refkeeper_nb.verify.warnings import warnings
 
@@ -59,7 +59,7 @@ def _rivals(evidence: Evidence, best: Comparison) -> list[Comparison]:
         is_twin = titles.key(other.record.title) == titles.key(best.record.title)
         if is_twin and (titles.is_distinctive(best.record.title) or len(best.record.author) > 1):
             return False
-        return other.rank[:-1] == best.rank[:-1]
+        return other.fit == best.fit
 
     return [other for other in evidence.look_alikes if other.is_work and other is not best and is_rival(other)]
 
@@ -140,53 +140,13 @@ def _disagreement(meant: Comparison) -> str:
 def _not_found(evidence: Evidence) -> Entry:
     meant = next(iter(evidence.look_alikes), None)
     nearest = f" {_disagreement(meant)}" if meant else ""
-    if doubt := _doubt(evidence, meant):
+    if doubt := absence.doubt(evidence, meant):
         return _rejected(evidence, "unverified", doubt + nearest)
     if meant and meant.has_title:
         return _rejected(evidence, "quarantined", nearest.strip())
-    return _rejected(evidence, "quarantined", f"Not found in {wording.joined(sorted(evidence.searched))}.{nearest}")
-
-
-def _doubt(evidence: Evidence, meant: Comparison | None) -> str:
-    """Why not finding the work is no evidence against it; "" if it is."""
-    citation, unheard = evidence.citation, coverage.unheard(evidence)
-    if evidence.agency not in ("", "Crossref", "DataCite") and "doi" not in evidence.owners:
-        return f"The DOI exists and is registered with {evidence.agency}, whose metadata could not be checked."
-    if any(owner.title is None and citation.title for owner in evidence.owners.values()):
-        return "The identifier exists, but its record has no title in the cited language to compare."
-    unchecked = evidence.identifiers.keys() - evidence.denied.keys() - {"isbn"}
-    unchecked -= {field for field, owner in evidence.owners.items() if not owner.is_aggregated}
-    if evidence.failed and (unchecked or evidence.failed & {*unheard} or not evidence.searched):
-        return f"Could not ask {wording.joined(sorted(evidence.failed))}; try again later."
-    if unchecked:
-        return "The identifier exists, but its issuer has no record of it yet." if evidence.agency else "Not confirmed."
-    if kind := coverage.uncovered_kind(citation):
-        return f"Not found, but no registry covers all {kind}: check it by hand, or name a catalog."
-    if not citation.title:
-        if not (citation.authors and citation.year and citation.venue and citation.volume and citation.pages):
-            return "Too little to check: it takes a title, an identifier, or author, year, journal, volume and page."
-        if "Crossref" not in evidence.has_venue:
-            return f"Not found, but Crossref may not cover {citation.venue}."
-    if unheard:
-        return f"Not found, but {wording.joined(unheard)} had too many works with these words to rule it out."
-    return _doubt_after_searching(evidence, meant)
-
-
-def _doubt_after_searching(evidence: Evidence, meant: Comparison | None) -> str:
-    citation = evidence.citation
-    if is_book(citation) and any(c.has_title and (c.is_review or c.is_work) for c in evidence.comparisons):
-        return "Could not confirm: the registries have only a review, or another edition, of a book with this title."
-    if meant and meant.is_work and meant.is_aggregated:
-        return f"Could not confirm: only {meant.record.source} has the work, and its dates can be wrong."
-    if meant and meant.first_author is None and meant.has_title and meant.year_fits and citation.authors:
-        return "Could not confirm: the record with this title has no authors that can be compared."
-    if coverage.dblp_may_lag(citation) and not (meant and meant.has_title and not meant.is_work):
-        return f"Not found, but the registries may not list {citation.venue} {citation.year} yet."
-    if meant and meant.is_work and meant.record.is_preprint and not meant.venue and citation.venue:
-        is_later = (citation.year or 0) > (meant.record.year or 0)
-        if is_later and not coverage.venue_authority(evidence):
-            return f"Could not confirm: only a preprint was found, and no registry is known to cover {citation.venue}."
-    return ""
+    sources, venue = wording.joined(sorted(evidence.searched)), evidence.citation.venue
+    expected = f", where a work from {venue} should be listed" if venue else ""
+    return _rejected(evidence, "quarantined", f"No such work was found in {sources}{expected}.{nearest}")
 
 
 def _rejected(evidence: Evidence, status: Status, reason: str) -> Entry:

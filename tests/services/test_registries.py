@@ -20,7 +20,7 @@ from refkeeper_nb.services import (
     pubmed,
     semanticscholar,
 )
-from refkeeper_nb.services.lookup import Hits, Place
+from refkeeper_nb.services.lookup import Hits
 from refkeeper_nb.services.ping import ping
 
 BY = {"author": [Name(family="Moss", given="A."), Name(family="van Dijk", given="B.")], "issued": Date.of(2019)}
@@ -37,28 +37,23 @@ ARTICLE = Record(
 PREPRINT = Record(type="article", title="Sparse kernels for graph search", arxiv="1901.00001", **BY)
 PAPER = Record(type="paper-conference", title="Learning to route parcels", venue="ICML", pages="5-9", **BY)
 BOOK = Record(type="book", title="A history of lighthouses", isbn="9780306406157", **BY)
-PLACE = Place(2019, "12", "101", "Ocean Letters", "Moss")
-NOWHERE = PLACE._replace(first_page="999")
 
 BATCHES = [
     (crossref.by_dois, ARTICLE, "10.1000/tide", "10.1000/none"),
     (openalex.by_dois, ARTICLE, "10.1000/tide", "10.1000/none"),
     (openalex.by_titles, ARTICLE, ARTICLE.title, "Nothing of the kind"),
-    (openalex.by_places, ARTICLE, PLACE, NOWHERE),
     (datacite.by_arxiv, PREPRINT, "1901.00001", "1901.00002"),
     (datacite.by_titles, PREPRINT, PREPRINT.title, "Nothing of the kind"),
     (arxiv.by_ids, PREPRINT, "1901.00001", "1901.00002"),
     (dblp.by_titles, PAPER, PAPER.title, "Nothing of the kind"),
     (semanticscholar.by_ids, PREPRINT, "ARXIV:1901.00001", "DOI:10.1000/none"),
     (pubmed.by_pmids, ARTICLE, "77", "78"),
-    (pubmed.by_places, ARTICLE, PLACE, NOWHERE),
     (openlibrary.by_isbns, BOOK, "0306406152", "9780262035613"),
 ]
 SINGLES = [
     (crossref.by_doi, ARTICLE, "10.1000/tide", "10.1000/none"),
     (crossref.search, ARTICLE, "Moss, Ocean Letters 12, 101", "zzz"),
     (openalex.by_doi, ARTICLE, "10.1000/tide", "10.1000/none"),
-    (openalex.by_pmid, ARTICLE, "77", "78"),
     (semanticscholar.match, PAPER, PAPER.title, "Nothing of the kind"),
     (openlibrary.search, BOOK, BOOK.title, "Nothing of the kind"),
 ]
@@ -172,6 +167,20 @@ def test_a_title_that_others_crowded_out_is_asked_again():
     assert gist(answers[ARTICLE.title]) == gist(ARTICLE)
     assert answers["Nothing of the kind"] == Hits([], complete=True)
     assert len(registries.requests) == 2
+
+
+def test_crowds_are_set_aside_one_after_another():
+    crowds = [replace(PAPER, title=f"{topic}, part {n}") for topic in ("Deep nets", "Big data") for n in range(120)]
+    answers = ask(FakeRegistries([*crowds, ARTICLE]), openalex.by_titles, ["Deep nets", "Big data", ARTICLE.title])
+    assert gist(answers[ARTICLE.title]) == gist(ARTICLE)
+    assert not answers["Big data"].complete
+
+
+def test_a_near_title_is_found_but_a_miss_proves_nothing():
+    cited = "Sparse kernels for tree search"
+    answers = ask(FakeRegistries([PREPRINT]), openalex.near_titles, [cited, "Nothing of this kind anywhere here"])
+    assert [record.title for record in answers.pop(cited).records] == [PREPRINT.title]
+    assert list(answers.values()) == [Hits([], complete=False)]
 
 
 @pytest.mark.parametrize(

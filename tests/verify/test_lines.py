@@ -1,0 +1,34 @@
+"""A line that the parser cut in the wrong places."""
+
+import pytest
+from works import TIDES, cite, corrected, verdict
+
+LINE = "Moss, I., Okafor, B., & Lind, C. (2015). {}. Journal of Coastal Physics, 12, 436-444."
+
+
+@pytest.mark.parametrize(
+    "parsed",
+    [
+        {"title": "Lind"},
+        {"title": TIDES.venue, "venue": ""},
+        {"venue": "Physics"},
+        {"authors": "Moss, I."},
+        {"volume": "436"},
+    ],
+)
+def test_a_misparse_is_no_accusation(parsed):
+    entry = verdict(cite(TIDES, key="", formal=True, text=LINE.format(TIDES.title), **parsed), TIDES)
+    assert (entry.status, entry.corrections) == ("verified", [])
+
+
+@pytest.mark.parametrize("tail", [" of Mars and Venus", ", deserts and other places", " 2", ": a cure for cancer"])
+def test_a_real_title_inside_an_invented_one_is_not_enough(tail):
+    title = TIDES.title + tail
+    text = LINE.format(title).replace("436-444", "7-9")
+    assert verdict(cite(TIDES, key="", formal=True, text=text, title=title, pages="7-9"), TIDES).status == "quarantined"
+
+
+def test_a_wrong_line_is_still_corrected():
+    text = LINE.format(TIDES.title).replace("Okafor, B., ", "").replace("12,", "13,")
+    entry = verdict(cite(TIDES, key="", formal=True, text=text, authors="Moss, I.; Lind, C.", volume="13"), TIDES)
+    assert corrected(entry) == ["authors", "volume"]
