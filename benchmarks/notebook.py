@@ -2,11 +2,12 @@
 
     python benchmarks/notebook.py [--entries 2000] [--runs 5]
 
-Each run has a new kernel, so the first panel pays for importing the commands, ipywidgets and pandas. The panel is timed
+Each run has a new kernel, so the first panel pays for importing the commands and ipywidgets. The panel is timed
 in the browser, from the command that runs the cell until a frame with every row of the first page has been painted.
 """
 
 import argparse
+import os
 import random
 import shutil
 import statistics
@@ -85,6 +86,8 @@ def main():
     options = parser.parse_args()
     timings = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # with it, every import would compile its source anew
+        os.environ.setdefault("PYTHONPYCACHEPREFIX", str(Path(scratch, "bytecode")))
         folder, chance = Path(scratch, "root", "paper"), random.Random(1)
         with Keeper(folder).library.changing() as contents:
             entries = (invent_entry(number, chance) for number in range(options.entries))
@@ -92,6 +95,7 @@ def main():
         with jupyterlab(folder.parent, Path(scratch, "home")) as server, sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
             lab = Lab(Lab.load(browser, server), server, folder)
+            time_one_kernel(lab, "warm-up.ipynb")  # compiles the bytecode, and has the browser fetch the widgets' code
             for run in range(options.runs):
                 for label, seconds in time_one_kernel(lab, f"run{run}.ipynb").items():
                     timings[label].append(seconds)

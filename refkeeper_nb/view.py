@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from html import escape
 from itertools import zip_longest
 
@@ -39,6 +40,7 @@ _LONGEST_KEPT_WORD = 40
 _UNPRINTABLE = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]"
 )
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60"
 _UNBROKEN = re.compile(f" *(?:[{_WIDE}][，。、；：）》]?|[^ {_WIDE}]+)")  # Chinese may break between any two characters
 
@@ -103,6 +105,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("", text)
 
 
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
 def html_text(text: str) -> str:
     """`text` for an HTML element or a quoted attribute."""
     return escape(printable(text))
@@ -159,7 +165,7 @@ def _text_table(columns: Sequence[str], rows: list[list[Cell]], width: int, colo
 
 def _lines(cell: Cell) -> _Lines:
     lines = [(cell.text, cell.tone), *((each, "alert") for each in cell.alerts), *((each, "") for each in cell.details)]
-    return [(" ".join(printable(text).split()), tone) for text, tone in lines]
+    return [(one_line(text), tone) for text, tone in lines]
 
 
 def _fit(columns: list[list[str]], width: int) -> list[int]:
@@ -168,7 +174,8 @@ def _fit(columns: list[list[str]], width: int) -> list[int]:
     room = width - len(_GAP) * (len(widths) - 1)
     if sum(widths) <= room:
         return widths
-    floors = [min(_LONGEST_KEPT_WORD, max(map(len, " ".join(column).split()), default=1)) for column in columns]
+    longest_words = [max(map(len, re.sub(f"[{_WIDE}]", " ", " ".join(each)).split()), default=1) for each in columns]
+    floors = [min(longest, _LONGEST_KEPT_WORD) for longest in longest_words]
     for cap in range(room, 0, -1):
         capped = [min(natural, max(floor, cap)) for natural, floor in zip(widths, floors, strict=True)]
         if sum(capped) <= room:
@@ -201,6 +208,10 @@ def _wrap(text: str, width: int, *, split_words: bool = True) -> list[str]:
         return [text]
     lines, used = [""], 0
     for word in _UNBROKEN.findall(text):
+        if used + (needed := _width(word)) <= width:
+            lines[-1] += word
+            used += needed
+            continue
         for piece in word if split_words and _width(word.lstrip()) > width else [word]:
             if used and used + _width(piece) > width:
                 lines.append("")
@@ -213,8 +224,14 @@ def _wrap(text: str, width: int, *, split_words: bool = True) -> list[str]:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    visible = (each for each in text if unicodedata.category(each) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in visible)
+    return len(text) + sum(map(_extra_width, _NOT_ASCII.findall(text)))
+
+
+@cache
+def _extra_width(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return -1
+    return int(unicodedata.east_asian_width(character) in ("W", "F"))
 
 
 def _paint(text: str, tone: str) -> str:

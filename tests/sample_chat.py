@@ -1,5 +1,7 @@
 """A chat with a reference of every verdict, and the records that decide them."""
 
+import msgspec
+
 from refkeeper_nb.records import Date, Record, Update
 from refkeeper_nb.text.names import parse_name
 
@@ -57,3 +59,8 @@ Deep networks (LeCun et al., 2015) train better with shortcuts (He et al., 2016)
 5. Wakefield, A. J., & Murch, S. H. (1998). Ileal-lymphoid-nodular hyperplasia, non-specific colitis, and pervasive \
 developmental disorder in children. The Lancet. doi:10.1016/S0140-6736(97)11096-0
 """
+
+
+def write_catalog(folder):
+    """With it, all but the invented reference get their verdict without a network."""
+    (folder / "catalog.json").write_bytes(msgspec.json.encode(RECORDS))

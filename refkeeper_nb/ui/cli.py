@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from refkeeper_nb import __version__
 from refkeeper_nb.errors import InputError, RefkeeperError
-from refkeeper_nb.view import printable
+from refkeeper_nb.view import one_line
 
 FAILED, INTERRUPTED, READER_GONE = 2, 130, 141
 
@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return _run(list(sys.argv[1:] if arguments is None else arguments))
     except RefkeeperError as error:
-        print(f"refkeeper: {printable(str(error))}", file=sys.stderr)
+        print(f"refkeeper: {one_line(str(error))}", file=sys.stderr)
         return FAILED
     except KeyboardInterrupt:
         print("refkeeper: interrupted", file=sys.stderr)
@@ -57,8 +57,13 @@ def _run(words: list[str]) -> int:
 
 
 def _standard_input() -> str:
+    from refkeeper_nb.conversation.files import TEXT_LIMIT
+
+    data = sys.stdin.buffer.read(TEXT_LIMIT + 1)
+    if len(data) > TEXT_LIMIT:
+        raise InputError(f"Standard input is over the limit of {TEXT_LIMIT // 1_000_000} MB: split it")
     try:
-        text = sys.stdin.buffer.read().decode("utf-8-sig")
+        text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError("Standard input is not UTF-8: convert it, or name the file instead") from None
     if not text.strip():

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from IPython.core.completer import CompletionContext, SimpleCompletion, SimpleMatcherResult, context_matcher
 from IPython.core.magic import Magics, line_cell_magic, magics_class, no_var_expand
-from IPython.display import display
 
 from refkeeper_nb.conversation.session import Session
 from refkeeper_nb.errors import RefkeeperError
@@ -27,9 +26,9 @@ class RefsError(RefkeeperError):
     """Fails the cell, which stops a Run All, with one line in place of a traceback."""
 
     def _render_traceback_(self) -> list[str]:
-        from refkeeper_nb.view import printable
+        from refkeeper_nb.view import one_line
 
-        return [f"%refs: {printable(str(self))}"]
+        return [f"%refs: {one_line(str(self))}"]
 
 
 @magics_class
@@ -63,13 +62,8 @@ class RefsMagics(Magics):
             raise RefsError("Interrupted.") from None
 
     def show(self, result: Result, is_last: bool) -> Result | None:
-        """Gets the result of each `%refs` line that is not assigned. IPython shows what a cell's last line returns."""
-        if result is self._notebook.shown:
-            return None
-        if is_last:
-            return result
-        display(result)
-        return None
+        """`ShowEveryResult` sends the result of each `%refs` line here, unless it is assigned."""
+        return self._notebook.show(result, is_last)
 
     @context_matcher(identifier="refkeeper", priority=10)  # type: ignore[untyped-decorator]
     def complete(self, context: CompletionContext) -> SimpleMatcherResult:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections import deque
-from contextlib import AbstractContextManager
+import gc
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from IPython.display import DisplayHandle, display
@@ -11,6 +14,7 @@ from IPython.display import DisplayHandle, display
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.capturing import CaptureResult
 from refkeeper_nb.commands.entries import EntriesResult
+from refkeeper_nb.commands.papers import PapersResult
 from refkeeper_nb.commands.results import Interrupted, Result
 from refkeeper_nb.errors import RefkeeperError
 from refkeeper_nb.ui.completion import complete
@@ -25,18 +29,19 @@ if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
     from refkeeper_nb.conversation.session import Session
+    from refkeeper_nb.ui.panel import Panel
     from refkeeper_nb.ui.panel.frame import Frame
 
-LIVE_PANELS = 4  # each follows the library after every cell; an older one gives way to its static table
+LIVE_PANELS = 5  # of each kind; an older one gives way to its static table
 
 
 class Notebook:
     def __init__(self, shell: InteractiveShell, session: Session) -> None:
-        self.shown: Result | None = None  # the last result that has had its display, and needs no other
+        self._shown: Result | None = None  # the last result that has had its display, and needs no other
         self._session = session
         self._has_widgets = hasattr(shell, "kernel")
         self._labels = Labels.of_user()
-        self._panels: deque[Frame] = deque()
+        self._panels: dict[type, deque[Frame]] = defaultdict(deque)
         shell.events.register("post_run_cell", self._refresh_panels)
 
     def run(self, line: str, body: str | None) -> Result:
@@ -52,14 +57,26 @@ class Notebook:
             raise
         if invocation.json:
             print(as_json(result))
-            self.shown = result
-        elif self._has_widgets and isinstance(result, CaptureResult) and result.saved:
-            from refkeeper_nb.ui.panel import Panel
-
-            panel = Panel(keeper, self._labels)
-            panel.notice.tell(result)
-            self._show(panel, result)
+            self._shown = result
         return result
+
+    def show(self, result: Result, is_last: bool) -> Result | None:
+        """Show a result that was not assigned. IPython itself shows what a cell's last line returns."""
+        if result is self._shown:
+            return None
+        if self._has_widgets and isinstance(result, CaptureResult) and result.saved:
+            self._open_panel().notice.tell(result)
+            self._show_twin(result)
+        elif self._has_widgets and isinstance(result, PapersResult) and result.records and not result.entries:
+            from refkeeper_nb.ui.panel.papers import PapersPanel
+
+            self._keep(PapersPanel(self._keeper(), self._labels, result, self._refresh_panels))
+            self._show_twin(result)
+        elif is_last:
+            return result
+        else:
+            display(result)
+        return None
 
     def completions(self, line: str) -> list[str]:
         try:
@@ -75,29 +92,39 @@ class Notebook:
         return ProgressDisplay(_Output().show, self._labels) if self._has_widgets else progress_line()
 
     def _library_panel(self, language: Language | None) -> Result:
-        from refkeeper_nb.ui.panel import Panel
-
         self._labels.language = language or self._labels.language
-        keeper = self._keeper()
-        panel, status = Panel(keeper, self._labels), keeper.status()
-        panel.notice.tell(status)
-        result = EntriesResult(summary=status.summary, notes=status.notes, entries=panel.listing.listed)
-        self._show(panel, result)
+        with _without_collection():
+            panel = self._open_panel()
+            status = panel.keeper.status()
+            panel.notice.tell(status)
+            result = EntriesResult(summary=status.summary, notes=status.notes, entries=panel.listing.listed)
+            self._show_twin(result)
         return result
 
-    def _show(self, panel: Frame, result: Result) -> None:
-        """A widget does not outlive its kernel, so a static twin follows it for the saved notebook."""
-        display(panel.widget)
-        view = result.view()
-        twin = {"text/html": f'<div class="refkeeper rk-twin">{view.html()}</div>', "text/plain": view.capped().text()}
-        display(twin, raw=True)
-        self.shown = result
-        self._panels.append(panel)
-        if len(self._panels) > LIVE_PANELS:
-            self._panels.popleft().close()
+    def _open_panel(self) -> Panel:
+        from refkeeper_nb.ui.panel import Panel
 
-    def _refresh_panels(self, _: object) -> None:
-        for panel in self._panels:
+        panel = Panel(self._keeper(), self._labels, self._refresh_panels)
+        self._keep(panel)
+        return panel
+
+    def _keep(self, panel: Frame) -> None:
+        display(panel.widget)
+        alike = self._panels[type(panel)]
+        alike.append(panel)
+        if len(alike) > LIVE_PANELS:
+            alike.popleft().close()
+
+    def _show_twin(self, result: Result) -> None:
+        """A widget does not outlive its kernel, so a static table follows it for the saved notebook."""
+        view = result.view().capped()
+        display(
+            {"text/html": f'<div class="refkeeper rk-twin">{view.html()}</div>', "text/plain": view.text()}, raw=True
+        )
+        self._shown = result
+
+    def _refresh_panels(self, _: object = None) -> None:
+        for panel in chain(*self._panels.values()):
             panel.refresh()
 
 
@@ -113,3 +140,15 @@ class _Output:
             self._handle.update(bundle, raw=True)
         else:
             self._handle = display(bundle, raw=True, display_id=True)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Reading a large library sets off full garbage collections, which find nothing and treble the wait."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

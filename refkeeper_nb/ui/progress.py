@@ -71,8 +71,9 @@ class ProgressDisplay:
 
     def _html(self, step: Progress) -> str:
         say = self._say
-        bar = f'<progress value="{step.done}" max="{max(step.total, 1)}"></progress>'
-        head = f"{tag('', say(step.label))}{bar}{step.done:,} / {step.total:,}{_STOP.format(say('Stop'))}"
+        counted = f'<progress value="{step.done}" max="{step.total}"></progress>{step.done:,} / {step.total:,}'
+        bar = counted if step.total else "<progress></progress>"
+        head = f"{tag('', say(step.label))}{bar}{_STOP.format(say('Stop'))}"
         latest = "".join(
             f"<div>{status_badge(each, say)}{tag('rk-latest', title_of(each))}</div>" for each in self._latest
         )

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from refkeeper_nb.commands.base import Progress
-from refkeeper_nb.view import View
+from refkeeper_nb.view import View, one_line
 
 BAR = 20
 ERASE_LINE = "\r\x1b[K"
@@ -31,7 +31,7 @@ def progress_line() -> Iterator[Callable[[Progress], None] | None]:
 
     def draw(step: Progress) -> None:
         filled = BAR * step.done // max(step.total, 1)
-        label = "".join(filter(str.isprintable, step.label))[:40]
+        label = one_line(step.label)[:40]
         line = f"[{'#' * filled:.<{BAR}}] {step.done}/{step.total} {label}"
         print(ERASE_LINE + line, end="", file=sys.stderr, flush=True)
 

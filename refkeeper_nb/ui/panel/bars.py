@@ -60,15 +60,16 @@ class FilterBar:
 
     def draw(self) -> None:
         kit, say, listing = self._panel.kit, self._panel.say, self._panel.listing
-        sizes = {"This capture": len(listing.contents.last_captured), "Whole library": len(listing.frame)}
+        sizes = {"This capture": len(listing.contents.last_captured), "Whole library": len(listing.contents.by_key)}
         for whole, (button, (label, size)) in enumerate(zip(self._views, sizes.items(), strict=True)):
             kit.set(
                 button, description=f"{say(label)} · {size:,}", on=listing.whole_library == whole, disabled=not size
             )
-        for kind, count in listing.counts().items():
+        counts = listing.counts()
+        for kind, button in self._kinds.items():
             label = f"{SIGNS[kind]} {say(kind)}" if kind else say("All")
             is_chosen = listing.kind == kind
-            kit.set(self._kinds[kind], description=f"{label} {count:,}", on=is_chosen, shown=count > 0 or is_chosen)
+            kit.set(button, description=f"{label} {counts[kind]:,}", on=is_chosen, shown=kind in counts or is_chosen)
         kit.offer(self._order, {order: order for order in ORDERS})
         kit.set(self.widget, shown=bool(listing.contents.by_key))
 

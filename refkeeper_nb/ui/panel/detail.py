@@ -7,13 +7,17 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands import Keeper
+from refkeeper_nb.commands.base import Progress
+from refkeeper_nb.commands.papers import failure_notes
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library.edits import field_text
 from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
+from refkeeper_nb.text.markup import plain
 from refkeeper_nb.ui.badges import tag
 from refkeeper_nb.ui.panel import drawing
 from refkeeper_nb.ui.panel.kit import Widget
+from refkeeper_nb.ui.panel.papers import Papers
 
 if TYPE_CHECKING:
     from refkeeper_nb.ui.panel.library import Panel
@@ -22,6 +26,7 @@ if TYPE_CHECKING:
 _FIELDS = {"title": 6, "authors": 5, "year": 1, "venue": 3, "volume": 1, "issue": 1, "pages": 1}
 _FIELDS |= {"doi": 2, "arxiv": 1, "isbn": 1, "publisher": 2} | dict.fromkeys(ANNOTATION_FIELDS, 3)
 _REASON = "reason"
+_SIMILAR = 5
 
 
 class Detail:
@@ -43,6 +48,8 @@ class Detail:
         self._vouching = kit.box("rk-bar", self._reason, kit.button("Store as manual", self._vouch))
         self._recheck = kit.button("Re-verify", self._check_again)
         self._switch = kit.button("Use the published version", self._use_published)
+        self._find = kit.button("Find real papers like this", self._find_papers)
+        self._papers, self._papers_for = Papers(panel), ""
         self._fields = {
             name: kit.field(
                 "Textarea" if name in ANNOTATION_FIELDS else "Text",
@@ -59,7 +66,8 @@ class Detail:
             "rk-detail rk-stack",
             self._verdict,
             self._suggestions,
-            kit.box("rk-bar", self._recheck, self._switch, self._cite, remove),
+            kit.box("rk-bar", self._recheck, self._switch, self._find, self._cite, remove),
+            self._papers.widget,
             self._vouching,
             self._whereabouts,
             self._heading,
@@ -81,6 +89,8 @@ class Detail:
         kit.set(self._cite, value=drawing.cite_button(entry, say))
         kit.set(self._switch, shown=any(each.kind == "published_version" and each.record for each in entry.warnings))
         kit.set(self._vouching, shown=entry.status in ("quarantined", "unverified"))
+        kit.set(self._find, shown=entry.status == "quarantined" and bool(entry.cited.title))
+        kit.set(self._papers.widget, shown=self._papers_for == entry.key)
         kit.set(self._reason, value=draft.get(_REASON, ""))
         for name, field in self._fields.items():
             kit.set(field, value=draft.get(name, field_text(entry, name)))
@@ -146,6 +156,20 @@ class Detail:
             lambda keeper: keeper.enrich(ids=[key]) if verified else keeper.promote(ids=[key]),
             self._panel.rows.notice_at(key),
         )
+
+    def _find_papers(self) -> None:
+        entry, panel = self._entry, self._panel
+
+        def find(keeper: Keeper) -> None:
+            if keeper.on_progress:
+                keeper.on_progress(Progress("Searching", 0, 0))
+            found = keeper.search(plain(entry.cited.title), limit=_SIMILAR)
+            found.notes = [panel.say("These works exist, but read one before you cite it in this one's place.")]
+            found.notes += failure_notes(found.failed)
+            self._papers.show(found)
+            self._papers_for = entry.key
+
+        panel.perform(find, panel.rows.notice_at(entry.key), panel.draw)
 
     def _use_published(self) -> None:
         key = self._entry.key

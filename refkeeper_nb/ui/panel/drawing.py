@@ -8,7 +8,7 @@ from refkeeper_nb.text.markup import plain
 from refkeeper_nb.ui.badges import status_badge, tag
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.ui.panel.compare import marked, side_by_side
-from refkeeper_nb.view import html_link, html_text
+from refkeeper_nb.view import Cell, html_link, html_message, html_text
 
 _SHOWN_MENTIONS = 5
 # navigator.clipboard is missing on a plain-http server; copying a selection works everywhere.
@@ -72,9 +72,16 @@ def cite_button(entry: Entry, say: Labels) -> str:
     return f'<button class="rk-cite" onclick="{_COPY}">{command}{words}</button>'
 
 
-def paper(record: Record, remark: str) -> str:
-    title = html_link(html_text(plain(record.title)), record.link)
-    return f'<div class="rk-title">{title}</div>{tag("rk-byline", byline(record))}{tag("rk-remark", remark)}'
+def paper(number: int, cell: Cell) -> str:
+    """A work that a search has found."""
+    alarms = "".join(tag("rk-alarm", f"⊘ {alert}", "span") for alert in cell.alerts)
+    title = tag("rk-number", f"{number}.", "span") + alarms + html_link(html_text(cell.text), cell.link)
+    return f'<div class="rk-title">{title}</div>' + "".join(tag("rk-byline", line) for line in cell.details)
+
+
+def note(text: str) -> str:
+    is_alarm = text.startswith(("RETRACTED", "Exported although", "Under an expression", "No network"))
+    return f'<div class="{"rk-error" if is_alarm else "rk-note"}">{html_message(text)}</div>'
 
 
 def _comparison(entry: Entry, say: Labels) -> str:

@@ -22,7 +22,9 @@ Action = Callable[[Keeper], Result | None]
 class Frame:
     widget: Widget
 
-    def __init__(self, keeper: Keeper, labels: Labels) -> None:
+    def __init__(self, keeper: Keeper, labels: Labels, on_change: Callable[[], object]) -> None:
+        """`on_change` is called after this panel has changed the library, so that others can follow."""
+        self._on_change = on_change
         self.keeper = copy(keeper)  # with a progress display of its own
         self.say = copy(labels)
         self.kit = Kit(self.say, lambda: self.notice)
@@ -34,6 +36,15 @@ class Frame:
         """A panel can be taller than the window, so each part answers beside its own buttons."""
         self._notices.append(Notice(self.kit))
         return self._notices[-1]
+
+    def change(self, action: Action, notice: Notice, redraw: Callable[[], object] | None = None) -> None:
+        """Carry out an action that changes the library."""
+
+        def after() -> None:
+            (redraw or self.reload)()
+            self._on_change()
+
+        self.perform(action, notice, after)
 
     def perform(self, action: Action, notice: Notice, after: Callable[[], object] = lambda: None) -> None:
         """Run `action`, which holds the kernel as a cell would. `after` runs however it ends."""
@@ -59,6 +70,9 @@ class Frame:
     def clear_notices(self) -> None:
         for notice in self._notices:
             notice.show("")
+
+    def reload(self) -> None:
+        """Show what this panel has just changed."""
 
     def refresh(self) -> None:
         """Catch up with what a magic, or another panel, has changed."""

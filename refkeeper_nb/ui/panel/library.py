@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.capturing import Scope
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.records import Entry
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.ui.panel.bars import CaptureBar, ExportBar, FilterBar
-from refkeeper_nb.ui.panel.frame import Action, Frame
+from refkeeper_nb.ui.panel.frame import Frame
 from refkeeper_nb.ui.panel.listing import Listing
-from refkeeper_nb.ui.panel.notice import Notice
 from refkeeper_nb.ui.panel.rows import Rows
 
 
 class Panel(Frame):
-    def __init__(self, keeper: Keeper, labels: Labels) -> None:
+    def __init__(self, keeper: Keeper, labels: Labels, on_change: Callable[[], object] = lambda: None) -> None:
         self._stamp = keeper.library.stamp()
         self.listing = Listing(keeper.library.read())
-        super().__init__(keeper, labels)
+        super().__init__(keeper, labels, on_change)
         self._next_labels = labels  # the panels that open later start in the language last chosen
         self._capturing, self._filtering, self._exporting = CaptureBar(self), FilterBar(self), ExportBar(self)
         self.rows = Rows(self)
@@ -47,10 +48,6 @@ class Panel(Frame):
             self.listing.arrange()
             self.draw()
 
-    def change(self, action: Action, notice: Notice) -> None:
-        """Carry out an action that changes the library."""
-        self.perform(action, notice, self._reload)
-
     def capture(self, scope: Scope, turns: int | None) -> None:
         def show_capture() -> None:
             self._load()
@@ -59,7 +56,7 @@ class Panel(Frame):
             self.listing.arrange()
             self.draw()
 
-        self.perform(lambda keeper: keeper.capture(scope=scope, turns=turns, save=True), self.notice, show_capture)
+        self.change(lambda keeper: keeper.capture(scope=scope, turns=turns, save=True), self.notice, show_capture)
 
     def accept(self, entry: Entry, number: int) -> None:
         self.change(
@@ -70,7 +67,7 @@ class Panel(Frame):
         keys = [each.key for each in self.listing.on_page]
         if entry.key not in keys:  # a second click
             return
-        notice = self.rows.notice_at(keys[keys.index(entry.key) - 1] if keys[0] != entry.key else "")
+        notice = self.rows.notice_at(keys[max(keys.index(entry.key) - 1, 0)])
 
         def remove(keeper: Keeper) -> None:
             removed = keeper.remove(entry.key).entries
@@ -94,7 +91,7 @@ class Panel(Frame):
         self.listing.load(self.keeper.library.read())
         self._stamp = stamp
 
-    def _reload(self) -> None:
+    def reload(self) -> None:
         known = self.listing.contents.by_key
         self._load()
         if self.listing.contents.by_key.keys() - known.keys() - self.listing.arranged:

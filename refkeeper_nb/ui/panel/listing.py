@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import pandas as pd
+from collections import Counter
+from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands.entries import title_of
 from refkeeper_nb.library.contents import Contents
@@ -10,15 +11,18 @@ from refkeeper_nb.records import Entry
 from refkeeper_nb.text.markup import fold
 from refkeeper_nb.ui.badges import kind_of
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 PAGE = 15
-KINDS = ("retracted", "quarantined", "corrected", "unverified", "manual", "verified")  # most urgent first
-ORDERS = {
-    "Problems first": ["urgency", "source", "cell", "line"],
+ORDERS: dict[str, list[str]] = {
+    "Problems first": [],
     "Order cited": ["source", "cell", "line"],
     "Author": ["author", "age"],
     "Newest first": ["age", "author"],
     "Title": ["title"],
 }
+_URGENT_FIRST = ("quarantined", "corrected", "unverified", "manual", "verified")
 _COLUMNS = ["key", "kind", "retracted", "source", "cell", "line", "author", "age", "title"]
 
 
@@ -46,32 +50,40 @@ class Listing:
 
     def load(self, contents: Contents) -> None:
         self.contents = contents
-        frame = pd.DataFrame(map(_row, contents.entries), columns=_COLUMNS, dtype=object).set_index("key")
-        frame["retracted"] = frame["retracted"].astype(bool)
-        frame["urgency"] = frame["kind"].map(KINDS.index).mask(frame["retracted"], 0)
-        frame["captured"] = frame.index.isin(contents.last_capture)
-        self.frame = frame
+        self._frame: pd.DataFrame | None = None
         self.turn(0)
 
     def arrange(self) -> None:
         if self.kind and not self.counts()[self.kind]:
             self.kind = ""
-        frame = self._in_view()
-        if self.kind:
-            frame = frame.loc[frame["retracted"] if self.kind == "retracted" else frame["kind"] == self.kind]
-        for word in fold(self.query).split():
-            frame = frame.loc[self._words().loc[frame.index].str.contains(word, regex=False)]
-        self._keys = frame.sort_values(ORDERS[self.order], kind="stable").index.tolist()
+        self._keys = [entry.key for entry in sorted(self.in_view, key=_urgency)]
+        if self.kind or self.query or ORDERS[self.order]:
+            frame = self.frame.loc[self._keys]
+            if self.kind:
+                frame = frame.loc[frame["retracted"] if self.kind == "retracted" else frame["kind"] == self.kind]
+            for word in fold(self.query).split():
+                frame = frame.loc[self._words().loc[frame.index].str.contains(word, regex=False)]
+            self._keys = frame.sort_values(ORDERS[self.order], kind="stable").index.tolist()
         self.turn(0)
 
     def turn(self, pages: int) -> None:
         self.page = max(0, min(self.page + pages, (len(self.listed) - 1) // PAGE))
 
-    def counts(self) -> dict[str, int]:
+    def counts(self) -> Counter[str]:
         """By kind, with "" for all. A retracted work also counts under its status."""
-        frame = self._in_view()
-        counts = {kind: int((frame["kind"] == kind).sum()) for kind in KINDS}
-        return counts | {"": len(frame), "retracted": int(frame["retracted"].sum())}
+        entries = self.in_view
+        return Counter(map(kind_of, entries)) + Counter(
+            {"": len(entries), "retracted": sum(map(is_retracted, entries))}
+        )
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The library by citekey. Made at first need: importing pandas takes longer than showing the first page."""
+        import pandas as pd
+
+        if self._frame is None:
+            self._frame = pd.DataFrame(map(_row, self.contents.entries), columns=_COLUMNS).set_index("key")
+        return self._frame
 
     @property
     def arranged(self) -> set[str]:
@@ -108,24 +120,26 @@ class Listing:
         for entry in self.selectable if ticked else self.listed:
             self.tick(entry, ticked)
 
-    def _in_view(self) -> pd.DataFrame:
-        return self.frame if self.whole_library else self.frame.loc[self.frame["captured"]]
-
     def _words(self) -> pd.Series[str]:
-        """Made at the first search, since folding a large library takes longer than showing it."""
+        """Made at the first search, since folding a large library takes longer than sorting it."""
         if "words" not in self.frame:
-            words = [_searchable(self.contents.by_key[key]) for key in self.frame.index]
-            self.frame["words"] = pd.Series(words, index=self.frame.index, dtype=str)
-        return self.frame["words"]
+            self.frame["words"] = [_searchable(self.contents.by_key[key]) for key in self.frame.index]
+        return self.frame["words"].astype(str)
+
+
+def _place(entry: Entry) -> tuple[str, int, int]:
+    return entry.cited.source, entry.cited.cell or 0, entry.cited.line or 0
+
+
+def _urgency(entry: Entry) -> tuple[object, ...]:
+    return not is_retracted(entry), _URGENT_FIRST.index(kind_of(entry)), not entry.warnings, _place(entry)
 
 
 def _row(entry: Entry) -> tuple[object, ...]:
-    cited, record = entry.cited, entry.record
-    names = record.author if record else cited.authors
-    author = names[0].surname.casefold() if names else "\uffff"
-    place = (cited.source, cited.cell or 0, cited.line or 0)
-    age = -((record or cited).year or 0)
-    return (entry.key, kind_of(entry), is_retracted(entry), *place, author, age, title_of(entry).casefold())
+    names = entry.record.author if entry.record else entry.cited.authors
+    author = fold(names[0].surname) if names else "\uffff"
+    age = -((entry.record or entry.cited).year or 0)
+    return (entry.key, kind_of(entry), is_retracted(entry), *_place(entry), author, age, title_of(entry).casefold())
 
 
 def _searchable(entry: Entry) -> str:

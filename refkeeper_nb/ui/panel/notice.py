@@ -10,6 +10,7 @@ from types import TracebackType
 from refkeeper_nb import settings
 from refkeeper_nb.commands.results import Interrupted, Result
 from refkeeper_nb.errors import RefkeeperError
+from refkeeper_nb.ui.panel.drawing import note
 from refkeeper_nb.ui.panel.kit import Kit
 from refkeeper_nb.view import html_message, html_text
 
@@ -26,7 +27,7 @@ class Notice:
 
     def tell(self, result: Result, undo: Callable[[], object] | None = None) -> None:
         headline = f'<div class="rk-headline">{html_message(result.summary)}</div>'
-        notes = "".join(map(_note, result.notes))
+        notes = "".join(map(note, result.notes))
         downloads = self._downloads(getattr(result, "files", ()))
         self.show(f'<div role="status">{headline}<div class="rk-notes">{notes}</div></div>{downloads}', undo)
 
@@ -68,8 +69,3 @@ class Notice:
             for file in files
         ]
         return "".join(links)
-
-
-def _note(text: str) -> str:
-    is_alarm = text.startswith(("RETRACTED", "Exported although", "Under an expression", "No network"))
-    return f'<div class="{"rk-error" if is_alarm else "rk-note"}">{html_message(text)}</div>'

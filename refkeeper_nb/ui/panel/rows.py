@@ -47,8 +47,8 @@ class Rows:
         self._next = kit.button("›", lambda: self._turn(1), "rk-pager", tooltip="Next page")
         self._head = kit.box("rk-bar rk-head", self._all, self._ticked, self._range, self._back, self._next)
         self._body = kit.box("rk-rows")
-        self._foot = kit.box("rk-rows")
-        self.widget = kit.box("rk-rows", self._head, self._body, self._foot, self._empty)
+        self._adrift = kit.box("rk-rows")
+        self.widget = kit.box("rk-rows", self._head, self._adrift, self._body, self._empty)
 
     def draw(self) -> None:
         panel, kit, listing = self._panel, self._panel.kit, self._panel.listing
@@ -60,7 +60,7 @@ class Rows:
             kit.set(row.widget, children=row.widget.children[:4], shown=False)
         kit.set(self._body, children=[row.widget for row in self._rows])
         is_adrift = self._noticed and all(entry.key != self._noticed for entry in entries)
-        kit.set(self._foot, children=[self._notice.widget] if is_adrift else [])
+        kit.set(self._adrift, children=[self._notice.widget] if is_adrift else [])
         if listing.contents.by_key:
             empty = tag("", panel.say("No reference fits. Change the search or the filter."))
         else:
@@ -90,7 +90,7 @@ class Rows:
         self.draw()
 
     def notice_at(self, key: str) -> Notice:
-        """The table's notice, moved under this row, or under the table if there is no such row."""
+        """The table's notice, moved under this row, or above the first row once this one is gone."""
         self._notice.show("")
         self._noticed = key
         self.draw()

@@ -1,0 +1,148 @@
+"""The panel in real JupyterLab."""
+
+import json
+import re
+
+import pytest
+from lab import markdown
+from playwright.sync_api import expect
+from sample_chat import CHAT, RECORDS, write_catalog
+
+from refkeeper_nb import Keeper
+
+LOAD = "%load_ext refkeeper_nb"
+# Settles the first reference, and then hangs as a slow registry would.
+SLOW_CHECK = """
+import time, refkeeper_nb.verify
+real_check = refkeeper_nb.verify.check
+def slow_check(citations, on_result, **options):
+    real_check(citations[:1], on_result=on_result, **options)
+    for _ in range(1200):
+        time.sleep(0.1)
+refkeeper_nb.verify.check = slow_check
+"""
+
+
+@pytest.fixture
+def keeper(lab):
+    expect.set_options(timeout=30_000)
+    write_catalog(lab.folder)
+    keeper = Keeper(lab.folder)
+    keeper.catalog("catalog.json")
+    return keeper
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def row(panel, key):
+    return panel.locator(".rk-row").filter(has=panel.page.get_by_title(f"Export {key}"))
+
+
+def open_panel(lab, *cells):
+    notebook = lab.open("paper.ipynb", [*cells])
+    notebook.run_all()
+    panel = lab.page.locator(".rk-panel")
+    expect(panel).to_be_visible()
+    return notebook, panel
+
+
+def test_from_an_unsaved_cell_to_a_download(lab, keeper):
+    notebook, panel = open_panel(lab, markdown("Nothing yet."), LOAD, "%refs")
+    expect(panel).to_contain_text("No references yet")
+    notebook.type(0, CHAT.splitlines()[0])
+    lab.page.keyboard.insert_text("\n" + CHAT.partition("\n")[2])
+    button(panel, "Capture & save").click()
+    expect(panel.locator(".rk-row:visible")).to_have_count(5)
+
+    row(panel, "wakefield1998ileal").get_by_role("checkbox").uncheck()
+    button(row(panel, "mnih2012human"), "Accept").click()
+    expect(row(panel, "mnih2012human").get_by_role("checkbox").first).to_be_checked()
+    deep = row(panel, "lecun2015deep")
+    button(deep, "Details").click()
+    expect(deep.locator(".rk-quote").first).to_contain_text("Cell 1Deep networks (LeCun et al., 2015)")
+    deep.get_by_label("Why it matters").fill("Background for chapter 2")
+    expect(button(deep, "Discard")).to_be_visible()
+    button(deep, "Save changes").click()
+    expect(deep).to_contain_text("Changed relevance")
+
+    button(panel, "Export this capture").click()
+    with lab.page.expect_download() as download:
+        panel.get_by_text("Download references.bib").click()
+    written = (lab.folder / "refs/exports/references.bib").read_bytes()
+    assert (download.value.suggested_filename, download.value.path().read_bytes()) == ("references.bib", written)
+    assert re.findall(rb"(?m)^@\w+\{(\w+),", written) == [b"he2016deep", b"lecun2015deep", b"mnih2012human"]
+    assert b"Background for chapter 2" in written and b"436--444" in written
+    assert (lab.folder / "refs/exports/references.ris").read_text(encoding="utf-8").count("ER  -") == 3
+
+
+def test_the_panel_follows_magics_and_leaves_a_static_table(lab, keeper):
+    notebook, panel = open_panel(lab, markdown(CHAT), LOAD, "%refs capture --save", "%refs remove he2016deep")
+    expect(panel.locator(".rk-row:visible")).to_have_count(4)
+    expect(notebook.output(2).locator(".rk-view")).to_be_hidden()
+    expect(notebook.output(3).locator(".rk-view")).to_be_visible()
+    notebook.command("docmanager:save")
+    lab.close_all()
+    outputs = json.loads((lab.folder / "paper.ipynb").read_bytes())["cells"][2]["outputs"]
+    assert "Deep residual learning" in "".join(outputs[-1]["data"]["text/html"])
+    expect(lab.open("paper.ipynb").output(2).get_by_role("cell", name="he2016deep")).to_be_visible()
+
+
+def test_the_keyboard_is_enough(lab, keeper):
+    keeper.capture(text=CHAT, save=True)
+    notebook, panel = open_panel(lab, LOAD, "%refs", "")
+    lab.page.context.grant_permissions(["clipboard-read"])
+    deep = row(panel, "lecun2015deep")
+    deep.get_by_role("checkbox").focus()
+    for key in ("Space", "x", "Tab", "Tab", "Enter"):  # to JupyterLab, x would cut the cell and Enter edit it
+        lab.page.keyboard.press(key)
+    expect(deep.get_by_role("checkbox").first).not_to_be_checked()
+    expect(button(deep, "Details")).to_be_focused()
+    deep.locator(".rk-cite").press("Enter")
+    assert lab.page.evaluate("navigator.clipboard.readText()") == "\\cite{lecun2015deep}"
+    assert notebook.script("return panel.content.widgets.length") == 3
+
+
+@pytest.mark.parametrize("started_by", ["magic", "button", "button on a subshell"])
+def test_verdicts_arrive_live_and_stop_keeps_them(lab, keeper, started_by):
+    last = "%refs capture --save" if started_by == "magic" else "%refs"
+    notebook = lab.open("paper.ipynb", [markdown(CHAT), LOAD + SLOW_CHECK, last])
+    if "subshell" in started_by:  # as in JupyterLab 4.4 to 4.6
+        notebook.script("panel.sessionContext.session.kernel.commsOverSubshells = 'perCommTarget'")
+    notebook.run(1)
+    notebook.select(2)
+    notebook.script("jupyterapp.commands.execute('notebook:run-cell')")
+    output = notebook.output(2)
+    if started_by != "magic":
+        button(output, "Capture & save").click()
+    expect(output.locator(".rk-progress")).to_contain_text(re.compile(r"1 / 5.*Deep learning"))
+    button(output, "Stop").click()
+    expect(output).to_contain_text("Interrupted after 1 of 5")
+    expect(output.locator(".rk-progress")).to_have_count(0)
+    assert keeper.library.read().by_key["lecun2015deep"].status == "verified"
+
+
+def test_an_error_stops_run_all(lab):
+    notebook = lab.open("paper.ipynb", [LOAD, "%refs lst", "print('went on')"])
+    notebook.run_all()
+    assert (notebook.text(1), notebook.text(2)) == ("%refs: There is no command 'lst': did you mean list?", "")
+
+
+def test_titles_stay_text_and_fit_a_narrow_window(lab, keeper):
+    title = f"<img src=x onerror=window.hacked=1> costs $5 or $6 {'x' * 200}"
+    with keeper.library.changing() as contents:
+        (entry,) = keeper.verify(doi=RECORDS[0].doi).entries
+        entry.key, entry.record.title = "hostile", title
+        contents.by_key[entry.key] = entry
+    lab.page.set_viewport_size({"width": 900, "height": 1000})
+    notebook, panel = open_panel(lab, LOAD, "%refs", "%refs list")
+    button(panel, "Details").click()
+    expect(panel.get_by_label("Title", exact=True)).to_be_visible()
+    for shown in (panel, notebook.output(2).locator(".rk-view")):
+        expect(shown).to_contain_text("<img src=x onerror=window.hacked=1> costs")
+        assert shown.evaluate(
+            "node => node.scrollWidth <= node.clientWidth && !node.querySelector('img, mjx-container')"
+        )
+    assert lab.page.evaluate("window.hacked") is None
+    lab.page.set_viewport_size({"width": 1280, "height": 1000})

@@ -1,0 +1,115 @@
+import getpass
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from sample_chat import CHAT, write_catalog
+
+from refkeeper_nb import Keeper, settings
+from refkeeper_nb.ui.cli import main
+from refkeeper_nb.ui.front import all_commands
+from refkeeper_nb.ui.help import reference
+from refkeeper_nb.ui.parser import parse
+from refkeeper_nb.ui.words import split
+
+PROGRAM = [sys.executable, "-m", "refkeeper_nb"]
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    write_catalog(tmp_path)
+
+    def run(*words, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        return main(words), *capsys.readouterr()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("option", "code", "status"),
+    [("--year=2015", 0, "verified"), ("--year=1999", 1, "quarantined"), ("--title=Unknown to all", 3, "unverified")],
+)
+def test_the_exit_code_is_the_verdict(run, option, code, status):
+    known = [] if "title" in option else ["--title=Deep learning", "--doi=10.1038/nature14539"]
+    exit_code, out, _ = run("verify", *known, option, "--author=LeCun", "--catalog=catalog.json", "--json")
+    assert (exit_code, json.loads(out)["entries"][0]["status"]) == (code, status)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_dash_reads_standard_input(run, encoding):
+    _, out, _ = run("capture", "-", "--json", stdin=CHAT.replace("\n", "\r\n").encode(encoding))
+    assert [entry["cited"]["line"] for entry in json.loads(out)["entries"]] == [3, 4, 5, 6, 7]
+
+
+def test_standard_input_in_another_encoding_is_refused_by_name(run):
+    assert "not UTF-8" in run("capture", "-", stdin=CHAT.encode("utf-16"))[2]
+
+
+def test_save_takes_its_reference_as_the_value_of_json(run):
+    assert run("save", '--json={"doi": "10.1038/nature14539"}', "--catalog=catalog.json")[0] == 0
+    assert "Deep learning" in run("list")[1]
+
+
+@pytest.mark.parametrize("words", [["lst"], ["verify", "gone\x1b[2J\n.md"], ["panel"], ["verify", "-"], ["edit"]])
+def test_an_error_is_one_plain_line(run, words):
+    code, out, err = run(*words)
+    assert (code, out) == (2, "")
+    assert err.startswith("refkeeper: ") and err[:-1].isprintable()
+
+
+def test_an_interrupt_shows_what_was_settled(run, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("refkeeper_nb.verify.check", interrupt)
+    code, out, err = run("verify", "--doi=10.1038/nature14539")
+    assert (code, err) == (130, "refkeeper: interrupted\n")
+    assert "10.1038/nature14539" in out
+
+
+def test_a_closed_pipe_is_quiet():
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = subprocess.run([*PROGRAM, "help"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (process.returncode, process.stderr) == (141, b"")
+
+
+def test_list_imports_nothing_heavy(tmp_path):
+    log = subprocess.run([sys.executable, "-X", "importtime", *PROGRAM[1:], "list"], cwd=tmp_path, capture_output=True)
+    imported = {line.rpartition("|")[2].strip() for line in log.stderr.decode().splitlines()}
+    assert "msgspec" in imported
+    assert not imported & {"httpx", "pandas", "IPython", "ipywidgets", "bibtexparser", "rapidfuzz"}
+
+
+def test_config_keeps_a_key_without_ever_showing_it(run, monkeypatch):
+    monkeypatch.setattr(getpass, "getpass", lambda _: " hunter2 ")
+    said = [run("config", "s2_api_key"), run("config", "--json"), run("config", "S2_API_KEY", "hunter2")]
+    assert settings.get("S2_API_KEY") == "hunter2"
+    assert ["S2_API_KEY", "stored"] in json.loads(said[1][1])["cells"]
+    assert "hunter2" not in str(said).lower()
+    run("config", "S2_API_KEY", "--clear")
+    assert settings.get("S2_API_KEY") == ""
+
+
+@pytest.mark.parametrize("name", all_commands())
+def test_each_command_has_help_and_examples_that_parse(run, name):
+    command = all_commands()[name]
+    assert command.summary in run(*name.split(), "--help")[1]
+    assert all(parameter.help for parameter in command.parameters)
+    assert {parse(split(example), all_commands()).command.name for example in command.examples} == {name}
+
+
+def test_no_front_end_command_hides_one_of_keeper():
+    assert not {"panel", "config", "help"} & set(dir(Keeper))
+
+
+def test_the_command_reference_is_current():
+    written = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
+    assert written == reference(all_commands().values()), "Run: python -m refkeeper_nb.ui.help docs/commands.md"

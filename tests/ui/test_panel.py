@@ -1,0 +1,319 @@
+"""The panel's widgets, worked from Python. tests/browser/test_panel.py has what only a browser can show."""
+
+import ast
+import re
+from base64 import b64decode
+from pathlib import Path
+
+import ipywidgets
+import pytest
+from fake_registries import FakeRegistries
+from lxml import html
+from sample_chat import CHAT, RECORDS, work
+
+from refkeeper_nb import Keeper
+from refkeeper_nb.commands.papers import PapersResult
+from refkeeper_nb.conversation import from_text
+from refkeeper_nb.records import Citation, Correction, Entry, Mention, Name, Notice
+from refkeeper_nb.ui import labels
+from refkeeper_nb.ui.labels import Labels
+from refkeeper_nb.ui.panel import Panel
+from refkeeper_nb.ui.panel.compare import marked
+from refkeeper_nb.ui.panel.listing import PAGE
+from refkeeper_nb.ui.panel.papers import AT_ONCE, PapersPanel
+
+FLOW = work("Deterministic nonperiodic flow", ["Lorenz, Edward"], 1963, doi="10.5555/flow")
+
+
+def visible(widget):
+    if "rk-hidden" not in widget._dom_classes:
+        yield widget
+        for child in getattr(widget, "children", ()):
+            yield from visible(child)
+
+
+class Screen:
+    """Finds a widget as a user does: it is visible, and has a label."""
+
+    def __init__(self, widget):
+        self.widget = widget
+
+    def find(self, label):
+        named = (
+            each
+            for each in visible(self.widget)
+            if any(
+                (getattr(each, trait, "") or "").startswith(label)
+                for trait in ("description", "placeholder", "tooltip")
+            )
+        )
+        return next(named)
+
+    def click(self, label):
+        self.find(label).click()
+
+    @property
+    def page(self):
+        return html.fromstring(
+            f"<div>{' '.join(w.value for w in visible(self.widget) if type(w) is ipywidgets.HTML)}</div>"
+        )
+
+    @property
+    def text(self):
+        return self.page.text_content()
+
+    @property
+    def rows(self):
+        return [Screen(each) for each in visible(self.widget) if "rk-row" in each._dom_classes]
+
+    @property
+    def keys(self):
+        return [row.widget.children[0].tooltip.split()[-1] for row in self.rows]
+
+    def row(self, key):
+        return self.rows[self.keys.index(key)]
+
+    def open(self, key):
+        self.row(key).click("Details")
+        return self.row(key)
+
+
+@pytest.fixture
+def keeper(tmp_path):
+    return Keeper(tmp_path, conversation=lambda _: from_text(CHAT), transport=FakeRegistries(RECORDS))
+
+
+@pytest.fixture
+def panel(keeper):
+    panel = Panel(keeper, Labels())
+    yield panel
+    panel.close()
+
+
+@pytest.fixture
+def screen(panel):
+    screen = Screen(panel.widget)
+    screen.click("Capture & save")
+    return screen
+
+
+def stored(keeper, key):
+    return keeper.library.read().by_key[key]
+
+
+def exported(keeper, name="refs/exports/references.bib"):
+    return re.findall(r"^@\w+\{(\w+),", (keeper.folder / name).read_text(encoding="utf-8"), re.MULTILINE)
+
+
+def add(keeper, *entries):
+    with keeper.library.changing() as contents:
+        contents.by_key |= {entry.key: entry for entry in entries}
+
+
+def test_problems_come_first_and_only_confirmed_rows_are_ticked(screen):
+    assert screen.keys == ["wakefield1998ileal", "mnih2012human", "garcia2022orographic", "lecun2015deep", "he2016deep"]
+    assert [row.find("Export").value for row in screen.rows] == [True, False, False, True, True]
+    assert "Retracted" in screen.rows[0].text
+
+
+def test_filters_search_and_sorting(screen):
+    screen.click("⚠\ufe0e Quarantined 2")
+    assert screen.keys == ["mnih2012human", "garcia2022orographic"]
+    screen.click("All 5")
+    screen.find("Search").value = "LÉARNING deep"
+    screen.find("Sort").value = "Newest first"
+    assert screen.keys == ["he2016deep", "lecun2015deep", "mnih2012human"]
+    screen.find("Search").value = "nothing like it"
+    assert not screen.keys and "No reference fits" in screen.text
+
+
+def test_export_writes_the_ticked_rows_and_offers_the_same_bytes(screen, keeper):
+    screen.row("wakefield1998ileal").find("Export").value = False
+    screen.find("Folder").value = "paper"
+    screen.click("Export this capture")
+    assert exported(keeper, "paper/references.bib") == ["he2016deep", "lecun2015deep"]
+    downloads = {a.get("download"): b64decode(a.get("href").split(",")[1]) for a in screen.page.xpath("//a[@download]")}
+    assert downloads == {path.name: path.read_bytes() for path in (keeper.folder / "paper").iterdir()}
+    assert (len(downloads), keeper.dir().folder) == (2, "paper")
+
+
+def test_select_all_never_slips_in_a_quarantined_work(screen, keeper):
+    screen.find("Select all").value = False
+    screen.click("Export this capture")
+    assert "Nothing is ticked" in screen.text and not (keeper.folder / "refs/exports").exists()
+    screen.find("Select all").value = True
+    screen.click("Export this capture")
+    assert exported(keeper) == ["he2016deep", "lecun2015deep", "wakefield1998ileal"]
+    screen.row("garcia2022orographic").find("Export").value = True
+    assert "1 not confirmed" in screen.text
+    screen.click("Export this capture")
+    assert "garcia2022orographic" in exported(keeper)
+
+
+def test_a_work_that_failed_behind_the_panels_back_is_not_exported(screen, keeper):
+    keeper.edit("year=1990", id="lecun2015deep")
+    screen.click("Export this capture")
+    assert exported(keeper) == ["he2016deep", "wakefield1998ileal"]
+
+
+def test_an_accepted_row_stays_in_its_place_and_gets_its_tick(screen, keeper):
+    before = screen.keys
+    screen.row("mnih2012human").click("Accept")
+    assert stored(keeper, "mnih2012human").record.year == 2015
+    assert screen.keys == before and screen.row("mnih2012human").find("Export").value
+
+
+def test_an_open_row_shows_the_evidence(screen):
+    page = screen.open("lecun2015deep").page
+    assert [each.text for each in page.xpath("//table//del | //table//ins")] == ["346-354", "436-444"]
+    assert "Cell" not in page.text_content() and "Deep networks (LeCun et al., 2015)" in page.text_content()
+    assert "\\cite{lecun2015deep}" in page.text_content()
+
+
+def test_typed_text_waits_for_its_own_row(screen, keeper):
+    screen.open("lecun2015deep").find("Why it matters").value = "Background"
+    assert screen.open("he2016deep").find("Why it matters").value == ""
+    row = screen.open("lecun2015deep")
+    row.find("Year").value = "soon"
+    row.click("Save changes")
+    assert "'soon' is not a year" in row.text
+    row.find("Year").value = "2015"
+    row.click("Save changes")
+    assert stored(keeper, "lecun2015deep").annotation.relevance == "Background"
+    assert stored(keeper, "he2016deep").annotation.relevance == ""
+
+
+def test_store_as_manual_needs_a_reason(screen, keeper):
+    row = screen.open("garcia2022orographic")
+    row.click("Store as manual")
+    assert "Say why" in row.text and stored(keeper, "garcia2022orographic").status == "quarantined"
+    row.find("Why you vouch").value = "I have the printed copy"
+    row.click("Store as manual")
+    assert stored(keeper, "garcia2022orographic").status == "manual"
+
+
+def test_re_verify_finds_a_work_that_has_since_appeared(screen, panel, keeper):
+    title, authors = "Orographic attention networks for alpine rainfall", ["Garcia, M.", "Kumar, A."]
+    panel.keeper.transport = FakeRegistries([work(title, authors, 2022, venue="Journal of Climate", doi="10.5555/a")])
+    screen.open("garcia2022orographic").click("Re-verify")
+    assert stored(keeper, "garcia2022orographic").status == "verified"
+
+
+@pytest.mark.parametrize("key", ["wakefield1998ileal", "lecun2015deep"])
+def test_remove_and_undo(screen, keeper, key):
+    before, entry = screen.keys, stored(keeper, key)
+    remove = screen.open(key).find("Remove")
+    remove.click()
+    remove.click()
+    assert screen.keys == [each for each in before if each != key]
+    screen.click("Undo")
+    assert (screen.keys, stored(keeper, key)) == (before, entry)
+
+
+def test_pages_reuse_their_rows_and_keep_the_ticks(panel, keeper):
+    add(keeper, *(Entry(key=f"k{n:02}", status="manual", cited=Citation(title=f"Work {n}")) for n in range(PAGE + 2)))
+    panel.refresh()
+    screen = Screen(panel.widget)
+    screen.row("k00").find("Export").value = False
+    screen.click("Next page")
+    assert len(screen.rows) == 2 and screen.rows[0].find("Export").value
+    screen.click("Previous page")
+    assert not screen.row("k00").find("Export").value
+
+
+def test_a_quarantined_row_finds_real_papers_to_save(screen, panel, keeper):
+    queries = []
+    panel.keeper.search = lambda query, limit: queries.append(query) or PapersResult(summary="1 work", records=[FLOW])
+    panel.keeper.transport = FakeRegistries([FLOW])
+    row = screen.open("garcia2022orographic")
+    row.click("Find real papers")
+    row.find(FLOW.title).value = True
+    row.click("Check & save")
+    assert queries == ["Orographic attention networks for alpine rainfall"]
+    assert stored(keeper, "lorenz1963deterministic").status == "verified"
+    assert stored(keeper, "garcia2022orographic").status == "quarantined"
+    assert "lorenz1963deterministic" in [entry.key for entry in panel.listing.on_page]
+
+
+def test_saving_found_papers_shows_in_an_open_panel(keeper, panel):
+    found = PapersResult(summary="Found", records=[RECORDS[0]] * AT_ONCE + [RECORDS[1]])
+    papers = Screen(PapersPanel(keeper, Labels(), found, panel.refresh).widget)
+    papers.click("Check & save")
+    assert "Nothing is ticked" in papers.text and len(papers.rows) == AT_ONCE
+    papers.click("Show more")
+    papers.find(RECORDS[1].title).value = True
+    papers.click("Check & save")
+    assert Screen(panel.widget).keys == ["he2016deep"]
+
+
+def test_a_damaged_library_is_reported_until_it_is_mended(screen, panel, keeper):
+    file = keeper.folder / "refs/refs.json"
+    data = file.read_bytes()
+    file.write_text("{")
+    panel.refresh()
+    assert "is damaged" in screen.text
+    file.write_bytes(data)
+    panel.refresh()
+    assert "is damaged" not in screen.text
+
+
+def test_an_unforeseen_error_shows_in_the_panel_without_keys(screen, panel, monkeypatch):
+    monkeypatch.setenv("S2_API_KEY", "hunter2")
+    panel.keeper.conversation = lambda _: {}["hunter2"]
+    screen.click("Capture & save")
+    assert "Something went wrong: KeyError('[redacted]')" in screen.text
+    assert "rk-busy" not in panel.widget._dom_classes
+
+
+def test_hostile_text_stays_text(panel, keeper):
+    bad = '"><script>alert(1)</script><img src=x onerror=alert(1)>'
+    record = work(bad, [], 2020, venue=bad, url="javascript:alert(1)", source=bad)
+    cited = Citation(text=bad, title=bad + "x", authors=[Name(family=bad)], source=bad)
+    cited.mentions = [Mention(text=bad, sentence=f"{bad} and {bad}", source=bad)]
+    common = {
+        "cited": cited,
+        "reason": bad,
+        "corrections": [Correction(field=bad, cited=bad, found=bad + " y", reason=bad)],
+        "warnings": [Notice(kind=kind, message=bad, link="javascript:alert(1)") for kind in ("retracted", bad)],
+        "edits": {bad: bad},
+    }
+    found = Entry(key="a" + bad, status="verified", record=record, **common)
+    add(keeper, found, Entry(key="b", status="quarantined", suggestions=[record], **common))
+    panel.refresh()
+    screen = Screen(panel.widget)
+    for row in screen.rows:
+        row.click("Details")
+        assert bad in row.text
+        assert not screen.page.xpath("//script | //img | //a")
+
+
+@pytest.mark.parametrize(
+    ("cited", "found", "expected"),
+    [
+        ("Attention is not all", "ATTENTION is all!", ("Attention is <del>not</del> all", "ATTENTION is all!")),
+        ("深度学习方法", "深层学习方法", ("深<del>度</del>学习方法", "深<ins>层</ins>学习方法")),
+        ("", "a < b", ("", "<ins>a &lt; b</ins>")),
+    ],
+)
+def test_only_differing_words_are_marked(cited, found, expected):
+    assert marked(cited, found) == expected
+
+
+def test_the_language_switches_and_the_choices_stay(screen):
+    screen.find("Format").value = "ris"
+    screen.click("中文")
+    assert (screen.find("格式").value, screen.find("导出本次捕获").disabled) == ("ris", False)
+    assert "已隔离" in screen.text
+    labelled = [each.description for each in visible(screen.widget) if getattr(each, "description", "")]
+    assert [label for label in labelled if label.isascii()] == ["English"]
+
+
+def test_every_text_that_is_translated_has_its_chinese():
+    sources = [ast.parse(file.read_bytes()) for file in Path(labels.__file__).parent.rglob("*.py")]
+    calls = [node for source in sources for node in ast.walk(source) if isinstance(node, ast.Call) and node.args]
+    asked = [call.args[0] for call in calls if re.search(r"\b(say|labels|button)$", ast.unparse(call.func))]
+    texts = {each.value for each in asked if isinstance(each, ast.Constant) and re.search(r"\w", each.value)}
+    assert len(texts) > 30
+    assert texts - labels.CHINESE.keys() == set()
+    for english, chinese in labels.CHINESE.items():
+        assert sorted(re.findall(r"{\w+}", english)) == sorted(re.findall(r"{\w+}", chinese))
