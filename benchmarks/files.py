@@ -1,4 +1,4 @@
-"""Times reading large notebooks, chat exports and bibliographies: python benchmarks/reading.py"""
+"""Times reading large notebooks, chat exports and bibliographies: python benchmarks/files.py"""
 
 import base64
 import json
