@@ -21,7 +21,7 @@ from refkeeper_nb.services.policy import EMAIL, Service
 if TYPE_CHECKING:
     import httpx
 
-    from refkeeper_nb.services.wire import Wire
+    from refkeeper_nb.services.wire import Trace, Wire
 
 T = TypeVar("T")
 
@@ -121,10 +121,12 @@ class Client:
         headers: Mapping[str, str] | None = None,
         data: Mapping[str, str] | None = None,
         json: object = None,
+        watch: Trace | None = None,
     ) -> AsyncIterator[httpx.Response]:
         """One paced attempt, whose body is still to be read. With `data` or `json` it is a POST.
 
-        A redirect to another origin is not followed: accept its status to see where it leads.
+        A redirect to another origin is not followed: accept its status to see where it leads. `watch` hears of each
+        step of the connection, and may raise.
         """
         from refkeeper_nb.services import wire
 
@@ -136,7 +138,7 @@ class Client:
             self._need_network(service)
             try:
                 response = await self._wire.send(
-                    service, method, url, sent, params=params, headers=headers, data=data, json=json
+                    service, method, url, sent, watch, params=params, headers=headers, data=data, json=json
                 )
                 try:
                     gate.obey(response.headers)

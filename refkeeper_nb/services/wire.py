@@ -5,7 +5,7 @@ Only this module imports httpx at run time, and it is loaded by the first reques
 
 import asyncio
 import ssl
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
@@ -29,6 +29,7 @@ WITNESSES = (
 DOUBT = 1.0
 VERDICT = 2.0
 
+Trace = Callable[[str, dict[str, Any]], Awaitable[None]]
 Failure = httpx.RequestError
 Timeout = httpx.TimeoutException
 UNREACHABLE = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError)
@@ -50,11 +51,13 @@ class Wire:
             await client.aclose()
 
     async def send(
-        self, service: Service, method: str, url: str, on_sent: Callable[[], None], **options: Any
+        self, service: Service, method: str, url: str, on_sent: Callable[[], None], watch: Trace | None, **options: Any
     ) -> httpx.Response:
         """The reply, with its body unread. Redirects are followed within the origin only, so no key can leave it."""
 
         async def trace(event: str, details: dict[str, Any]) -> None:
+            if watch:
+                await watch(event, details)
             if event.endswith("send_request_headers.started") and details["request"].method != b"CONNECT":
                 on_sent()
                 if service.public:
