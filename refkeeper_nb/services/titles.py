@@ -82,7 +82,7 @@ async def uncrowd(
     page = first
     for _ in range(MAX_REPEATS):
         missing = [title for title, hits in page.items() if not (hits.complete or has_title(title, hits))]
-        rest = [title for title in missing if len(page[title].records) < MAX_DEALT or title in loose]
+        rest = [title for title in missing if title in loose or not _is_generic(title, page[title])] or missing
         if not rest or (len(rest) == len(page) and not loose):
             break
         try:
@@ -91,6 +91,11 @@ async def uncrowd(
             return answers | dict.fromkeys(rest, error)
         answers |= page
     return answers
+
+
+def _is_generic(title: str, hits: Hits) -> bool:
+    stems = _stems(title)
+    return sum(stems <= _stems(record.title) for record in hits.records) >= MAX_DEALT
 
 
 def _split(text: str) -> list[str]:

@@ -1,6 +1,6 @@
 """When not finding a work is no evidence against it."""
 
-from refkeeper_nb.verify import coverage, wording
+from refkeeper_nb.verify import coverage, kinds, wording
 from refkeeper_nb.verify.comparison import Comparison, is_book
 from refkeeper_nb.verify.evidence import Evidence
 
@@ -37,7 +37,7 @@ def _about_coverage(evidence: Evidence) -> str:
     citation = evidence.citation
     if evidence.failed & {*coverage.unheard(evidence)}:
         return _outage(evidence)
-    if kind := coverage.uncovered_kind(citation):
+    if kind := kinds.uncovered(evidence):
         return f"Not found, but no registry covers all {kind}: check it by hand, or name a catalog."
     if citation.title:
         return ""
@@ -58,7 +58,7 @@ def _about_look_alike(evidence: Evidence, meant: Comparison) -> str:
     citation, record = evidence.citation, meant.record
     if meant.is_work and meant.is_aggregated:
         return f"Could not confirm: only {record.source} has the work, and its dates can be wrong."
-    if citation.authors and meant.first_author is None and (meant.has_title or meant.same_place) and meant.year_fits:
+    if citation.authors and meant.first_author is None and (meant.has_title or meant.same_place or meant.identifiers):
         return "Could not confirm: the record that fits has no authors that can be compared."
     if not citation.title and meant.first_author and meant.volume and meant.first_page and meant.venue is None:
         return "Could not confirm: the record that fits names its journal in a way that cannot be compared."

@@ -7,6 +7,7 @@ from refkeeper_nb.verify.names import same_person, same_surname
 from refkeeper_nb.verify.spelling import is_latin
 
 _LONG_LIST = 19  # APA prints 19 names at most, and longer lists vary from registry to registry
+_MOST_COMPARED = 200  # of the thousands that a physics collaboration lists
 
 
 def creators(record: Record) -> list[Name]:
@@ -29,9 +30,14 @@ def first_author_agrees(citation: Citation, record: Record) -> bool | None:
     return False if comparable else None
 
 
+def hides_members(citation: Citation, record: Record) -> bool:
+    """The citation names people and the record only a group, which they may or may not belong to."""
+    return bool(_people(citation.authors) and record.author and not _people(record.author))
+
+
 def shared(citation: Citation, record: Record) -> int:
-    """How many of the cited authors the record has, in any order."""
-    return len(_pair(citation.authors, creators(record)))
+    """How many of the first cited authors the record has, in any order."""
+    return len(_pair(citation.authors[:_LONG_LIST], creators(record)))
 
 
 def difference(citation: Citation, record: Record) -> str:
@@ -39,8 +45,7 @@ def difference(citation: Citation, record: Record) -> str:
     cited, found = _people(citation.authors), _people(record.author)
     if not cited or not found or is_latin(cited[0].surname) != is_latin(found[0].surname):
         return ""
-    if record.more_authors:
-        cited = cited[: len(found)]
+    cited = cited[: len(found) if record.more_authors else _MOST_COMPARED]
     places = _pair(cited, record.author)
     strangers = [name for index, name in enumerate(cited) if index not in places]
     # A record that lists a group may leave out its members.

@@ -130,13 +130,14 @@ class Comparison:
     @cached_property
     def is_work(self) -> bool:
         """The record is the cited work, the year aside."""
-        if self.first_author is False:
+        if (self.title is not None and self.title < Likeness.NEAR) or self.first_author is False:
+            return False
+        if self.first_author is None and authors.hides_members(self.citation, self.record):
             return False
         if self.title is None:
             return self._is_work_without_title()
         if self.title < Likeness.SHORTENED:
-            is_anchored = bool(self.identifiers) or (self.title == Likeness.EXTENDED and self.same_place)
-            return self.title >= Likeness.NEAR and is_anchored
+            return bool(self.identifiers) or (self.title == Likeness.EXTENDED and self.same_place)
         if self.identifiers or self.same_place:
             return True
         if self.first_author is None and self.citation.authors:
@@ -153,14 +154,13 @@ class Comparison:
         return not self.citation.title and has_author and self.years_off is not None and self.same_place
 
     def _is_group_work(self) -> bool:
-        """A group on one side and its members on the other."""
-        is_group = self.citation.authors[0].literal or any(name.literal for name in self.record.author)
+        """The citation names a group, and the record its members."""
+        is_group = self.citation.authors[0].literal
         return bool(is_group and self.record.author and self.venue) and titles.is_distinctive(self.citation.title)
 
     def _is_namesake(self) -> bool:
         """An author may write many an "Editorial", so a common title needs the rest of the citation to fit."""
-        is_distinctive = titles.is_distinctive(self.citation.title, among_one_authors=True)
-        if self.title == Likeness.SAME and self.first_author and is_distinctive:
+        if self.title == Likeness.SAME and self.first_author and titles.telling_words(self.citation.title) >= 3:
             return False
         if not self.citation.authors:
             is_elsewhere = False in (self.venue, self.volume, self.first_page)
@@ -174,10 +174,10 @@ class Comparison:
         if self.title is None:
             agreed = [self.first_author, self.venue, self.volume, self.first_page].count(True)
             return bool(self.identifiers) or agreed >= 3
-        if self.is_review:
+        if self.title == Likeness.DIFFERENT or self.is_review:
             return False
         if self.first_author or self.shared_authors > 1:
-            return self.title >= Likeness.RESEMBLES
+            return True
         if self.identifiers or self.same_place:
             return self.title >= Likeness.NEAR
         is_specific = titles.is_distinctive(self.citation.title) or (self.venue and self.year_fits)
@@ -209,6 +209,10 @@ class Comparison:
         """The fit, and then the source's standing."""
         source = self.record.source
         return (*self.fit, -_AUTHORITY.index(source) if source in _AUTHORITY else 0)
+
+
+def is_catalog(record: Record) -> bool:
+    return record.source.startswith("catalog")
 
 
 def is_book(citation: Citation) -> bool:

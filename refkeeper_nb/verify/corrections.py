@@ -3,7 +3,7 @@
 from refkeeper_nb.records import Correction, Notice
 from refkeeper_nb.text.markup import plain
 from refkeeper_nb.verify import authors, coverage, wording
-from refkeeper_nb.verify.comparison import Comparison
+from refkeeper_nb.verify.comparison import Comparison, is_catalog
 from refkeeper_nb.verify.evidence import Evidence
 from refkeeper_nb.verify.titles import Likeness
 
@@ -27,6 +27,9 @@ def review(evidence: Evidence, best: Comparison) -> tuple[list[Correction], list
     if best.is_aggregated:
         notices += [_unconfirmed(correction, best) for correction in found]
         found = []
+    if best.citation.authors and best.first_author is None:
+        message = f"The cited authors could not be compared with those in {wording.source(best.record)}."
+        notices.append(Notice(kind="authors_not_confirmed", message=message, link=best.record.link))
     return wrong_identifiers(evidence, best) + found, notices + _unchecked_identifiers(evidence, best)
 
 
@@ -86,7 +89,7 @@ def _is_stranger(evidence: Evidence, owner: Comparison) -> bool:
     """The record of a cited identifier is surely not the cited work, nor an earlier version under another title."""
     if owner.is_aggregated or owner.is_work:
         return False
-    is_same_team = owner.first_author and owner.shared_authors >= max(len(owner.citation.authors), 2)
+    is_same_team = owner.first_author and owner.shared_authors > max(len(owner.citation.authors[:10]) // 2, 1)
     if owner.record.is_preprint and is_same_team and (evidence.best or evidence.failed):
         return False
     return not owner.is_plausible or (owner.title is None and owner.first_author is False)
@@ -94,8 +97,7 @@ def _is_stranger(evidence: Evidence, owner: Comparison) -> bool:
 
 def _has_other_doi(evidence: Evidence, meant: Comparison) -> bool:
     """A catalog cannot say whose a DOI is, only that the very version cited has a different one."""
-    is_catalog = meant.record.source.startswith("catalog")
-    return is_catalog and not evidence.agency and not meant.record.is_preprint and bool(meant.venue)
+    return is_catalog(meant.record) and not evidence.agency and not meant.record.is_preprint and bool(meant.venue)
 
 
 def _may_be_other_version(evidence: Evidence, best: Comparison) -> bool:
@@ -110,7 +112,7 @@ def _may_be_other_version(evidence: Evidence, best: Comparison) -> bool:
         return False
     if best.venue is None:
         return not best.record.venue
-    if best.record.source.startswith("catalog"):
+    if is_catalog(best.record):
         return bool(best.years_off)
     is_heard = {*coverage.unheard(evidence)} <= evidence.crowded and not coverage.dblp_may_lag(best.citation)
     return not (is_heard or coverage.venue_authority(evidence))

@@ -8,60 +8,11 @@ from refkeeper_nb.verify import venues
 from refkeeper_nb.verify.comparison import cited_identifiers, is_book
 from refkeeper_nb.verify.evidence import Evidence
 from refkeeper_nb.verify.known_venues import WITHOUT_DOIS, Venue
-from refkeeper_nb.verify.spelling import HAN, is_latin
+from refkeeper_nb.verify.spelling import is_latin
 
 _INDEXING_MONTHS = 6  # how long after a meeting DBLP may still lack its proceedings
 
-_UNCOVERED_TYPES = {
-    "thesis": "theses",
-    "report": "reports",
-    "webpage": "web pages",
-    "post": "web pages",
-    "post-weblog": "web pages",
-    "software": "software",
-    "dataset": "data sets",
-    "patent": "patents",
-    "standard": "standards",
-    "manuscript": "unpublished work",
-    "speech": "talks",
-    "article-newspaper": "newspapers",
-    "article-magazine": "magazines",
-    "legislation": "laws",
-    "legal_case": "court cases",
-}
-_UNCOVERED_VENUES = {
-    "theses": r"\bthesis\b|\bdissertation\b",
-    "reports": r"\btech(?:nical|\.)? ?rep|\bwhite ?paper|\bworking paper",
-    "web pages": r"\bblog\b|\bgithub\b|\bwikipedia\b|\bwebsite\b|https?://",
-    "unpublished work": r"\bunpublished\b|\bin prep|\bsubmitted\b|\bunder review\b|\blecture \d|\bcoursera\b",
-}
-_LARGE_PUBLISHER = re.compile(
-    r"(?i)springer|wiley|elsevier|academic press|mit press|(?:oxford|cambridge|princeton|harvard|yale) univ|routledge"
-    r"|chicago press|o.reilly|addison|prentice|pearson|mcgraw|crc press|chapman|kaufmann|norton|penguin|\bsage\b"
-)
 _COMPUTING = re.compile(r"(?i)\b(?:acm|ieee|comput|learn|neural|artif|intell|softw|robot|linguist|data|algorithm)")
-
-
-def uncovered_kind(citation: Citation) -> str:
-    """The kind of work, in the plural, if no registry has them all; otherwise ""."""
-    if kind := _UNCOVERED_TYPES.get(citation.type):
-        return kind
-    if not is_latin(citation.title + citation.venue):
-        return "works in Chinese" if HAN.search(citation.title + citation.venue) else "works in this script"
-    if re.search(r"(?i)in chinese", citation.text):
-        return "works in Chinese"
-    for kind, pattern in _UNCOVERED_VENUES.items():
-        if re.search(pattern, citation.venue, re.IGNORECASE):
-            return kind
-    if citation.report:
-        return "reports"
-    if is_book(citation):
-        return "" if _LARGE_PUBLISHER.search(citation.publisher) else "books"
-    if citation.type == "chapter" and not _dblp_venues(citation):
-        return "book chapters"
-    is_paper = citation.venue or citation.type in ("article", "article-journal", "paper-conference")
-    is_online = citation.url or (citation.authors and citation.authors[0].literal)
-    return "web pages and reports" if is_online and not is_paper and not cited_identifiers(citation) else ""
 
 
 def cites_preprint(citation: Citation) -> bool:

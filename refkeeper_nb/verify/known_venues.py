@@ -101,7 +101,8 @@ CACM | 12 | Communications of the ACM
 """
 _OTHER = """
 PNAS | 12 | Proceedings of the National Academy of Sciences; \
-Proceedings of the National Academy of Sciences of the United States of America; Proc Natl Acad Sci USA; Proc Natl Acad Sci U S A
+Proceedings of the National Academy of Sciences of the United States of America; \
+Proc Natl Acad Sci USA; Proc Natl Acad Sci U S A
 NEJM | 12 | New England Journal of Medicine
 JAMA | 12 | Journal of the American Medical Association
 BMJ | 12 | British Medical Journal

@@ -122,6 +122,8 @@ def book(evidence: Evidence) -> str:
     """Also a bare title with an author, which may as well be a book as a paper."""
     citation = evidence.citation
     is_bare = citation.authors and not (citation.venue or citation.type or evidence.identifiers or evidence.best)
+    if is_book(citation) and (best := evidence.best) and best.is_aggregated:
+        return citation.title
     return title(evidence) if is_book(citation) or (is_bare and "OpenAlex" in evidence.asked) else ""
 
 

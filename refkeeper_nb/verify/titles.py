@@ -36,7 +36,8 @@ _NOTICE = re.compile(
 )
 _RUBRIC = re.compile(
     r"s|(?:editor|editorial|guest|letter|message|note|new|chair|general|program|president|introduction|preface"
-    r"|foreword|special|issue|book|review|report|annual|reply|author|correspondence)s?"
+    r"|foreword|special|issue|book|review|report|annual|reply|author|correspondence|errata|erratum|correction"
+    r"|corrigendum|comment|discussion|response|obituary|obituaries|announcement|abstract)s?"
 )
 _NEGATIONS = frozenset(re.findall(r"\w+", "no not non never without cannot nor neither t"))  # the "t" of "don't"
 _NEGATING_PREFIXES = ("un", "in", "im", "ir", "il", "non", "a", "dis", "anti")
@@ -64,7 +65,7 @@ def compare(cited: str, found: str) -> Likeness:
         return Likeness.DIFFERENT
     if ours == theirs:
         return Likeness.SAME
-    if fuzz.partial_ratio(ours, theirs) < 60 or _notices(cited) != _notices(found):
+    if fuzz.partial_ratio(ours, theirs) < 55 or _notices(cited) != _notices(found):
         return Likeness.DIFFERENT
     if ours in _main_titles(found):
         return Likeness.SHORTENED
@@ -75,7 +76,8 @@ def compare(cited: str, found: str) -> Likeness:
     score, ours_only, theirs_only = fuzz.ratio(ours, theirs), *_changed_words(_words(cited), _words(found))
     if score >= 80 and max(len(ours_only), len(theirs_only)) <= 2 and not _changes_meaning(ours_only, theirs_only):
         return Likeness.NEAR
-    return Likeness.RESEMBLES if score >= 70 or ours in theirs or theirs in ours else Likeness.DIFFERENT
+    resembles = score >= 70 or ours in theirs or theirs in ours or _main_titles(cited) & _main_titles(found)
+    return Likeness.RESEMBLES if resembles else Likeness.DIFFERENT
 
 
 @lru_cache(maxsize=16384)
@@ -84,14 +86,15 @@ def key(title: str) -> str:
     return "".join(_words(title)).translate(_HAN_PARTICLES)
 
 
-def content_words(title: str) -> list[str]:
-    return [word for word in words(title) if word not in STOP_WORDS]
+def telling_words(title: str) -> int:
+    """How many of its words say what the work is about. Two Chinese characters count as one."""
+    found = [word for word in words(title) if word not in STOP_WORDS and not _RUBRIC.fullmatch(word)]
+    return len(found) + len(HAN.findall(title)) // 2
 
 
-def is_distinctive(title: str, among_one_authors: bool = False) -> bool:
-    """Unlike "Editorial" or "Deep learning", which many works are called. Among one author's works, less will do."""
-    telling = len([word for word in content_words(title) if not _RUBRIC.fullmatch(word)]) + len(HAN.findall(title)) // 2
-    return telling >= (3 if among_one_authors else 4)
+def is_distinctive(title: str) -> bool:
+    """Unlike "Editorial" or "Deep learning", which many works are called."""
+    return telling_words(title) >= 4
 
 
 def _words(title: str) -> Words:

@@ -1,9 +1,10 @@
 """From the evidence to a verdict with its reason."""
 
 from refkeeper_nb.records import Correction, Entry, Status
-from refkeeper_nb.verify import absence, corrections, coverage, names, titles, wording
-from refkeeper_nb.verify.comparison import Comparison
+from refkeeper_nb.verify import absence, corrections, coverage, kinds, names, numbers, titles, wording
+from refkeeper_nb.verify.comparison import Comparison, is_catalog
 from refkeeper_nb.verify.evidence import Evidence
+from refkeeper_nb.verify.titles import Likeness
 from refkeeper_nb.verify.warnings import warnings
 
 _SUGGESTIONS = 3
@@ -40,28 +41,28 @@ def contradicted(evidence: Evidence) -> Entry | None:
         return _rejected(evidence, "quarantined", _disagreement(meant))
     wrong = corrections.wrong_identifiers(evidence, None)
     # Some DOIs that Chinese journals print were never registered with doi.org.
-    if coverage.uncovered_kind(evidence.citation) == "works in Chinese":
+    if kinds.uncovered(evidence) == kinds.CHINESE:
         wrong = [correction for correction in wrong if correction.field not in evidence.denied]
     return _rejected(evidence, "quarantined", wrong[0].reason) if wrong else None
 
 
 def _rivals(evidence: Evidence, best: Comparison) -> list[Comparison]:
-    """Other works that fit just as well. Two DOIs with one distinctive title are one work registered twice."""
-    if best.identifiers:
-        return []
+    """Other works that fit the citation just as well."""
+    others = [other for other in evidence.look_alikes if other.is_work and other is not best]
+    return [] if best.identifiers else [other for other in others if _is_rival(other, best)]
 
-    def is_rival(other: Comparison) -> bool:
-        leads = other.record.author[:1] + best.record.author[:1]
-        if not best.citation.authors and len(leads) == 2 and not names.same_surname(*leads):
-            return other.year_fits and other.venue == best.venue and other.first_page == best.first_page
-        if not (other.record.doi and best.record.doi) or other.record.doi == best.record.doi:
-            return False
-        is_twin = titles.key(other.record.title) == titles.key(best.record.title)
-        if is_twin and (titles.is_distinctive(best.record.title) or len(best.record.author) > 1):
-            return False
-        return other.fit == best.fit
 
-    return [other for other in evidence.look_alikes if other.is_work and other is not best and is_rival(other)]
+def _is_rival(other: Comparison, best: Comparison) -> bool:
+    ours, theirs = best.record, other.record
+    leads = ours.author[:1] + theirs.author[:1]
+    if not best.citation.authors and len(leads) == 2 and not names.same_surname(*leads):
+        return other.year_fits and other.venue == best.venue and other.first_page == best.first_page
+    if other.fit != best.fit or not (ours.doi and theirs.doi) or ours.doi == theirs.doi:
+        return False
+    if titles.key(ours.title) != titles.key(theirs.title) or not titles.telling_words(ours.title):
+        return True
+    # Many an article has two DOIs, such as its publisher's and JSTOR's; a column has one for each instalment.
+    return numbers.same_first_page(ours.pages, theirs) is False and not titles.is_distinctive(ours.title)
 
 
 def _compared(best: Comparison) -> list[str]:
@@ -107,21 +108,28 @@ def is_sure(evidence: Evidence, meant: Comparison) -> bool:
     citation, record = meant.citation, meant.record
     if meant.is_work and coverage.is_impossible_year(citation):
         return True
-    if meant.is_aggregated or (meant.title is None and meant.first_author is not False):
-        return meant.is_work and not meant.is_aggregated  # then it is the year that is wrong
-    if meant.first_author is None and meant.has_title and meant.year_fits:
+    is_incomparable = meant.first_author is None and meant.has_title and not meant.is_work
+    if meant.is_aggregated or is_incomparable or (record.type == "book" and meant.is_work and not meant.identifiers):
         return False
+    if meant.title is None and meant.first_author is not False:
+        return meant.is_work  # then it is the year that is wrong
     if record.is_preprint and citation.venue and not meant.venue:
         # The published version may have another title, year or first author, but not wholly other authors.
         is_other_team = meant.has_title and meant.first_author is False and not meant.shared_authors
         return is_other_team and (bool(meant.identifiers) or titles.is_distinctive(citation.title))
-    if meant.identifiers:
-        return not (record.type == "book" and meant.is_work and "isbn" not in meant.identifiers)
-    if record.type == "book" or not titles.is_distinctive(citation.title or record.title):
-        return meant.same_place
-    if record.source.startswith("catalog") and not citation.venue:
-        return True
-    return bool(meant.venue) and (meant.has_title or (meant.year_fits and meant.shared_authors > 1) or meant.same_place)
+    return bool(meant.identifiers) or meant.same_place or _is_singled_out(evidence, meant)
+
+
+def _is_singled_out(evidence: Evidence, meant: Comparison) -> bool:
+    """Without an identifier or a page to go by. Titles recur over the years, and one team writes many alike."""
+    if meant.title is None or meant.title < Likeness.NEAR or meant.first_page is False:
+        return False
+    if meant.shared_authors < 2 and not titles.is_distinctive(meant.citation.title):
+        return False
+    if is_catalog(meant.record):
+        return meant.venue is not False or meant.year_fits
+    has_seen_all_years = meant.record.source == "DBLP" and "DBLP" in evidence.searched
+    return bool(meant.venue and (meant.year_fits or has_seen_all_years) and (meant.has_title or meant.first_author))
 
 
 def _disagreement(meant: Comparison) -> str:

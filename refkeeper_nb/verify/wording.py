@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from refkeeper_nb.records import Record
 from refkeeper_nb.text.markup import plain
+from refkeeper_nb.verify.comparison import is_catalog
 
 IDENTIFIER_NAMES = {"doi": "DOI", "arxiv": "arXiv id", "pmid": "PMID", "isbn": "ISBN"}
 
@@ -16,7 +17,7 @@ def described(record: Record) -> str:
 
 def source(record: Record) -> str:
     """The source's name in the middle of a sentence."""
-    return f"the {record.source}" if record.source.startswith("catalog") else record.source
+    return f"the {record.source}" if is_catalog(record) else record.source
 
 
 def joined(items: Sequence[str]) -> str:

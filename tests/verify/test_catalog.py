@@ -45,6 +45,10 @@ def test_what_it_lacks_stays_unverified():
     )
 
 
+def test_a_sequel_to_a_work_in_it_stays_unverified():
+    assert offline(cite(TIDES, title=f"{TIDES.title}, part II", pages="")).status == "unverified"
+
+
 def test_its_preprint_does_not_deny_a_venue():
     entry = offline(cite(ROUTING))
     assert (entry.status, entry.corrections, warned(entry)) == ("verified", [], ["venue_not_confirmed"])

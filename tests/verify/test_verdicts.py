@@ -130,6 +130,17 @@ def test_a_group_stays_first_author():
     assert (entry.status, entry.record.author, entry.corrections) == ("verified", record.author, [])
 
 
+def test_a_person_cannot_be_found_in_a_group():
+    entry = verdict(cite(BEES, doi=BEES.doi), replace(BEES, author=[Name(literal="Hive Consortium")]))
+    assert (entry.status, entry.corrections, entry.suggestions[0].doi) == ("unverified", [], BEES.doi)
+
+
+def test_a_record_without_authors_says_so():
+    entry = verdict(cite(BEES, doi=BEES.doi), replace(BEES, author=[]))
+    assert (entry.status, warned(entry)) == ("verified", ["authors_not_confirmed"])
+    assert "first_author" not in entry.compared
+
+
 def test_a_formula_in_the_registrys_title():
     title = "Defects in<mml:math><mml:msub><mml:mi>SnO</mml:mi><mml:mn>2</mml:mn></mml:msub></mml:math>wires"
     entry = verdict(cite(BEES, title="Defects in SnO2 wires"), replace(BEES, title=title, source="Crossref"))
@@ -181,6 +192,11 @@ def test_two_errata_in_one_place_are_ambiguous():
     assert {record.doi for record in entry.suggestions} == {"10.5555/a", "10.5555/b"}
 
 
+def test_an_article_with_two_dois_is_not_ambiguous():
+    twins = [replace(TIDES, title="The nature of fjords", author=TIDES.author[:1], doi=f"10.5555/{n}") for n in "ab"]
+    assert verdict(cite(twins[0]), *twins).status == "verified"
+
+
 def test_one_authors_other_editorial_is_another_work():
     held = replace(TIDES, title="Editorial", author=people("Moss, Ida"))
     assert verdict(cite(held, pages="1-2"), held).record is None
@@ -209,6 +225,9 @@ def test_a_line_without_a_title_needs_all_five_fields(change, status):
     ("change", "kind"),
     [
         ({"type": "thesis"}, "theses"),
+        ({"venue": "The New York Times"}, "newspapers"),
+        ({"key": "", "formal": True, "text": "Paper presented at the Fjord Days"}, "talks"),
+        ({"title": "Le mélange des marées dans les fjords"}, "works in other languages"),
         ({"venue": "Technical report, Fjord Institute"}, "reports"),
         ({"title": "峡湾潮汐混合研究"}, "works in Chinese"),
         ({"type": "book", "venue": "", "publisher": "Harbour Press"}, "books"),

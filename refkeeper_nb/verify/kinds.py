@@ -1,0 +1,81 @@
+"""Kinds of work that no registry lists in full, so that not finding one proves nothing."""
+
+import re
+
+from refkeeper_nb.records import Citation
+from refkeeper_nb.verify import venues
+from refkeeper_nb.verify.comparison import cited_identifiers, is_book
+from refkeeper_nb.verify.evidence import Evidence
+from refkeeper_nb.verify.spelling import HAN, is_latin, words
+
+CHINESE = "works in Chinese"
+
+_TYPES = {
+    "thesis": "theses",
+    "report": "reports",
+    "webpage": "web pages",
+    "post": "web pages",
+    "post-weblog": "web pages",
+    "software": "software",
+    "dataset": "data sets",
+    "patent": "patents",
+    "standard": "standards",
+    "manuscript": "unpublished work",
+    "speech": "talks",
+    "article-newspaper": "newspapers",
+    "article-magazine": "magazines",
+    "legislation": "laws",
+    "legal_case": "court cases",
+}
+# Looked for in the venue and, outside the title, in the reference line.
+_HINTS = {
+    CHINESE: r"\bin chinese\b",
+    "works in other languages": r"[(\[]in (?:russian|japanese|korean|german|french|spanish|portuguese|\w+ian|\w+ish)\b",
+    "theses": r"\bthesis\b|\bdissertation\b|\bthèse\b",
+    "reports": r"\btech(?:nical|\.)? ?rep|\b(?:white ?|working |discussion )paper\b|\breport (?:no\b|\w*\d)|\bTR-?\d",
+    "web pages": r"\bblog\b|\bgithub\b|\bwikipedia\b|\bwebsite\b",
+    "unpublished work": r"\bunpublished\b|\bin prep|\bsubmitted\b|\bunder review\b|\bin press\b|\bforthcoming\b",
+    "talks": r"\bpresented at\b|\blecture \d|\bcoursera\b|\(abstract\)|\bkeynote\b",
+    "newspapers and magazines": r"\b(?:new york(?:er| times)|washington post|wall street journal|financial times"
+    r"|the guardian|the economist|the atlantic|newsweek|forbes|bloomberg|reuters|bbc)\b",
+}
+_LARGE_PUBLISHER = re.compile(
+    r"(?i)springer|wiley|elsevier|academic press|mit press|(?:oxford|cambridge|princeton|harvard|yale) univ|routledge"
+    r"|chicago press|o.reilly|addison|prentice|pearson|mcgraw|crc press|chapman|kaufmann|norton|penguin|\bsage\b"
+)
+_FOREIGN_WORDS = frozenset(
+    re.findall(
+        r"\w+", "le la les des du et dans sur pour une der das und zur von im eine el los las del y della di da em"
+    )
+)
+
+
+def uncovered(evidence: Evidence) -> str:
+    """The kind of the cited work, in the plural, if no registry has them all; otherwise ""."""
+    citation = evidence.citation
+    if not is_latin(citation.title + citation.venue):
+        return CHINESE if HAN.search(citation.title + citation.venue) else "works in this script"
+    if kind := _TYPES.get(citation.type) or ("reports" if citation.report else "") or _hinted(citation):
+        return kind
+    if is_book(citation):
+        return "" if _LARGE_PUBLISHER.search(citation.publisher) else "books"
+    if "Crossref" in evidence.has_venue or venues.known(citation.venue):
+        return ""
+    if citation.type == "chapter" or (citation.publisher and not citation.type and not citation.volume):
+        return "book chapters"
+    if len(_FOREIGN_WORDS & {*words(f"{citation.title} {citation.venue}")}) > 1:
+        return "works in other languages"
+    return "web pages and reports" if _is_only_online(citation) else ""
+
+
+def _hinted(citation: Citation) -> str:
+    line = citation.text.replace(citation.title, "") if citation.formal and not citation.key else ""
+    around_title = f"{citation.venue} {citation.publisher} {line}"
+    return next((kind for kind, hint in _HINTS.items() if re.search(hint, around_title, re.IGNORECASE)), "")
+
+
+def _is_only_online(citation: Citation) -> bool:
+    """It has a link, or an organisation for its author, and nothing that makes it a paper."""
+    is_paper = citation.volume or citation.type in ("article", "article-journal", "paper-conference")
+    is_by_group = citation.authors and citation.authors[0].literal and not citation.venue
+    return bool(citation.url or is_by_group) and not is_paper and not cited_identifiers(citation)
