@@ -7,9 +7,10 @@ from refkeeper_nb.commands.exporting import Exporting
 from refkeeper_nb.commands.readiness import Readiness
 from refkeeper_nb.commands.rechecking import Rechecking
 from refkeeper_nb.commands.searching import Searching
+from refkeeper_nb.commands.surveying import Surveying
 
 __all__ = ["Keeper"]
 
 
-class Keeper(Capturing, Curating, Rechecking, Exporting, Searching, Citing, Readiness):
+class Keeper(Capturing, Curating, Rechecking, Exporting, Searching, Citing, Surveying, Readiness):
     """The commands of `%refs` and `refkeeper`, for the project in `folder`."""

@@ -1,0 +1,65 @@
+"""Text from a PDF."""
+
+import asyncio
+import io
+import logging
+import re
+from collections.abc import Callable
+
+from refkeeper_nb.errors import InputError
+from refkeeper_nb.text.markup import tidy
+
+MOST_PAGES = 1500
+MOST_CHARACTERS = 10_000_000
+FEWEST_CHARACTERS = 200
+
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
+# What pypdf raises on damaged files, besides its own errors.
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError, RuntimeError, OSError)
+
+logging.getLogger("pypdf").addHandler(logging.NullHandler())  # or each flaw that it mends is printed
+
+
+async def from_pdf(content: bytes, on_page: Callable[[int, int], None]) -> tuple[str, int]:
+    """The text, and how many pages have none. Raises an `InputError` whose message is a clause about the host."""
+    pages = await _pages(content, on_page)
+    # A scan often bears a line of real text on each page: a number, or "Downloaded from ...".
+    distinct = {re.sub(r"\d+", "", line) for page in pages for line in page.splitlines()}
+    if sum(map(len, distinct)) < max(FEWEST_CHARACTERS, 40 * len(pages)):
+        raise InputError("has a scanned PDF without a text layer (`download` it and run OCR)")
+    return _rejoined("\n\n".join(filter(None, pages))), pages.count("")
+
+
+async def _pages(content: bytes, on_page: Callable[[int, int], None]) -> list[str]:
+    from pypdf import PdfReader, errors
+
+    pages: list[str] = []
+    try:
+        reader = PdfReader(io.BytesIO(content))
+        if (total := len(reader.pages)) > MOST_PAGES:
+            raise InputError(f"has a PDF of over {MOST_PAGES:,} pages, which is too long to read (`download` it)")
+        for page in reader.pages:
+            lines = (tidy(line).strip() for line in page.extract_text().translate(_LIGATURES).splitlines())
+            pages.append("\n".join(filter(None, lines)))
+            if sum(map(len, pages)) > MOST_CHARACTERS:
+                raise InputError(f"has a PDF of over {MOST_CHARACTERS:,} characters, too long to read (`download` it)")
+            on_page(len(pages), total)
+            await asyncio.sleep(0)  # where an interrupt gets its turn
+    except errors.FileNotDecryptedError:
+        raise InputError("has a PDF that needs a password") from None
+    except errors.DependencyError:
+        raise InputError('has an encrypted PDF (pip install "pypdf[crypto]")') from None
+    except (errors.PyPdfError, *_DAMAGE):
+        raise InputError("has a damaged PDF") from None
+    return pages
+
+
+def _rejoined(text: str) -> str:
+    """Mends words that were broken at a line's end. The hyphen goes only if the paper has the word without one."""
+    words = set(re.findall(r"[^\W\d_]+", text.lower()))
+
+    def mend(match: re.Match[str]) -> str:
+        whole = match[1] + match[2]
+        return f"{whole if whole.lower() in words else f'{match[1]}-{match[2]}'}{match[3]}\n"
+
+    return re.sub(r"\b([^\W\d_]{2,30})-\n([a-z]{2,30})(\S*)[ \n]?", mend, text)
