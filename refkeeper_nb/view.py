@@ -29,7 +29,8 @@ div.refkeeper.rk-view table{{border-collapse:collapse;table-layout:auto;margin:.
 div.refkeeper.rk-view table tbody tr:nth-child(n){{background:none}}
 div.refkeeper.rk-view table tr :is(td,th){{text-align:left;vertical-align:top;padding:.45em 1.2em .45em 0;\
 border-bottom:1px solid var(--rk-line);max-width:none}}
-.rk-view td>span[class]{{font-weight:600;white-space:nowrap}}.rk-view td>div{{overflow-wrap:anywhere}}
+.rk-view td>span[class]{{font-weight:600;white-space:nowrap}}\
+.rk-view td>:is(div,a),.rk-view td:last-child{{overflow-wrap:anywhere}}
 div.refkeeper.rk-view td a{{color:var(--rk-link)}}
 .rk-view .rk-alert{{color:var(--rk-bad);font-weight:600}}"""
 

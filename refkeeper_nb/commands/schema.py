@@ -26,7 +26,12 @@ class Parameter:
     variadic: bool = False  # it is `*args`
     many: bool = False  # it takes a list of values
     choices: tuple[Any, ...] = ()
-    role: str = ""  # "path" or "key"
+    role: str = ""  # "path", "key", or "whole" for a text that may hold commas
+
+    @property
+    def takes_commas(self) -> bool:
+        """Whether commas part its values. Positional values are already apart, and a file's name may hold one."""
+        return self.many and not self.positional and self.role not in ("path", "whole")
 
     @property
     def option(self) -> str:

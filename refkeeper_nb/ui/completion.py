@@ -34,7 +34,7 @@ def complete(line: str, commands: Mapping[str, Command], folder: Path, keys: Cal
         parameter = next((each for each in command.parameters if each.positional), None)
     if parameter is None:
         return []
-    start = max(last.find("="), last.rfind(",") if parameter.role == "key" else -1) + 1
+    start = max(last.find("="), last.rfind(",") if parameter.takes_commas else -1) + 1
     return [last[:start] + each for each in _starting(last[start:], _values(parameter, last[start:], folder, keys))]
 
 

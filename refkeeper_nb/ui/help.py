@@ -15,6 +15,7 @@ from refkeeper_nb.commands.schema import Command, Parameter
 from refkeeper_nb.view import View
 
 FIRST_STEPS = ("capture {source}--save", "export --format=both", "verify --doi=10.1002/joc.1688")
+_PLACEHOLDERS: dict[object, str] = {"path": "PATH", "key": "KEY", int: "N", float: "N", dict: "JSON"}
 PREFACE = """\
 # Commands
 
@@ -24,7 +25,7 @@ PREFACE = """\
 commands. In Python, `zotero search` is `zotero_search` and `--dry-run` is `dry_run=True`.
 
 - `--json` prints the result as JSON, and `--help` explains a command.
-- A list is typed with commas (`--ids=a,b`) or by repeating the option. Files are always named one to an option.
+- A list is typed with commas (`--ids=a,b`) or by repeating the option. Files and tags take one option each.
 - A command that takes `text` also reads the body of a `%%refs` cell, or standard input if it is given `-`.
 - `result = %refs list` keeps the result, and `result.to_frame()` is a pandas DataFrame.
 - In `%refs`, put quotes around a value with spaces. `{}`, `$`, `?` and backslashes mean nothing special, and ` # `
@@ -36,7 +37,7 @@ commands. In Python, `zotero search` is `zotero_search` and `--dry-run` is `dry_
 | 0 | Done. |
 | 1 | `verify` flagged a reference. |
 | 2 | The command could not be carried out. One line on standard error says why. |
-| 3 | `verify` flagged nothing, but a reference is unverified. |
+| 3 | `verify` flagged nothing, but a reference is unverified; or `ping` reached no registry. |
 | 130, 141 | Interrupted; the reader of the output has gone. |
 """
 
@@ -102,8 +103,8 @@ def _spelling(parameter: Parameter) -> str:
         return parameter.name.upper() + "..." * parameter.many
     if parameter.type is bool:
         return parameter.option
-    value = choices or parameter.role.upper() or {int: "N", float: "N", dict: "JSON"}.get(parameter.type, "TEXT")
-    return f"{parameter.option}={value}" + ",..." * (parameter.many and parameter.role != "path")
+    value = choices or _PLACEHOLDERS.get(parameter.role) or _PLACEHOLDERS.get(parameter.type, "TEXT")
+    return f"{parameter.option}={value}" + ",..." * parameter.takes_commas
 
 
 def _meaning(parameter: Parameter) -> str:

@@ -73,7 +73,7 @@ class RefsMagics(Magics):
         # IPython replaces its own idea of the last token, which may be only the end of our word.
         word = re.split(r"\s", line[1])[-1]
         offers = [each[len(word) - len(context.token) :] for each in self._notebook.completions(line[1])]
-        return {"completions": [SimpleCompletion(each) for each in offers], "suppress": True}
+        return {"completions": [SimpleCompletion(each, type="param") for each in offers], "suppress": True}
 
 
 def register(shell: InteractiveShell) -> None:

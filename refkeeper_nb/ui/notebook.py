@@ -34,11 +34,17 @@ if TYPE_CHECKING:
 
 LIVE_PANELS = 5  # of each kind; an older one gives way to its static table
 
+# Once the kernel is gone, JupyterLab has only "model not found" to show for the panel before this table.
+_TWIN = (
+    '<div class="refkeeper rk-twin"><style>.lm-Widget.jp-OutputArea-child:has(+ .jp-OutputArea-child .rk-twin)'
+    ":not(:has(.rk-panel)){{display:none}}</style>{}</div>"
+)
+
 
 class Notebook:
     def __init__(self, shell: InteractiveShell, session: Session) -> None:
         self._shown: Result | None = None  # the last result that has had its display, and needs no other
-        self._session = session
+        self._shell, self._session = shell, session
         self._has_widgets = hasattr(shell, "kernel")
         self._labels = Labels.of_user()
         self._panels: dict[type, deque[Frame]] = defaultdict(deque)
@@ -86,7 +92,11 @@ class Notebook:
             return []
 
     def _keeper(self) -> Keeper:
-        return Keeper(self._session.folder(), conversation=self._session.read)
+        return Keeper(self._session.folder(), conversation=self._session.read, model=self._model())
+
+    def _model(self) -> Any:
+        """A notebook names its own model, or gives a function, in a variable."""
+        return self._shell.user_ns.get("REFKEEPER_MODEL")
 
     def _progress(self) -> AbstractContextManager[Any]:
         return ProgressDisplay(_Output().show, self._labels) if self._has_widgets else progress_line()
@@ -118,13 +128,12 @@ class Notebook:
     def _show_twin(self, result: Result) -> None:
         """A widget does not outlive its kernel, so a static table follows it for the saved notebook."""
         view = result.view().capped()
-        display(
-            {"text/html": f'<div class="refkeeper rk-twin">{view.html()}</div>', "text/plain": view.text()}, raw=True
-        )
+        display({"text/html": _TWIN.format(view.html()), "text/plain": view.text()}, raw=True)
         self._shown = result
 
     def _refresh_panels(self, _: object = None) -> None:
         for panel in chain(*self._panels.values()):
+            panel.keeper.model = self._model()
             panel.refresh()
 
 

@@ -25,8 +25,7 @@ class Invocation:
 
     def give(self, parameter: Parameter, word: str) -> None:
         if parameter.many:
-            # A file's name may hold a comma, and positional values are already apart.
-            pieces = [word] if parameter.positional or parameter.role == "path" else re.split(r"\s*,\s*", word)
+            pieces = re.split(r"\s*,\s*", word) if parameter.takes_commas else [word]
             if not any(pieces):  # or an unset shell variable in --ids=$KEYS would mean every entry
                 raise UsageError(f"{label(parameter)} is empty: give it a value, or leave it out")
             self.values.setdefault(parameter.name, []).extend(_convert(parameter, each) for each in pieces if each)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections import deque
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands.base import Progress
 from refkeeper_nb.commands.entries import title_of
@@ -12,6 +13,9 @@ from refkeeper_nb.records import Entry
 from refkeeper_nb.ui.badges import status_badge, tag
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.view import TONES_CSS
+
+if TYPE_CHECKING:
+    from refkeeper_nb.ui.stop import Stop
 
 LATEST = 5
 PAUSE_SECONDS = 0.1
@@ -22,10 +26,8 @@ _CSS = f"""{TONES_CSS}
 .rk-progress .rk-step{{font-weight:600;min-height:32px}}.rk-progress progress{{flex:1;accent-color:var(--rk-link)}}
 .rk-progress .rk-badge{{flex:0 0 112px}}.rk-progress .rk-basis{{flex:none;order:1;color:var(--rk-soft)}}
 .rk-progress .rk-latest{{overflow:hidden;white-space:nowrap;text-overflow:ellipsis}}
-.rk-progress button{{display:none;font:inherit;color:inherit;background:none;border:1px solid #8888;border-radius:6px;\
-padding:1px 12px;cursor:pointer}}.jp-Notebook .rk-progress button{{display:block}}"""
-# A busy kernel hears no widget, so Stop is Jupyter's own interrupt.
-_STOP = '<button data-commandlinker-command="notebook:interrupt-kernel">{}</button>'
+.rk-progress button{{font:inherit;color:inherit;background:none;border:1px solid #8888;border-radius:6px;\
+padding:1px 12px;cursor:pointer}}"""
 
 
 class ProgressDisplay:
@@ -37,7 +39,8 @@ class ProgressDisplay:
         self._latest: deque[Entry] = deque(maxlen=LATEST)
         self._unseen: Progress | None = None
         self._pause: threading.Timer | None = None
-        self._shown = self._over = False
+        self._stop: Stop | None = None
+        self._over = False
 
     def __call__(self, step: Progress) -> None:
         with self._lock:
@@ -53,7 +56,8 @@ class ProgressDisplay:
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._over = True
-            if self._shown:
+            if self._stop:
+                self._stop.dismiss()
                 self._show("")
 
     def _resume(self) -> None:
@@ -64,16 +68,18 @@ class ProgressDisplay:
     def _draw(self) -> None:
         step, self._unseen = self._unseen, None
         if step and not self._over:
-            self._shown = True
-            self._show(self._html(step))
+            from refkeeper_nb.ui.stop import Stop
+
+            self._stop = self._stop or Stop()
+            self._show(self._html(step, self._stop.button(self._say("Stop"))))
             self._pause = threading.Timer(PAUSE_SECONDS, self._resume)
             self._pause.start()
 
-    def _html(self, step: Progress) -> str:
+    def _html(self, step: Progress, button: str) -> str:
         say = self._say
         counted = f'<progress value="{step.done}" max="{step.total}"></progress>{step.done:,} / {step.total:,}'
         bar = counted if step.total else "<progress></progress>"
-        head = f"{tag('', say(step.label))}{bar}{_STOP.format(say('Stop'))}"
+        head = f"{tag('', say(step.label))}{bar}{button}"
         latest = "".join(
             f"<div>{status_badge(each, say)}{tag('rk-latest', title_of(each))}</div>" for each in self._latest
         )

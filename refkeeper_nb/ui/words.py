@@ -7,7 +7,8 @@ from refkeeper_nb.errors import UsageError
 # A quote opens only where a value starts, and closes only where a word ends: "Alzheimer's" has none.
 _WORD = re.compile(
     r"""(?P<name>[\w.-]+=)?
-    (?: (?P<around>['"]?) (?P<json>\{\s*".*\}|\[\s*\{.*\]) (?P=around)
+    (?: '(?P<quoted_json>\{\s*".*?\}|\[\s*\{.*?\])'
+      | (?P<json>\{\s*".*\}|\[\s*\{.*\])
       | "(?P<escaped>(?:\\"|[^"])*+)"
       | "(?P<double>.*?)"
       | '(?P<single>.*?)'

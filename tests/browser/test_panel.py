@@ -25,7 +25,7 @@ refkeeper_nb.verify.check = slow_check
 
 @pytest.fixture
 def keeper(lab):
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=20_000)
     write_catalog(lab.folder)
     keeper = Keeper(lab.folder)
     keeper.catalog("catalog.json")
@@ -86,7 +86,10 @@ def test_the_panel_follows_magics_and_leaves_a_static_table(lab, keeper):
     lab.close_all()
     outputs = json.loads((lab.folder / "paper.ipynb").read_bytes())["cells"][2]["outputs"]
     assert "Deep residual learning" in "".join(outputs[-1]["data"]["text/html"])
-    expect(lab.open("paper.ipynb").output(2).get_by_role("cell", name="he2016deep")).to_be_visible()
+    reopened = lab.open("paper.ipynb").output(2)
+    expect(reopened.get_by_role("cell", name="he2016deep")).to_be_visible()
+    expect(reopened).to_contain_text("model not found")
+    expect(reopened.get_by_text("model not found")).to_be_hidden()
 
 
 def test_the_keyboard_is_enough(lab, keeper):

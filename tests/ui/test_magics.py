@@ -70,6 +70,12 @@ def test_an_error_is_one_line_and_fails_the_cell(shell, capsys):
     assert capsys.readouterr().out.strip() == "%refs: There is no command 'lst': did you mean list?"
 
 
+def test_a_notebook_names_its_model_in_a_variable(shell):
+    shell.run_cell("prompts = []\ndef REFKEEPER_MODEL(prompt):\n    prompts.append(prompt)\n    return '{}'")
+    shell.run_cell("%%refs capture --save --catalog=catalog.json\n" + CHAT).raise_error()
+    assert "Deep learning" in "".join(shell.user_ns["prompts"])
+
+
 def test_a_bare_magic_in_a_terminal_shows_readiness(shell):
     assert shell.run_cell("%refs").result.summary.startswith("Ready.")
 

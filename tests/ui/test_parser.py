@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import pytest
 
@@ -29,6 +29,7 @@ class Toy:
         dry_run: bool = False,
         ids: Sequence[Key] = (),
         catalog: Sequence[FilePath] = (),
+        tag: Sequence[Annotated[str, "whole"]] = (),
         payload: dict[str, Any] | None = None,
     ) -> Result:
         """Check some
@@ -89,6 +90,7 @@ def test_values_reach_the_method():
         ("check --dry-run --scope=lastn", {"dry_run": True, "scope": "lastN"}),
         ("check --ids=a,b --ids c", {"ids": ["a", "b", "c"]}),
         ("check --catalog=a,b.bib", {"catalog": ["a,b.bib"]}),
+        ("check --tag='Doyle, Arthur' --tag=b", {"tag": ["Doyle, Arthur", "b"]}),
         ("check --limit -1", {"limit": -1}),
         ("check -- --odd.md", {"files": ["--odd.md"]}),
         (r"check C:\new\refs.bib \\host\a.md", {"files": [r"C:\new\refs.bib", r"\\host\a.md"]}),
@@ -99,6 +101,7 @@ def test_values_reach_the_method():
         ("check --text='Alzheimer's disease' # why", {"text": "Alzheimer's disease"}),
         ("shelf search Parkinson's and C# tools", {"query": "Parkinson's and C# tools"}),
         ("""check --payload='{"title": "Parents' views"}'""", {"payload": {"title": "Parents' views"}}),
+        ("""check --payload='{"a": 1}' --text='{WHO}'""", {"payload": {"a": 1}, "text": "{WHO}"}),
         ("""save {"title": "A b"}""", {"text": '{"title": "A b"}'}),
         ("""save --json='{"doi": "x"}'""", {"text": '{"doi": "x"}'}),
         ("shelf search --help", {"topic": ["shelf", "search"]}),

@@ -33,7 +33,9 @@ def side_by_side(
 
     Of a verified work only the corrections are marked: an abbreviation or a missing subtitle is no fault.
     """
-    found = Citation.of(record) if record else Citation()
+    if record is None:
+        return [(each.field, *marked(each.cited, each.found)) for each in corrections if each.found]
+    found = Citation.of(record)
     rows = {}
     for field in FIELDS:
         pair = _text(cited, field), _text(found, field)

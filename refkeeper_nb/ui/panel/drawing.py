@@ -87,7 +87,7 @@ def note(text: str) -> str:
 def _comparison(entry: Entry, say: Labels) -> str:
     record = entry.record or next(iter(entry.suggestions), None)
     rows = side_by_side(entry.cited, record, entry.corrections, is_suggestion=entry.record is None)
-    if not (record or entry.corrections):
+    if not rows:
         return ""
     found = say("Found" if entry.record or not record else "Nearest record")
     source = f" · {html_link(html_text(record.source or say('record')), record.link)}" if record else ""
