@@ -9,6 +9,7 @@ The handler gets a `Request`. It returns a `Reply`, or just a body: bytes, text,
 """
 
 import json
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -64,6 +65,7 @@ class Loopback:
     def __init__(self, handler):
         self.handler = handler
         self.requests = []
+        self.errors = []
         self.stopping = threading.Event()
 
     def __enter__(self):
@@ -78,6 +80,8 @@ class Loopback:
         self.stopping.set()
         self._server.shutdown()
         self._server.server_close()
+        if self.errors:  # to the client, a handler's bug looked like an outage
+            raise self.errors[0]
 
     def asked(self, part):
         """The requests whose host or path holds `part`."""
@@ -95,6 +99,10 @@ def files_holding(secret, *folders):
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 64
+
+    def handle_error(self, request, address):
+        if not isinstance(sys.exception(), ConnectionError):
+            self.loopback.errors.append(sys.exception())
 
 
 class _Exchange(BaseHTTPRequestHandler):

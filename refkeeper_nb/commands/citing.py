@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import count as counter
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from refkeeper_nb.commands.base import FilePath, Progress, command
+from refkeeper_nb.commands.base import FilePath, Progress, billed, command
 from refkeeper_nb.commands.checking import Checking
-from refkeeper_nb.commands.entries import ALARMS
-from refkeeper_nb.commands.papers import Finding, PapersResult, failure_notes
+from refkeeper_nb.commands.entries import ALARMS, correction_text, tally
+from refkeeper_nb.commands.papers import Finding, PapersResult, failure_notes, listed
 from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library.styles import Style, in_text_marks, reference_list
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 _TYPES = {"preprints": "article", "conferences": "paper-conference"}
 _CHECKS = 3  # rounds in which a work that fails the check gives way to the next best
-_TITLE_ONLY = "Only the title matched: no abstract was to be had."
+_TITLE_ONLY = "Only the title matched."
 CAUTION = "These are suggestions, matched by their words: read each work before you cite it, as it may say otherwise."
 
 
@@ -47,8 +47,6 @@ class CiteResult(PapersResult):
     claims: list[Suggestion] = field(default_factory=list)
 
     def view(self) -> View:
-        if self.entries:
-            return super().view()
         body = "\n\n".join(filter(None, ("\n".join(self.references), self.bibtex.strip())))
         return replace(super().view(), intro=self.text if self.records else "", body=body)
 
@@ -70,6 +68,7 @@ class CiteResult(PapersResult):
 
 class Citing(Finding, Checking):
     @command
+    @billed(service="ai4scholar")
     def cite(
         self,
         text: str = "",
@@ -79,11 +78,15 @@ class Citing(Finding, Checking):
         year: str = "",
         exclude: Sequence[Literal["preprints", "conferences"]] = (),
         save: Sequence[str] = (),
+        service: Literal["free", "ai4scholar"] = "free",
+        at_least: int | None = None,
+        field: str = "",
+        venue: Sequence[str] = (),
     ) -> CiteResult:
         """Suggest real works for the claims of a text, and give the cited text, a reference list and BibTeX.
 
         Each [CITE] mark asks for a reference. Without marks, every statement that has no citation does. A claim stays
-        uncited if nothing fits. Only search words leave your machine, and no file is changed.
+        uncited if nothing fits. Only search words leave your machine, and your file is not changed.
 
         Args:
             text: The text, such as the body of a `%%refs cite` cell.
@@ -92,6 +95,10 @@ class Citing(Finding, Checking):
             year: Only works of this year or range: 2020, 2018-2022, 2020- or -2015.
             exclude: Kinds of work not to suggest.
             save: Store these of the suggested works: 1,3 or 2-5 or all.
+            service: ai4scholar sends the whole text to that service, needs AI4SCHOLAR_API_KEY and spends credits.
+            at_least: With ai4scholar: how many references to add.
+            field: With ai4scholar: the field of research.
+            venue: With ai4scholar: journals or conferences to prefer.
 
         Examples:
             cite "Residual connections ease the training of very deep networks [CITE]."
@@ -100,9 +107,25 @@ class Citing(Finding, Checking):
         from refkeeper_nb.research.search import read_query
 
         text, years = self._text_to_cite(text, file), read_query("any", year)
-        kinds = exclude.split(",") if isinstance(exclude, str) else list(exclude)
-        request = ("cite", sha256(text.encode(errors="replace")).hexdigest(), style, years, kinds)
-        return self._listing(request, CiteResult, lambda: self._suggest(text, style, years, kinds), save)
+        kinds, venues = listed(exclude), listed(venue)
+        if set(kinds) - set(_TYPES) or style not in get_args(Style) or service not in ("free", "ai4scholar"):
+            raise UsageError('cite does not know that --style, --exclude or --service: see "help cite"')
+        if service == "free" and (at_least is not None or field or venues):
+            raise UsageError("--at-least, --field and --venue go with --service=ai4scholar")
+        wishes = {
+            "min_citations": at_least,
+            "field": field,
+            "year_preference": years.first_year or years.last_year,
+            "exclude_preprints": "preprints" in kinds,
+            "exclude_conferences": "conferences" in kinds,
+            "preferred_venues": venues,
+        }
+
+        def find() -> CiteResult:
+            return self._suggest(text, style, years, kinds) if service == "free" else self._buy(text, style, wishes)
+
+        request = ("cite", sha256(text.encode(errors="replace")).hexdigest(), style, years, service, wishes)
+        return self._listing(request, CiteResult, find, save)
 
     def _text_to_cite(self, text: str, file: str) -> str:
         from refkeeper_nb.conversation import read_text
@@ -157,6 +180,30 @@ class Citing(Finding, Checking):
             claims=suggestions,
         )
 
+    def _buy(self, text: str, style: Style, wishes: Mapping[str, Any]) -> CiteResult:
+        """AI4Scholar's citations, which are checked like anybody's."""
+        from refkeeper_nb.research.claims import with_plain_marks
+        from refkeeper_nb.services.ai4scholar import auto_cite
+
+        self._check([])  # a catalog that would stop the check should do so before the bill
+        cited = self._online(lambda client: auto_cite(client, with_plain_marks(text), style, **wishes))
+        verdicts = self._check([Citation.of(record) for record in cited.records])
+        doubts = [
+            f"Reference {number} is {entry.status if entry.status != 'verified' else 'real, but take care'}: {why}"
+            for number, entry in enumerate(verdicts.entries, 1)
+            if (why := _doubt(entry))
+        ]
+        result = CiteResult(
+            summary=f"AI4Scholar suggests {count(len(cited.records), 'reference')}"
+            + (f": {tally(verdicts.entries)}." if cited.records else "."),
+            notes=[*doubts, "These are suggestions: read each work before you cite it.", cited.bill.note],
+            records=[entry.record or record for entry, record in zip(verdicts.entries, cited.records, strict=True)],
+            text=cited.text,
+            references=cited.references,
+            bibtex=cited.bibtex,
+        )
+        return verdicts.conclude(result)
+
     def _choose(self, matches: Mapping[Claim, list[Match]], notes: list[str]) -> dict[Claim, Match]:
         """For each claim the best match that passes the check, as its registry describes it.
 
@@ -167,7 +214,7 @@ class Citing(Finding, Checking):
         def best() -> dict[Claim, Match]:
             picks: dict[Claim, Match] = {}
             for claim, candidates in matches.items():
-                used = [pick for other, pick in picks.items() if other.text == claim.text]  # by [CITE][CITE]
+                used = [pick for other, pick in picks.items() if claim.repeats(other)]
                 for match in candidates:
                     if match not in used and not _fails(verdicts.get(id(match))):
                         picks[claim] = match
@@ -204,6 +251,13 @@ class Citing(Finding, Checking):
 
 def _fails(verdict: Entry | None) -> bool:
     return verdict is not None and (verdict.status == "quarantined" or any(w.kind in ALARMS for w in verdict.warnings))
+
+
+def _doubt(entry: Entry) -> str:
+    if entry.status != "verified":
+        return entry.reason
+    alarms = [notice.message for notice in entry.warnings if notice.kind in ALARMS]
+    return " ".join([*alarms, *map(correction_text, entry.corrections)])
 
 
 def _distinct(records: Sequence[Record]) -> list[Record]:

@@ -80,13 +80,13 @@ class PapersResult(Result):
         return self.passages[at] if self.passages else []
 
 
-def papers_result(found: Found, what: str, limit: int, offset: int) -> PapersResult:
-    """`what` completes the summary: "10 works for “protein folding”"."""
+def papers_result(found: Found, what: str, limit: int, offset: int, also: str = "") -> PapersResult:
+    """`what` completes the summary: "10 works for “protein folding”". The next page needs the options `also`."""
     number = count(len(found.works), "work") if found.works else "No more works" if offset else "No works"
     of_total = f" of {found.total:,}" if found.works and (found.total or 0) > len(found.works) else ""
     notes = [*failure_notes(found.failed), *found.notes]
     if found.more:
-        notes.append(f"More: --offset={offset + limit}.")
+        notes.append(f"More: --offset={offset + limit}{also}.")
     return PapersResult(
         summary=f"{number}{of_total} {what} ({', '.join(found.answered)}).",
         notes=notes,
@@ -115,6 +115,12 @@ def failure_notes(failed: dict[str, str]) -> list[str]:
     """One line for each cause, which names the sources that it silenced."""
     causes = {why: [source for source in failed if failed[source] == why] for why in failed.values()}
     return [why if why.startswith(", ".join(names)) else f"{', '.join(names)}: {why}" for why, names in causes.items()]
+
+
+def listed(values: Sequence[object]) -> list[str]:
+    """From Python, a list may be given as it is typed: source="pubmed,arxiv"."""
+    words = str(values).split(",") if isinstance(values, str | int) else map(str, values)
+    return [word.strip() for word in words if word.strip()]
 
 
 class Finding(Commands):
@@ -158,17 +164,17 @@ class Finding(Commands):
         if spans and result.records:
             saved = self.save_records(_picked(result, spans))
             result.summary, result.entries = saved.summary, saved.entries
-            result.notes = [*failure_notes(result.failed), *saved.notes]
+            result.notes += saved.notes
         return result
 
 
 def _read_spans(save: Sequence[str]) -> list[tuple[int, int] | None]:
     """None stands for all rows."""
     spans: list[tuple[int, int] | None] = []
-    for word in str(save).split(",") if isinstance(save, str | int) else map(str, save):
-        if word.strip() == "all":
+    for word in listed(save):
+        if word == "all":
             spans.append(None)
-        elif (span := re.fullmatch(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", word.strip())) and int(span[1]) <= int(
+        elif (span := re.fullmatch(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", word)) and int(span[1]) <= int(
             span[2] or span[1]
         ):
             spans.append((int(span[1]), int(span[2] or span[1])))
@@ -182,7 +188,8 @@ def _picked(result: PapersResult, spans: Sequence[tuple[int, int] | None]) -> li
     numbers: dict[int, None] = {}
     for first, last in (span or (lowest, highest) for span in spans):
         if first < lowest or last > highest:
-            raise UsageError(f"--save takes the numbers of this list, from {lowest} to {highest}: nothing was saved")
+            refusal = f"--save takes the numbers of this list, from {lowest} to {highest}: nothing was saved."
+            raise UsageError(" ".join([refusal, *result.notes]))  # a note may be a bill
         numbers |= dict.fromkeys(range(first, last + 1))
     return [result.records[number - lowest] for number in numbers]
 

@@ -6,14 +6,14 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
-from refkeeper_nb.commands.base import Key, command
-from refkeeper_nb.commands.papers import Finding, PapersResult, details_result, papers_result
+from refkeeper_nb.commands.base import Key, billed, command
+from refkeeper_nb.commands.papers import Finding, PapersResult, details_result, listed, papers_result
 from refkeeper_nb.commands.people import AuthorsResult, authors_result, known_authors_result
 from refkeeper_nb.commands.results import some
 from refkeeper_nb.errors import UsageError
 
 if TYPE_CHECKING:
-    from refkeeper_nb.research.graph import PaperId
+    from refkeeper_nb.text.paper_ids import PaperId
 
 Source = Literal["semantic", "pubmed", "openalex", "arxiv", "biorxiv", "medrxiv", "crossref"]
 
@@ -28,11 +28,12 @@ _RELATIONS = {
 
 class Searching(Finding):
     @command
+    @billed(source="scholar")
     def search(
         self,
         query: str,
         *,
-        source: Sequence[Source] = (),
+        source: Sequence[Literal[Source, "scholar"]] = (),
         mode: Literal["papers", "title", "snippets", "bulk"] = "papers",
         year: str = "",
         sort: Literal["relevance", "date", "citations"] = "relevance",
@@ -46,7 +47,8 @@ class Searching(Finding):
 
         Args:
             query: Plain words, or a query in arXiv's syntax (ti:transformer) or PubMed's (asthma[mh]).
-            source: Where to search. By default, every free source.
+            source: Where to search. By default, every free source. scholar is Google Scholar, which needs
+                AI4SCHOLAR_API_KEY and spends credits.
             mode: Semantic Scholar's other searches: the one closest title, passages of full texts, or every match
                 of a query with + | - and quotes.
             year: A year or a range: 2020, 2018-2022, 2020- or -2015.
@@ -63,7 +65,7 @@ class Searching(Finding):
         """
         from refkeeper_nb.research import search
 
-        sources = source.split(",") if isinstance(source, str) else list(source)
+        sources = listed(source)
         asked = search.read_query(query, year, sort)
         if mode != "papers" and set(sources) - {"semantic"}:
             raise UsageError(f"Only Semantic Scholar has --mode={mode}: leave out --source")
@@ -133,7 +135,9 @@ class Searching(Finding):
                 found = self._online(lambda client: graph.recommended(client, wanted, unwanted, pool, limit, offset))
             else:
                 found = self._online(lambda client: graph.linked(client, wanted[0], show, source, limit, offset))
-            return papers_result(found, f"{_RELATIONS[show]} {names}", limit, offset)
+            # Each source has an order of its own, so the next page must come from the same one.
+            also = next(f" --source={key}" for key, (name, _) in search.SOURCES.items() if name in found.answered)
+            return papers_result(found, f"{_RELATIONS[show]} {names}", limit, offset, also)
 
         return self._listing(("paper", wanted, show, source, unwanted, pool, limit, offset), PapersResult, find, save)
 
@@ -186,7 +190,7 @@ class Searching(Finding):
         return self._listing(("author", name, source, limit, offset), PapersResult, find, save)
 
     def _paper_ids(self, names: Sequence[str]) -> list[PaperId]:
-        from refkeeper_nb.research.graph import id_of, read_id
+        from refkeeper_nb.text.paper_ids import id_of, read_id
 
         def from_library(name: str) -> PaperId:
             entry = self.library.read().by_key.get(name)

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -11,7 +11,7 @@ from refkeeper_nb import settings
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Record
 from refkeeper_nb.research import ranking
-from refkeeper_nb.research.claims import Claim, sentences
+from refkeeper_nb.research.claims import SEARCH_WORDS, Claim, sentences
 from refkeeper_nb.research.duplicates import Works
 from refkeeper_nb.research.search import ROUND, SOURCES, TIME_LIMIT, ask_all
 from refkeeper_nb.services import openalex, titles
@@ -21,7 +21,7 @@ from refkeeper_nb.services.lookup import Hits
 from refkeeper_nb.text.markup import plain
 
 # How many of a claim's words each source gets. Those that require every word find nothing for many.
-FIRST_SOURCES = {"semantic": 12, "crossref": 12, "pubmed": 5}
+FIRST_SOURCES = {"semantic": SEARCH_WORDS, "crossref": SEARCH_WORDS, "pubmed": 5}
 SECOND_SOURCES = {"openalex": 6}
 KEYLESS_SEARCHES = 5  # at OpenAlex, whose daily credits the checking of references needs more
 ENOUGH = 0.6  # of a claim's words, in a passage and the title above it
@@ -37,7 +37,7 @@ _NOTICE = re.compile(
 @dataclass(frozen=True)
 class Match:
     record: Record
-    passage: str  # verbatim from the abstract; "" if the title matched and there is no abstract
+    passage: str  # verbatim from the abstract; "" if only the title matched
 
 
 @dataclass
@@ -65,24 +65,29 @@ async def propose(
 
 def matches(claim: Claim, records: Sequence[Record]) -> list[Match]:
     """The works that hold enough of the claim's words in one place, best first."""
-    wanted = set(map(ranking.stem, claim.words))
-    needed = max(min(3, len(wanted)), 2, math.ceil(ENOUGH * min(len(wanted), 12)))
-    fitting = [
-        (at, passage, len(held) / len(wanted))
-        for at, record in enumerate(records)
-        for title in [wanted.intersection(ranking.terms(record.title))]
-        for passage in _passages(record.abstract) or [""]
-        for shared in [wanted.intersection(ranking.terms(passage))]
-        if len(held := title | shared) >= needed and (not passage or len(shared) >= 2)
-    ]
+    fitting = [(at, *fit) for at, record in enumerate(records) for fit in _fits(claim, record)]
     scored = ranking.rank(" ".join(claim.words), [f"{plain(records[at].title)} {text}" for at, text, _ in fitting])
     best: dict[int, tuple[float, str]] = {}
     for position, score in scored:
         at, passage, share = fitting[position]
         # Among works that fit equally well, the one that everybody cites is likely the source of the claim.
         merit = share + 0.2 * score / scored[0][1] + 0.04 * math.log10(1 + (records[at].cited_by or 0))
+        merit += 0.1 * bool(passage)  # evidence that can be shown
         best[at] = max(best.get(at, (0, "")), (merit, passage))
     return [Match(records[at], best[at][1]) for at in sorted(best, key=lambda at: -best[at][0])]
+
+
+def _fits(claim: Claim, record: Record) -> Iterator[tuple[str, float]]:
+    """The passages that say enough, each with the share of the claim's words that it and the title hold."""
+    wanted, title = claim.terms, set(ranking.terms(record.title))
+    needed = max(2, min(3, len(wanted)), math.ceil(ENOUGH * min(len(wanted), SEARCH_WORDS)))
+    for passage in ["", *_passages(record.abstract)]:
+        shared = wanted.intersection(ranking.terms(passage))
+        held = shared | (wanted & title)
+        # A title by itself counts only if it says little besides, since a longer one is about a special case.
+        telling = len(shared) >= 2 if passage else 2 * len(held) >= len(title)
+        if telling and len(held) >= needed and (held & claim.names or not claim.names):
+            yield passage, len(held) / len(wanted)
 
 
 def _passages(abstract: str) -> list[str]:
@@ -114,8 +119,7 @@ class _Hunt:
         lacking = []
         for claim, works in self.found.items():
             bare = [(work, record) for work in works.all if (record := work.record).doi and not record.abstract]
-            wanted = set(map(ranking.stem, claim.words))
-            bare.sort(key=lambda pair: -len(wanted.intersection(ranking.terms(pair[1].title))))
+            bare.sort(key=lambda pair: -len(claim.terms.intersection(ranking.terms(pair[1].title))))
             lacking += bare[:ABSTRACTS_SOUGHT]
         answers = await openalex.by_dois(self.client, [record.doi for _, record in lacking])
         for work, record in lacking:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from refkeeper_nb.errors import InputError
 from refkeeper_nb.research import ranking
@@ -22,6 +23,7 @@ _NOT_PROSE = re.compile(
     r"|^[ \t]*(?:[#|%]|!\[|\\(?:(?:sub)*section|chapter|begin|end|usepackage|documentclass|title|author)\b)[^\n]*"
 )
 _NOT_WORDS = re.compile(r"https?://\S+|\S+@\S+|`[^`\n]*`|\$[^$\n]*\$|\\[A-Za-z]+")
+_NAME = re.compile(r"\b(?:[a-z]-)?[A-Za-z]*[A-Z][a-z-]?[A-Z0-9][A-Za-z0-9]*(?:-\d+)?\b", re.ASCII)
 _NUMBERED = re.compile(r"\[([1-9]\d{0,2}(?: ?[,;–-] ?[1-9]\d{0,2})*)\]")
 _CITED = re.compile(
     rf"{_NUMBERED.pattern}|\[[@^]\w|\\\w*cite|\bet al\b|\b10\.\d{{4,9}}/|(?i:arxiv):|[.,][¹²³⁴⁵⁶⁷⁸⁹]"
@@ -37,7 +39,7 @@ _FILLER = frozenset(
         """according argue become believe common commonly considerably demonstrate evidence find found generally greatly
         important known largely literature long make made new paper previous previously prior recent recently report
         research researchers result show shown significant significantly studies substantially suggest typically
-        usually widely work"""
+        usually widely work approach effective good method novel simple"""
     )
 )
 
@@ -48,17 +50,31 @@ class Claim:
     start: int  # the stretch that a mark replaces: the user's [CITE], or nothing before the full stop
     end: int
 
-    @property
+    @cached_property
+    def names(self) -> set[str]:
+        """The terms of words such as BRCA1 and t-SNE. A work that has none of them is about something else."""
+        found = _NAME.findall(_NOT_WORDS.sub(" ", self.text))
+        return {term for name in found for term in ranking.terms(name)} & self.terms
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return set(map(ranking.stem, self.words))
+
+    @cached_property
     def words(self) -> list[str]:
         """The words that carry the claim, once each."""
         found = {ranking.stem(word): word for word in ranking.words(_NOT_WORDS.sub(" ", self.text))}
         return [word for stem, word in found.items() if stem not in _FILLER and len(word) > 1 and not word.isdigit()]
 
+    def repeats(self, earlier: "Claim") -> bool:
+        """Whether this is a further mark on the same statement, as in [CITE][CITE]."""
+        return self.terms == earlier.terms and self.start - earlier.end < len(self.text)
+
     def search_words(self, most: int = SEARCH_WORDS) -> str:
-        """All that leaves the machine. Longer words are rarer, so they are the ones kept."""
-        words = self.words
-        kept = sorted(words, key=len, reverse=True)[:most]
-        return " ".join(word for word in words if word in kept)
+        """All that leaves the machine. Names and long words are rarer, so they are the ones kept."""
+        kept = sorted(self.words, key=lambda word: (ranking.stem(word) not in self.names, -len(word)))[:most]
+        spelled = {word.replace("-", ""): word for word in re.findall(r"\w+-\w+", self.text.lower())}
+        return " ".join(spelled.get(word, word) for word in self.words if word in kept)
 
 
 def find_claims(text: str) -> list[Claim]:
@@ -74,8 +90,9 @@ def find_claims(text: str) -> list[Claim]:
     return claims
 
 
-def has_marks(text: str) -> bool:
-    return bool(_MARK.search(text))
+def with_plain_marks(text: str) -> str:
+    """With [CITE] for each of its other spellings."""
+    return _MARK.sub("[CITE]", text)
 
 
 def sentences(text: str) -> Iterator[tuple[int, int]]:

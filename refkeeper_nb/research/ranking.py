@@ -19,6 +19,7 @@ STOP_WORDS = frozenset(
 )
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
+_TIGHT_HYPHEN = re.compile(r"(?<=\b[^\W\d])[-‐‑](?=\w)|(?<=[^\W\d])[-‐‑](?=\d|\w\b)")  # t-SNE, GLP-1
 _PIECE = re.compile(f"([{_CJK}]+)|([^ {_CJK}]+)")
 _ENDING = re.compile(
     r"(?<=...)(?:i[sz]ations?|i[sz](?:ed?|es|ing)|at(?:ed?|es|ing)|(?:at)?ions?|ments?|ings?|ie[sd]|e[sd]?|(?<![su])s|l?y)$"
@@ -28,7 +29,7 @@ _ENDING = re.compile(
 def words(text: str) -> list[str]:
     """The words that tell, folded. Chinese and Japanese, which have no spaces, give overlapping pairs of characters."""
     found: list[str] = []
-    for run, word in _PIECE.findall(fold(text)):
+    for run, word in _PIECE.findall(fold(_TIGHT_HYPHEN.sub("", text))):
         if run:
             found += [run[start : start + 2] for start in range(max(1, len(run) - 1))]
         elif word not in STOP_WORDS:
@@ -39,7 +40,8 @@ def words(text: str) -> list[str]:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """The same for "reduces", "reduced" and "reducing"."""
-    return re.sub(r"(?<=..)([a-z])\1$", r"\1", _ENDING.sub("", word))
+    shorter = re.sub(r"(?<=..)([a-rt-z])\1$", r"\1", _ENDING.sub("", word))
+    return word if shorter == word else stem(shorter)
 
 
 def terms(text: str) -> list[str]:

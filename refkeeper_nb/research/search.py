@@ -11,7 +11,7 @@ from refkeeper_nb.errors import InputError, ServiceError, UsageError
 from refkeeper_nb.records import Record
 from refkeeper_nb.research import ranking
 from refkeeper_nb.research.duplicates import Work, Works
-from refkeeper_nb.services.discovery import arxiv, crossref, europepmc, openalex, pubmed, semanticscholar
+from refkeeper_nb.services.discovery import arxiv, crossref, europepmc, openalex, pubmed, scholar, semanticscholar
 from refkeeper_nb.services.discovery.pages import Page, Query, Sort
 from refkeeper_nb.services.http import NO_NETWORK, Client
 from refkeeper_nb.services.semanticscholar import match
@@ -77,9 +77,21 @@ async def search(client: Client, query: Query, sources: Sequence[str] = (), limi
 
     Raises ServiceError only if none answers.
     """
-    searches = dict(SOURCES[name] for name in sources or _able(query))
-    if list(searches) == ["arXiv"]:
+    check_stretch(limit, offset)
+    names = set(sources or _able(query))
+    if unknown := sorted(names - {*SOURCES, "scholar"}):
+        raise UsageError(f"There is no source {unknown[0]!r}: choose from {', '.join(SOURCES)} and scholar")
+    if query.sort == "citations" and names <= {"pubmed", "arxiv"}:
+        raise UsageError("PubMed and arXiv count no citations: leave out --sort, or add --source=openalex")
+    if query.sort != "relevance" and names <= {"crossref", "scholar"}:
+        raise UsageError("Crossref and Google Scholar give their best matches only: leave out --sort")
+    if names == {"scholar"}:
+        return Found.of(scholar.NAME, await scholar.search(client, query, offset, limit), {})
+    searches = dict(SOURCES[name] for name in SOURCES if name in names)
+    if names == {"arxiv"}:
         searches["arXiv"] = arxiv.search
+    if "scholar" in names:
+        searches[scholar.NAME] = lambda client, query, count: scholar.search(client, query, 0, offset + limit)
     return await combine(client, query, searches, limit, offset)
 
 
@@ -91,13 +103,15 @@ async def search_semantic(client: Client, query: Query, mode: str, limit: int, o
 
     searches: dict[str, Search] = {"bulk": semanticscholar.bulk, "snippets": semanticscholar.snippets, "title": title}
     deepest = DEEPEST_BULK if mode == "bulk" else DEEPEST
+    check_stretch(limit, offset, deepest)
+    if mode not in searches:
+        raise UsageError(f"There is no mode {mode!r}: choose from papers, {', '.join(searches)}")
     return await combine(client, query, {"Semantic Scholar": searches[mode]}, limit, offset, deepest)
 
 
 async def combine(
     client: Client, query: Query, searches: Mapping[str, Search], limit: int, offset: int, deepest: int = DEEPEST
 ) -> Found:
-    check_stretch(limit, offset, deepest)
     count = -(-(offset + limit) // ROUND) * ROUND
     seconds = TIME_LIMIT * -(-count // 100) if len(searches) > 1 else None
     pages, failed = await ask_all(client, {name: ask(client, query, count) for name, ask in searches.items()}, seconds)
@@ -120,7 +134,7 @@ async def ask_all(
 
     async def attempt(name: str, call: Awaitable[T]) -> T | ServiceError:
         try:
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(None if name == scholar.NAME else seconds):  # what is paid for is waited for
                 return await call
         except TimeoutError:
             return ServiceError(f"{name} did not answer within {seconds:g} s: try again later.")

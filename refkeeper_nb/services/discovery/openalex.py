@@ -80,6 +80,12 @@ def to_author(author: dict[str, Any]) -> Author:
     )
 
 
+def _credited(authorship: dict[str, Any]) -> Author:
+    name = dig(authorship, "author", "display_name") or authorship.get("raw_author_name")
+    places = authorship.get("institutions")
+    return to_author({"id": dig(authorship, "author", "id"), "display_name": name, "last_known_institutions": places})
+
+
 async def _work(client: Client, work: str) -> tuple[str, list[Author]]:
     """OpenAlex's own id of a work, and its authors. This is free."""
 
@@ -87,8 +93,7 @@ async def _work(client: Client, work: str) -> tuple[str, list[Author]]:
         if response.status_code == 404:
             raise ServiceError(f"{NAME} does not know {work}.")
         reply = response.json()
-        people = [who["author"] | {"last_known_institutions": who.get("institutions")} for who in reply["authorships"]]
-        return reply["id"].rpartition("/")[2], list(map(to_author, people))
+        return reply["id"].rpartition("/")[2], list(map(_credited, items(reply.get("authorships"))))
 
     async def ask() -> tuple[str, list[Author]]:
         scheme, _, value = work.partition(":")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from urllib.parse import quote
 
@@ -23,6 +24,9 @@ RECOMMENDATIONS = "https://api.semanticscholar.org/recommendations/v1/papers"
 AUTHOR_FIELDS = "name,affiliations,paperCount,citationCount,hIndex,url"
 DEEPEST = 999  # offset and limit of a ranked search must add up to less than 1,000
 MOST_RECOMMENDED = 500
+
+# The keyless pool is often full for minutes, and a search has other sources waiting on it.
+_SEARCHES = replace(SERVICE, attempts=2)
 
 Pool = Literal["recent", "all-cs"]
 
@@ -190,7 +194,8 @@ async def _ask(
         return read(reply)
 
     async def ask() -> T:
-        return await client.fetch(SERVICE, url, parse, params=params, json=body, accept=(200, 404) if about else (200,))
+        service = _SEARCHES if url.endswith("/paper/search") else SERVICE
+        return await client.fetch(service, url, parse, params=params, json=body, accept=(200, 404) if about else (200,))
 
     return await remembered(client, (url, params, body), shape, ask)
 

@@ -1,0 +1,139 @@
+import pytest
+from literature import paper, preprint
+from loopback import Reply
+
+from refkeeper_nb.errors import ServiceError, UsageError
+from refkeeper_nb.records import Update
+
+PASSAGE = "On average, earthworms raised crop yields by a quarter."
+WORMS = paper(1, title="Soil fauna and farming", abstract=f"We pooled many trials. {PASSAGE} Rain mattered less.")
+CLAY = paper(2, 2018, "Lind", title="Clay soils hold water")
+CLAIM = "Earthworms raise crop yields"
+
+
+def stock(literature, *records):
+    literature.lists |= {"semantic": list(records), "crossref": list(records)}
+
+
+def test_claims_get_works_passages_a_list_and_bibtex(keeper, literature):
+    stock(literature, CLAY, WORMS)
+    result = keeper.cite(f"{CLAIM}. The moon consists of cheese. Clay soils hold water. {CLAIM}!")
+    assert result.text == (
+        f"{CLAIM} (Okafor, 2020). The moon consists of cheese. Clay soils hold water (Lind, 2018). "
+        f"{CLAIM} (Okafor, 2020)!"
+    )
+    assert [(each.number, each.passage) for each in result.claims] == [(1, PASSAGE), (None, ""), (2, ""), (1, PASSAGE)]
+    assert [line.split(",")[0] for line in result.references] == ["Lind", "Okafor"]
+    assert "@article{okafor2020soil," in result.bibtex
+    assert result.summary == "Suggestions for 3 of 4 claims."
+    assert "Left uncited (nothing fits): The moon consists of cheese." in result.notes
+    assert PASSAGE in repr(result) and "Only the title matched" in repr(result)
+    assert len(result.to_frame()) == 4
+    assert keeper.list().entries == []
+
+
+@pytest.mark.parametrize(
+    ("style", "end", "start"),
+    [
+        ("ieee", " [1].", "[1] A."),
+        ("vancouver", " (1).", "1. Ok"),
+        ("nature", ".¹", "1. Ok"),
+        ("gbt7714", " [1].", "[1]"),
+    ],
+)
+def test_styles(keeper, literature, style, end, start):
+    stock(literature, WORMS)
+    result = keeper.cite(f"{CLAIM} [CITE].", style=style)
+    assert result.text == CLAIM + end
+    assert result.references[0].startswith(start)
+
+
+def test_numbers_go_on_after_those_of_the_text(keeper, literature):
+    stock(literature, WORMS)
+    result = keeper.cite(f"Rain is wet [1-3]. {CLAIM} [CITE]. Frogs sing opera [CITE].", style="ieee")
+    assert result.text == f"Rain is wet [1-3]. {CLAIM} [4]. Frogs sing opera [CITE]."
+    assert [line[:3] for line in result.references] == ["[4]"]
+
+
+def test_two_marks_get_two_works(keeper, literature):
+    stock(literature, WORMS, paper(3, title=CLAIM))
+    assert keeper.cite(f"{CLAIM} [CITE][CITE].", style="ieee").text == f"{CLAIM} [1][2]."
+
+
+@pytest.mark.parametrize(
+    ("claim", "record"),
+    [
+        (CLAIM, paper(1, abstract="Earthworms dig. It rained. Taxes rose. Crops grew. It snowed. Bonds yield.")),
+        (CLAIM, paper(1, title="Crop yields, earthworms, gods, kings and taxes in ancient Egyptian poetry")),
+        (CLAIM, paper(1, title=f"Erratum: {CLAIM}")),
+        ("BRCA1 mutations raise breast cancer risk", paper(1, title="TP53 mutations raise breast cancer risk")),
+    ],
+)
+def test_shared_words_alone_do_not_fit(keeper, literature, claim, record):
+    stock(literature, record)
+    result = keeper.cite(f"{claim}.")
+    assert (result.text, result.records, result.bibtex) == (f"{claim}.", [], "")
+
+
+def test_a_retraction_that_only_the_registry_knows_gives_way_to_the_next_work(keeper, literature):
+    best, other = paper(1, title=CLAIM, abstract=PASSAGE, cited_by=900), paper(2, title="Earthworms and crop yields")
+    stock(literature, best, other)
+    crossref = literature.crossref
+    literature.lists["crossref"][0] = paper(1, title=CLAIM, updates=[Update(kind="retracted")])
+    literature.replies["crossref"] = lambda r: (
+        Reply(status=400) if "query.bibliographic" in r.query else crossref(r, r.query)
+    )
+    assert [record.doi for record in keeper.cite(f"{CLAIM}.").records] == [other.doi]
+
+
+def test_year_and_exclude(keeper, literature):
+    literature.lists |= {"semantic": [preprint(1, title=CLAIM)], "datacite": [preprint(1, title=CLAIM)]}
+    assert len(keeper.cite(f"{CLAIM}.").records) == 1
+    assert keeper.cite(f"{CLAIM}.", exclude=["preprints"]).records == []
+    assert keeper.cite(f"{CLAIM}.", year="2021-").records == []
+
+
+def test_a_withheld_abstract_comes_from_openalex_without_a_search(keeper, literature, server):
+    stock(literature, paper(1, title=WORMS.title))
+    literature.lists["openalex"] = [WORMS]
+    assert keeper.cite(f"{CLAIM}.").claims[0].passage == PASSAGE
+    assert not any("search" in request.target for request in server.asked("openalex"))
+
+
+@pytest.mark.parametrize(("key", "searches"), [("", 5), ("k", 7)])
+def test_openalex_s_keyless_credits_are_spared(keeper, server, monkeypatch, key, searches):
+    monkeypatch.setenv("OPENALEX_API_KEY", key)
+    keeper.cite(" ".join(f"Frogs sing {what}." for what in ("jazz", "folk", "soul", "rock", "funk", "pop", "rap")))
+    assert len(server.asked("openalex")) == searches
+
+
+def test_only_search_words_are_sent(keeper, server):
+    keeper.cite("Our secret plan is Zanzibar. It is known that the earthworms raise crop yields by 25% [CITE].")
+    sent = {request.query.get(name) for request in server.requests for name in ("query", "term", "search")}
+    assert sent - {None} == {"earthworms raise crop yields"}
+    assert not any("anzibar" in f"{request.target}{request.body}" for request in server.requests)
+
+
+def test_an_outage_is_not_called_a_miss(keeper, literature):
+    literature.replies[""] = Reply(status=503)
+    with pytest.raises(ServiceError, match="HTTP 503"):
+        keeper.cite(f"{CLAIM}.")
+
+
+def test_saved_works_have_the_keys_of_the_bibtex(keeper, literature, tmp_path):
+    stock(literature, WORMS, paper(9, title="Soil maps"))
+    keeper.save({"doi": "10.5555/soil.9"})
+    (tmp_path / "draft.md").write_text(f"{CLAIM}.\n", encoding="utf-8-sig")
+    result = keeper.cite(file="draft.md", save="all")
+    assert [entry.key for entry in result.entries] == ["okafor2020soila"]
+    assert "{okafor2020soila," in result.bibtex
+    assert keeper.cite(file="draft.md").bibtex == result.bibtex
+    assert f"{CLAIM} (Okafor, 2020)." in repr(result)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"text": "draft.md"}, {"text": CLAIM, "file": "a.md"}, {"text": CLAIM, "field": "soil"}]
+)
+def test_bad_arguments(keeper, options):
+    with pytest.raises(UsageError):
+        keeper.cite(**options)
