@@ -25,6 +25,8 @@ URL = "https://api.crossref.org/works"
 LISTS = Service(NAME, Pace(1, 1), "lists", EMAIL, Pace(1 / 3, 3))
 SINGLES = replace(LISTS, pool="singles", pace=Pace(1 / 5, 1), known_pace=Pace(1 / 10, 3), timeout=10)
 
+TOGETHER = 3  # reference lines in one search
+
 SELECT = (
     "DOI,title,subtitle,original-title,author,editor,container-title,short-container-title,issued,published-print,"
     "published-online,volume,issue,page,article-number,type,publisher,publisher-location,ISBN,ISSN,event,degree,"
@@ -62,8 +64,12 @@ async def by_doi(client: Client, doi: str) -> Record | None:
 
 async def search(client: Client, citation: str, rows: int = 5) -> list[Record]:
     """The best hits for a reference line. The ranking is loose, so there nearly always are some."""
-    query = " ".join(markup.plain(citation).encode(errors="replace")[:1000].decode(errors="ignore").split())
-    return await _SEARCH.one(client, (query, rows)) if query else []
+    return await _SEARCH.one(client, (query, rows)) if (query := _query(citation)) else []
+
+
+async def search_together(client: Client, citations: Iterable[str]) -> Answers[list[Record]]:
+    """One search for a few reference lines, since loose ranking brings up the works of each. A miss is no evidence."""
+    return await _TOGETHER.each(client, citations)
 
 
 def to_record(work: dict[str, Any]) -> Record:
@@ -171,10 +177,22 @@ async def _ask_search(client: Client, queries: list[tuple[str, int]]) -> dict[tu
     return {queries[0]: await client.fetch(LISTS, URL, _read_list, params=params)}
 
 
+async def _ask_together(client: Client, citations: list[str]) -> dict[str, list[Record]]:
+    query = (" ".join(_query(citation, 400) for citation in citations), 10 * len(citations))
+    return dict.fromkeys(citations, (await _ask_search(client, [query]))[query])
+
+
+def _query(citation: str, size: int = 1000) -> str:
+    return " ".join(markup.plain(citation).encode(errors="replace")[:size].decode(errors="ignore").split())
+
+
 # Crossref takes longer than the pause between lists to answer about more than some thirty DOIs.
 _BATCH: Lookup[str, Record | None] = Lookup("crossref dois", Record | None, _ask_batch, size=30, alone=_is_odd)
 _SINGLE: Lookup[str, Record | None] = Lookup("crossref doi", Record | None, _ask_single)
 # Whether a loose search found the work is not known here, so its result is kept only as long as a miss.
 _SEARCH: Lookup[tuple[str, int], list[Record]] = Lookup(
     "crossref search", list[Record], _ask_search, is_hit=lambda query, records: False
+)
+_TOGETHER: Lookup[str, list[Record]] = Lookup(
+    "crossref together", list[Record], _ask_together, size=TOGETHER, is_hit=lambda line, records: False
 )

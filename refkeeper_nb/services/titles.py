@@ -83,7 +83,9 @@ async def uncrowd(
     for _ in range(MAX_REPEATS):
         missing = [title for title, hits in page.items() if not (hits.complete or has_title(title, hits))]
         rest = [title for title in missing if title in loose or not _is_generic(title, page[title])] or missing
-        if not rest or (len(rest) == len(page) and not loose):
+        if len(rest) == len(page) and not loose:  # none stands out, so the likeliest to draw a crowd goes
+            rest.remove(max(rest, key=lambda title: (len(page[title].records), -len(words(title)))))
+        if not rest:
             break
         try:
             page, loose = await search(rest), ()

@@ -70,6 +70,7 @@ def _about_look_alike(evidence: Evidence, meant: Comparison) -> str:
 
 def _about_timing(evidence: Evidence, meant: Comparison | None) -> str:
     citation = evidence.citation
-    if coverage.dblp_may_lag(citation) and not (meant and meant.has_title and not meant.is_work):
+    is_early = coverage.dblp_may_lag(citation) and not coverage.crossref_has_proceedings(citation)
+    if is_early and not (meant and meant.has_title and not meant.is_work):
         return f"Not found, but the registries may not list {citation.venue} {citation.year} yet."
     return ""

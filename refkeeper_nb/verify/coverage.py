@@ -7,7 +7,7 @@ from refkeeper_nb.records import Citation
 from refkeeper_nb.verify import venues
 from refkeeper_nb.verify.comparison import cited_identifiers, is_book
 from refkeeper_nb.verify.evidence import Evidence
-from refkeeper_nb.verify.known_venues import WITHOUT_DOIS, Venue
+from refkeeper_nb.verify.known_venues import PROMPT_DOIS, WITHOUT_DOIS, Venue
 from refkeeper_nb.verify.spelling import is_latin
 
 _INDEXING_MONTHS = 6  # how long after a meeting DBLP may still lack its proceedings
@@ -40,6 +40,12 @@ def dblp_covers(citation: Citation) -> bool:
 
 def dblp_may_lag(citation: Citation) -> bool:
     return not is_in_future(citation) and any(months < _INDEXING_MONTHS for months in _months_since(citation))
+
+
+def crossref_has_proceedings(citation: Citation) -> bool:
+    """For the months in which DBLP may lag."""
+    is_prompt = any(venue.acronyms[0] in PROMPT_DOIS for venue in _dblp_venues(citation))
+    return is_prompt and all(months > 0 for months in _months_since(citation))
 
 
 def may_be_in_crossref(citation: Citation) -> bool:
@@ -83,8 +89,10 @@ def venue_authority(evidence: Evidence) -> str:
     # Papers are often retitled for publication.
     if any(c.venue and c.year_fits and c.first_author and c.is_plausible for c in evidence.comparisons):
         return ""
+    if dblp_may_lag(citation):
+        return "Crossref" if "Crossref" in evidence.searched and crossref_has_proceedings(citation) else ""
     if _dblp_venues(citation):
-        return "DBLP" if "DBLP" in evidence.searched and not dblp_may_lag(citation) else ""
+        return "DBLP" if "DBLP" in evidence.searched else ""
     is_recent = (citation.year or 0) >= date.today().year  # perhaps still in press
     return "Crossref" if "Crossref" in evidence.searched & evidence.has_venue and not is_recent else ""
 

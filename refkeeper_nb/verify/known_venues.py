@@ -122,3 +122,7 @@ _ALWAYS = range(10000)
 WITHOUT_DOIS = {"ICML": range(2010, 10000), "NeurIPS": range(2022)} | dict.fromkeys(
     ("ICLR", "AISTATS", "UAI", "COLT", "CoRL", "MLSys", "JMLR", "TMLR", "OSDI", "NSDI", "USS", "SOUPS"), _ALWAYS
 )
+
+# The ACL Anthology and ACM register these proceedings with Crossref by the time of the meeting.
+PROMPT_DOIS = {"ACL", "NAACL", "EACL", "EMNLP", "CoNLL", "KDD", "WWW", "WSDM", "SIGIR", "CIKM", "RecSys", "MM"}
+PROMPT_DOIS |= {"CHI", "UIST", "FAccT", "SOSP", "EuroSys", "SIGCOMM", "ASPLOS", "CCS", "STOC"}

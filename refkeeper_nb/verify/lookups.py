@@ -36,7 +36,7 @@ _CROSSREF_ROWS = 10
 class Lookup:
     question: Callable[[Evidence], str]  # what to ask about a citation, or "" if it has no need
     ask: Callable[[Client, Questions], Awaitable[None]]
-    one_at_a_time: bool = False
+    size: int | None = None  # citations per call, where the service takes too few to wait for them all
 
 
 def _answered(
@@ -170,6 +170,15 @@ async def _crossref_search(client: Client, questions: Questions) -> None:
             _weigh(evidence, crossref.NAME, Hits(await crossref.search(client, line, _CROSSREF_ROWS), complete=True))
 
 
+async def _crossref_together(client: Client, questions: Questions) -> None:
+    """A citation that this does not settle gets a search of its own, so a failure changes no verdict."""
+    if len(questions) > 1:
+        answers = await crossref.search_together(client, [line for _, line in questions])
+        for evidence, line in questions:
+            for record in hits if isinstance(hits := answers[line], list) else ():
+                evidence.add(record)
+
+
 async def _semantic_scholar(client: Client, questions: Questions) -> None:
     for evidence, title in questions:
         with _asking(semanticscholar.NAME, evidence):
@@ -194,7 +203,7 @@ PMIDS = _by_identifier("pmid", pubmed.NAME, pubmed.by_pmids, denies=True)
 ISBNS = _by_identifier("isbn", openlibrary.NAME, openlibrary.by_isbns)
 AGENCIES = Lookup(lambda evidence: needs.identifier(evidence, "doi"), _agencies)
 DATACITE_DOIS = Lookup(_doi_at(datacite.NAME), _by_identifier("doi", datacite.NAME, datacite.by_dois).ask)
-ALIASES = Lookup(_doi_at(crossref.NAME), _aliases, one_at_a_time=True)
+ALIASES = Lookup(_doi_at(crossref.NAME), _aliases, size=1)
 ARXIV_ITSELF = Lookup(needs.arxiv_itself, _arxiv)
 OPENALEX_DOIS = Lookup(needs.stand_in_for_issuer, _stand_in_for_issuer)
 ISSUERS = Lookup(needs.issuers_record, _issuers)
@@ -205,10 +214,15 @@ PREPRINT_TITLES = _by_title(needs.preprint_title, datacite.NAME, datacite.by_tit
 SEMANTIC_SCHOLAR_IDS = Lookup(needs.semantic_scholar_id, _semantic_scholar_ids)
 NEAR_TITLES = Lookup(needs.near_title, _near_titles)
 
-BOOKS = Lookup(needs.book, _books, one_at_a_time=True)
+BOOKS = Lookup(needs.book, _books, size=1)
+CROSSREF_TOGETHER = Lookup(
+    lambda evidence: _reference_line(evidence.citation) if needs.crossref_together(evidence) else "",
+    _crossref_together,
+    size=crossref.TOGETHER,
+)
 CROSSREF_SEARCH = Lookup(
     lambda evidence: _reference_line(evidence.citation) if needs.crossref_search(evidence) else "",
     _crossref_search,
-    one_at_a_time=True,
+    size=1,
 )
-SEMANTIC_SCHOLAR = Lookup(needs.semantic_scholar, _semantic_scholar, one_at_a_time=True)
+SEMANTIC_SCHOLAR = Lookup(needs.semantic_scholar, _semantic_scholar, size=1)

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from refkeeper_nb.text.identifiers import ARXIV_DOI_PREFIX
-from refkeeper_nb.verify import coverage, venues, verdict
+from refkeeper_nb.verify import coverage, verdict
 from refkeeper_nb.verify.comparison import is_book
 from refkeeper_nb.verify.evidence import Evidence
 from refkeeper_nb.verify.warnings import published_version
@@ -138,9 +138,15 @@ def crossref_search(evidence: Evidence) -> bool:
         return "OpenAlex" not in evidence.searched and not evidence.best
     if not coverage.may_be_in_crossref(citation):
         return False
-    if evidence.best and venues.known(citation.venue) and coverage.dblp_may_lag(citation):
-        return "OpenAlex" not in evidence.searched
+    if evidence.best and coverage.dblp_may_lag(citation):
+        return coverage.crossref_has_proceedings(citation) or "OpenAlex" not in evidence.searched
     return True
+
+
+def crossref_together(evidence: Evidence) -> bool:
+    """No batch of titles could look for the work, so it is probably real, and a shared search will do."""
+    is_unsearched = not evidence.citation.title or "OpenAlex" in evidence.failed
+    return is_unsearched and "Crossref" not in evidence.asked and crossref_search(evidence)
 
 
 def semantic_scholar_id(evidence: Evidence) -> str:

@@ -41,8 +41,9 @@ class Planner:
         titles = (ask.DBLP_TITLES, ask.OPENALEX_TITLES, ask.PREPRINT_TITLES, ask.BOOKS)
         await self._together(*titles, ask.ARXIV_ITSELF, ask.ISSUERS)
         await self._together(ask.OPENALEX_DOIS, ask.PREPRINT_TITLES)
-        await self._ask(ask.SEMANTIC_SCHOLAR_IDS)
-        await self._together(ask.ISSUERS, ask.NEAR_TITLES, ask.CROSSREF_SEARCH, ask.BOOKS, ask.SEMANTIC_SCHOLAR)
+        await self._together(ask.SEMANTIC_SCHOLAR_IDS, ask.CROSSREF_TOGETHER)
+        singles = self._ask(ask.CROSSREF_SEARCH, lambda case: bool(case.citation.title or case.identifiers))
+        await asyncio.gather(self._together(ask.ISSUERS, ask.NEAR_TITLES, ask.BOOKS, ask.SEMANTIC_SCHOLAR), singles)
 
     async def _dois(self) -> None:
         await self._ask(ask.CROSSREF_DOIS)
@@ -61,8 +62,9 @@ class Planner:
         await self._together(ask.ARXIV_IDS, *[ask.DBLP_TITLES] * is_needed)
 
     async def _lines_without_titles(self) -> None:
-        """No batch can find these, and they take a second each, so they start at once."""
-        await self._ask(ask.CROSSREF_SEARCH, lambda case: not case.citation.title and not case.identifiers)
+        """No batch can find these, and Crossref takes one search a second, so they start at once."""
+        for lookup in (ask.CROSSREF_TOGETHER, ask.CROSSREF_SEARCH):
+            await self._ask(lookup, lambda case: not case.citation.title and not case.identifiers)
 
     async def _together(self, *lookups: Lookup) -> None:
         await asyncio.gather(*map(self._ask, lookups))
@@ -71,7 +73,8 @@ class Planner:
         questions = {at: lookup.question(self._cases[at]) for at in self._open if among(self._cases[at])}
         new = [at for at, question in questions.items() if question and (at, lookup, question) not in self._asked]
         self._asked.update((at, lookup, questions[at]) for at in new)
-        groups = iter([[at] for at in new] if lookup.one_at_a_time else [new])
+        size = lookup.size or len(new) or 1
+        groups = (new[start : start + size] for start in range(0, len(new), size))
 
         async def work() -> None:
             for group in groups:
@@ -82,7 +85,7 @@ class Planner:
                 self._asked.difference_update((at, lookup, questions[at]) for at in {*group} - {*wanted})
                 self._settle(group)
 
-        await asyncio.gather(*(work() for _ in range(_AT_ONCE if lookup.one_at_a_time else 1)))
+        await asyncio.gather(*(work() for _ in range(_AT_ONCE if lookup.size else 1)))
 
     def _settle(self, group: list[int]) -> None:
         for at in group:

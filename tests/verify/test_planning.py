@@ -32,6 +32,15 @@ def test_many_references_take_few_requests_and_none_the_second_time():
     assert len(registries.requests) == 6
 
 
+def test_lines_without_titles_share_searches_and_a_miss_gets_its_own():
+    registries = FakeRegistries(MANY[:5])
+    assert statuses(check([cite(record, title="") for record in MANY[:6]], transport=registries)) == [
+        *["verified"] * 5,
+        "quarantined",
+    ]
+    assert len(registries.requests) == 3
+
+
 def test_dblp_is_asked_once():
     registries = FakeRegistries([ROUTING, PREPRINT])
     invented = cite(ROUTING, title="Quantum gardens for all seasons", doi="10.5555/none")
@@ -67,7 +76,7 @@ def test_a_network_lost_midway_accuses_nobody_and_leaves_no_miss_behind():
     lines = [cite(record, title="") for record in MANY[:10]]
 
     def lose_network(request):
-        if len(transport.requests) > 3:
+        if len(transport.requests) > 1:
             raise httpx.ConnectError("no such host")
         return registries.answer(request)
 

@@ -1,4 +1,5 @@
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
@@ -6,7 +7,7 @@ from works import BEES, BOOK, PREPRINT, ROUTING, TIDES, cite, corrected, people,
 
 from refkeeper_nb.records import Citation, Date, Entry, Name, Update
 from refkeeper_nb.text.markup import from_html, plain
-from refkeeper_nb.verify import two_versions
+from refkeeper_nb.verify import coverage, two_versions
 
 THIS_YEAR = date.today().year
 
@@ -241,6 +242,20 @@ def test_a_kind_that_no_registry_covers_stays_unverified(change, kind):
 @pytest.mark.parametrize("record", [TIDES, ROUTING, BOOK, replace(PREPRINT, venue="arXiv")])
 def test_a_work_that_should_be_listed_and_is_not_is_quarantined(record):
     assert verdict(cite(record), BEES).status == "quarantined"
+
+
+@pytest.mark.parametrize(
+    ("venue", "today", "status"),
+    [
+        ("ICML", date(2020, 9, 1), "unverified"),
+        ("ICML", date(2021, 3, 1), "quarantined"),
+        ("ACL", date(2020, 7, 1), "unverified"),
+        ("ACL", date(2020, 9, 1), "quarantined"),
+    ],
+)
+def test_new_proceedings_take_time_to_be_listed(monkeypatch, venue, today, status):
+    monkeypatch.setattr(coverage, "date", SimpleNamespace(today=lambda: today))
+    assert verdict(cite(ROUTING, venue=venue)).status == status
 
 
 def test_a_crowded_page_is_no_evidence():
