@@ -1,6 +1,7 @@
 """Finding the citations in a conversation's text. Pure: nothing here reads a file or the network."""
 
-from refkeeper_nb.extract.extraction import Extraction, Unread, extract
+from refkeeper_nb.extract.collecting import Extraction, Unread
+from refkeeper_nb.extract.extraction import extract
 from refkeeper_nb.extract.merging import merge
 
 __all__ = ["Extraction", "Unread", "extract", "merge"]

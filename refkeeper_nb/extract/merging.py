@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import islice
 
 from msgspec.structs import replace
 
-from refkeeper_nb.records import Citation
+from refkeeper_nb.records import Citation, Name
 from refkeeper_nb.text import identifiers
 from refkeeper_nb.text.markup import fold
 
 _PLACE = ("text", "formal", "source", "cell", "line")
+_MAX_RIVALS = 20  # works of one title or identifier that a citation is compared with, which keeps the time linear
 _PEOPLE = ("authors", "first_author", "et_al")
 _FILLED = [name for name in Citation.__struct_fields__ if name not in (*_PLACE, *_PEOPLE, "mentions")]
 
@@ -19,20 +23,61 @@ def merge(citations: Sequence[Citation]) -> list[Citation]:
 
     Citations that contradict each other stay apart, so that a wrong one cannot hide behind a right one.
     """
-    works: list[Citation] = []
-    known: dict[tuple[str, str], list[int]] = defaultdict(list)
+    works: dict[int, list[Citation]] = defaultdict(list)
+    for citation, work in zip(citations, group(citations), strict=True):
+        works[work].append(citation)
+    return [
+        replace(reduce(_join, same), mentions=list(dict.fromkeys(m for citation in same for m in citation.mentions)))
+        for same in works.values()
+    ]
+
+
+def group(citations: Sequence[Citation]) -> list[int]:
+    """For each citation, the number of its work."""
+    works: list[_Work] = []
+    known: dict[tuple[str, str], dict[int, None]] = defaultdict(dict)
+    numbers = []
     for citation in citations:
-        claims = _claims(citation)
-        candidates = sorted({index for handle in _handles(claims) for index in known[handle]})
-        index = next((index for index in candidates if _agree(works[index], citation)), len(works))
-        if index == len(works):
-            works.append(citation)
-        else:
-            works[index] = _join(works[index], citation)
-        for handle in _handles(claims):
-            if index not in known[handle]:
-                known[handle].append(index)
-    return works
+        own = _Work(_claims(citation), citation.authors)
+        handles = _handles(own.claims)
+        candidates = sorted({number for handle in handles for number in islice(reversed(known[handle]), _MAX_RIVALS)})
+        agreeing = [number for number in candidates if works[number].agrees(own)]
+        if not agreeing:
+            works.append(own)
+        number, *others = agreeing or [len(works) - 1]
+        works[number].absorb(own)
+        for other in others:  # this citation shows that a title and an identifier, cited apart, are one work
+            if works[number].agrees(works[other]):
+                works[number].absorb(works[other])
+                works[other].joined = number
+        for handle in _handles(works[number].claims):
+            known[handle][number] = None
+        numbers.append(number)
+    return [_final(works, number) for number in numbers]
+
+
+@dataclass
+class _Work:
+    claims: dict[str, str]
+    authors: list[Name]
+    joined: int | None = None
+
+    def agrees(self, other: "_Work") -> bool:
+        return (
+            self.joined is None
+            and all(self.claims[name] == other.claims[name] for name in self.claims.keys() & other.claims.keys())
+            and all(fold(a.surname) == fold(b.surname) for a, b in zip(self.authors, other.authors, strict=False))
+        )
+
+    def absorb(self, other: "_Work") -> None:
+        self.claims |= other.claims
+        self.authors = max(self.authors, other.authors, key=len)
+
+
+def _final(works: list[_Work], number: int) -> int:
+    while (joined := works[number].joined) is not None:
+        number = joined
+    return number
 
 
 def _claims(citation: Citation) -> dict[str, str]:
@@ -46,7 +91,7 @@ def _claims(citation: Citation) -> dict[str, str]:
         "title": fold(citation.title).replace(" ", ""),
         "author": fold(citation.first_author),
         "year": str(citation.year or ""),
-        "venue": fold(citation.venue),
+        "venue": "" if citation.venue == "arXiv" else fold(citation.venue),
         "volume": citation.volume,
         "page": fold(citation.pages).partition(" ")[0],
     }
@@ -55,17 +100,12 @@ def _claims(citation: Citation) -> dict[str, str]:
 
 def _handles(claims: dict[str, str]) -> list[tuple[str, str]]:
     """The claims that are enough to name a work."""
-    handles = [(name, claims[name]) for name in ("doi", "arxiv", "isbn", "pmid", "report", "title") if name in claims]
+    handles: list[tuple[str, str]] = [
+        (name, claims[name]) for name in ("doi", "arxiv", "isbn", "pmid", "report", "title") if name in claims
+    ]
     if {"author", "volume", "page"} <= claims.keys():
         handles.append(("place", f"{claims['author']} {claims['volume']} {claims['page']}"))
     return handles
-
-
-def _agree(one: Citation, other: Citation) -> bool:
-    ours, theirs = _claims(one), _claims(other)
-    return all(ours[name] == theirs[name] for name in ours.keys() & theirs.keys()) and all(
-        fold(a.surname) == fold(b.surname) for a, b in zip(one.authors, other.authors, strict=False)
-    )
 
 
 def _join(first: Citation, second: Citation) -> Citation:
@@ -74,4 +114,4 @@ def _join(first: Citation, second: Citation) -> Citation:
     gaps = {name: getattr(other, name) for name in _FILLED if not getattr(fuller, name)}
     if len(other.authors) > len(fuller.authors):
         gaps |= {name: getattr(other, name) for name in _PEOPLE}
-    return replace(fuller, **gaps, mentions=list(dict.fromkeys(first.mentions + second.mentions)))
+    return replace(fuller, **gaps)

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 ARXIV_ID = r"\d{2}(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[A-Za-z]{2})?/\d{2}(?:0[1-9]|1[0-2])\d{3}"
 ARXIV_DOI_PREFIX = "10.48550/arxiv."
 
-_DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-"))
+_DASHES = re.compile("[\u2010-\u2013\u2212]")
 _DOI = re.compile(r"(?i)(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi\s*[:：]?\s*)*(10\.\d{4,9}(?:\.\d+)*/\S+)")
 _ARXIV = re.compile(
     rf"(?i)(?:(?:https?://)?(?:www\.)?arxiv\.org/(?:abs|pdf|html)/|10\.48550/arxiv\.|arxiv\s*:?\s*|abs/)?"
@@ -15,19 +15,19 @@ _ARXIV = re.compile(
 
 
 def doi(value: str) -> str:
-    match = _DOI.fullmatch(re.sub(r"\\(?=[_\W])", "", unquote(value.strip())).translate(_DASHES))
+    match = _DOI.fullmatch(plain_dashes(re.sub(r"\\(?=[_\W])", "", unquote(value.strip()))))
     return match[1].lower() if match else ""
 
 
 def arxiv(value: str) -> str:
     """Also reads arXiv's own DOIs. The subject class of an old id (math.GT/0309136) is no part of it."""
-    match = _ARXIV.fullmatch(doi(value) or value.strip().translate(_DASHES))
+    match = _ARXIV.fullmatch(doi(value) or plain_dashes(value.strip()))
     return re.sub(r"\.[a-z]{2}/", "/", match[1].lower()) if match else ""
 
 
 def isbn(value: str) -> str:
     """The digits of an ISBN-10 or ISBN-13 whose check digit is right."""
-    digits = re.sub(r"(?i)^isbn(?:-1[03])?\s*[:：]?|[\s-]", "", value.strip().translate(_DASHES)).upper()
+    digits = re.sub(r"(?i)^isbn(?:-1[03])?\s*[:：]?|[\s-]", "", plain_dashes(value.strip())).upper()
     if re.fullmatch(r"97[89][0-9]{10}", digits):
         return digits if digits[12] == _check_digit(digits[:12]) else ""
     if re.fullmatch(r"[0-9]{9}[0-9X]", digits):
@@ -47,6 +47,11 @@ def pmid(value: str) -> str:
         r"(?i)(?:pmid\s*:?\s*|(?:https?://)?pubmed\.ncbi\.nlm\.nih\.gov/)?([1-9][0-9]{0,8})/?", value.strip()
     )
     return match[1] if match else ""
+
+
+def plain_dashes(text: str) -> str:
+    """Word processors and models put look-alikes of the hyphen into identifiers."""
+    return _DASHES.sub("-", text)
 
 
 def _check_digit(twelve: str) -> str:

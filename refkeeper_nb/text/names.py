@@ -9,14 +9,16 @@ PARTICLES = frozenset("van von der den de del della di da das dos do du la le te
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|2nd|3rd)\.?")
 _GROUP = re.compile(
     r"(?i)\b(?:consortium|collaboration|group|team|committee|organi[sz]ation|association|society|institutes?|council"
-    r"|agency|administration|university|department|network|project|initiative|investigators|commission|foundation)\b"
+    r"|agency|administration|university|department|network|project|initiative|investigators|commission|foundation"
+    r"|collaborators|contributors|developers|ministry|bureau|office|panel|academy|cent(?:er|re)s?|nations|fund)\b"
+    r"|委员会|研究院|研究所|课题组|学会|协会|统计局|国务院"
 )
 
 
 def parse_name(text: str) -> Name:
     """Read "Family, Given", "Family, Jr., Given", "Given van Family", "Family AB" or a group's name."""
     text = " ".join(text.split()).strip(" ,;")
-    if _GROUP.search(text):
+    if is_group(text):
         return Name(literal=text)
     parts = [part.strip() for part in text.split(",") if part.strip()]
     suffix = next((part for part in parts[1:] if _SUFFIX.fullmatch(part)), "")
@@ -29,8 +31,18 @@ def parse_name(text: str) -> Name:
     if len(words) > 1 and _is_initials(words[-1]) and not _is_initials(words[0]):
         start = next(index for index, word in enumerate(words) if _is_initials(word))
         return Name(family=" ".join(words[:start]), given=" ".join(words[start:]), suffix=suffix)
-    start = next((index for index, word in enumerate(words[:-1]) if word in PARTICLES), len(words) - 1)
+    start = next((index for index, word in enumerate(words[:-1]) if _is_particle(word, index)), len(words) - 1)
     return Name(family=" ".join(words[start:]), given=" ".join(words[:start]), suffix=suffix)
+
+
+def is_group(text: str) -> bool:
+    """Whether a word shows that this names an organisation."""
+    return bool(_GROUP.search(text))
+
+
+def _is_particle(word: str, place: int) -> bool:
+    """Al, Bin, Di and Van are given names, too."""
+    return word in PARTICLES or (place > 0 and word.istitle() and word.lower() in PARTICLES - {"bin"})
 
 
 def _is_initials(word: str) -> bool:

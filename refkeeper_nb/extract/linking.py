@@ -1,0 +1,120 @@
+"""Linking mentions to the works that they mean, without guessing."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from refkeeper_nb.extract.merging import group
+from refkeeper_nb.records import Citation, Mention
+from refkeeper_nb.text.markup import fold
+
+
+class Place(NamedTuple):
+    turn: int
+    line: int
+
+
+class Handle(NamedTuple):
+    """A way to refer to a work."""
+
+    kind: str  # label, key, author or title
+    value: str
+    year: int | None = None
+    letter: str = ""  # of 2008a
+
+    @classmethod
+    def of_author(cls, surname: str, year: int | None, letter: str = "") -> "Handle":
+        """By the surname's last word, since mentions drop particles."""
+        return cls("author", fold(surname).rpartition(" ")[2], year, letter)
+
+
+class _Target(NamedTuple):
+    place: Place
+    cited: Citation | None  # none for a label on a web page, which resolves a mention but is no work
+
+
+class _Pending(NamedTuple):
+    place: Place
+    mention: Mention
+    name: Handle
+    sure: bool  # worth listing if it resolves to nothing
+
+
+class Linker:
+    """Collects mentions and what they may point to, and links them once the whole conversation has been read."""
+
+    def __init__(self) -> None:
+        self._pending: list[_Pending] = []
+        self._citations: list[tuple[Place, Citation]] = []
+        self._labels: dict[str, dict[int, list[_Target]]] = defaultdict(lambda: defaultdict(list))
+        # For each name and each turn (or None, for all), the first citation of each work so named.
+        self._works: dict[tuple[Handle, int | None], dict[int, _Target]] = defaultdict(dict)
+
+    def add_citation(self, place: Place, cited: Citation) -> None:
+        self._citations.append((place, cited))
+
+    def add_label(self, place: Place, label: str, cited: Citation | None) -> None:
+        self._labels[label][place.turn].append(_Target(place, cited))
+
+    def add_mention(self, place: Place, mention: Mention, name: Handle, sure: bool) -> None:
+        self._pending.append(_Pending(place, mention, name, sure))
+
+    def link(self) -> list[Mention]:
+        """Gives the citations their mentions, and returns those that mean no work, or could mean several."""
+        self._index({pending.name.value for pending in self._pending if pending.name.kind != "label"})
+        unresolved = []
+        for place, mention, name, sure in self._pending:
+            found = self._labelled(name.value, place) if name.kind == "label" else self._named(name, place)
+            if found and found.cited:
+                _add_once(found.cited.mentions, mention)
+            elif not found and sure:
+                unresolved.append(mention)
+        return list(dict.fromkeys(unresolved))
+
+    def _index(self, wanted: set[str]) -> None:
+        named = [
+            (place, cited, names)
+            for place, cited in (self._citations if wanted else [])
+            if (names := [name for name in _names(cited) if name.value in wanted])
+        ]
+        for (place, cited, names), work in zip(named, group([cited for _, cited, _ in named]), strict=True):
+            for name in names:
+                for turn in (place.turn, None):
+                    self._works[name, turn].setdefault(work, _Target(place, cited))
+
+    def _named(self, name: Handle, place: Place) -> _Target | None:
+        """The one work of that name in the same turn, or else in the conversation."""
+        for variant in (name, name._replace(letter="")):
+            for turn in (place.turn, None):
+                if works := self._works.get((variant, turn)):
+                    return next(iter(works.values())) if len(works) == 1 else None
+        return None
+
+    def _labelled(self, label: str, place: Place) -> _Target | None:
+        """Numbering restarts with each answer, so the next list in the same turn counts, or else the only list."""
+        turns = self._labels.get(label, {})
+        if own := turns.get(place.turn):
+            return own[min(bisect_left(own, place, key=lambda target: target.place), len(own) - 1)]
+        others = next(iter(turns.values())) if len(turns) == 1 else []
+        return others[0] if len(others) == 1 else None
+
+
+def _add_once(mentions: list[Mention], mention: Mention) -> None:
+    if not mentions or (mentions[-1].sentence, mentions[-1].cell) != (mention.sentence, mention.cell):
+        mentions.append(mention)
+
+
+def _names(cited: Citation) -> Iterator[Handle]:
+    if cited.first_author:
+        name = Handle.of_author(cited.first_author, cited.year)
+        yield from (name, name._replace(year=None))
+        if letter := re.search(r"\b\d{4}([a-z])\b", cited.text):
+            yield name._replace(letter=letter[1])
+    if cited.key:
+        yield Handle("key", cited.key)
+    if len(cited.title) > 8:
+        yield Handle("title", fold(cited.title))
+        if ":" in cited.title:
+            yield Handle("title", fold(cited.title.partition(":")[0]))

@@ -1,0 +1,79 @@
+"""What an address says: the identifier in it, or whether it leads to a paper or to a web page."""
+
+import re
+from urllib.parse import unquote
+
+from refkeeper_nb.text import identifiers
+
+_HOST = re.compile(r"(?:https?://)?(?:www\.)?([^/?#:]*)")
+_DOI = re.compile(r"(?<![\w.])10\.\d{4,9}/[^?#&\s]+(?:#$)?")
+_VIEW = re.compile(
+    r"(?:/(?:full|abstract|abs|e?pdf|meta|html|fulltext(?:\.html)?|summary|references|download|figures/\d+|tables/\d+)"
+    r"|\.(?:pdf|html?|svg|epub))?/?$"
+)
+_PREPRINT_VIEW = re.compile(r"v\d+(?:[.+][a-z.+-]*)?$|\.(?:full|abstract)[a-z.+-]*$")
+_ARXIV_HOST = re.compile(r"ar[x5]iv|alphaxiv|xxx\.lanl\.gov|(?:huggingface\.co|hf\.co|emergentmind\.com)/papers/")
+_ARXIV = re.compile(rf"(?i)[/=:]({identifiers.ARXIV_ID})(?!\d)")
+_PUBMED = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov|nih\.gov/pubmed|europepmc\.org/(?:abstract|article)/med)/(\d+)")
+_NATURE = re.compile(r"nature\.com/articles/([sd]\d{5}-\d{3}-\d{4,5}-\w|[a-z]+[.\d]*\d(?:-\d+)?)(?:\.pdf|[/?#]|$)")
+
+_PAPER = re.compile(
+    r"(?:sciencedirect\.com/science/(?:article|book)|ieeexplore\.ieee\.org|dl\.acm\.org|link\.springer\.com|jstor\.org"
+    r"|ncbi\.nlm\.nih\.gov/(?:pmc|articles)|europepmc\.org|openreview\.net/(?:forum|pdf)|aclanthology\.org|aclweb\.org"
+    r"|(?:proceedings|papers)\.(?:neurips|nips)\.cc|mlr\.press|jmlr\.(?:org|csail)|thecvf\.com|ecva\.net|aaai\.org/"
+    r"|ijcai\.org/proc|usenix\.org/(?:conf|system|legacy)|semanticscholar\.org/(?:paper|reader)|mdpi\.com/\d|ssrn\.com"
+    r"|researchgate\.net/(?:profile/[^/]+/)?publication|academic\.oup\.com|cambridge\.org/core|nature\.com/articles"
+    r"|cell\.com/|thelancet\.com/journals|jamanetwork\.com/journals|bmj\.com/content|pnas\.org/content|adsabs\.harvard"
+    r"|psycnet\.apa\.org|nber\.org/(?:papers|system)|repec\.org|drops\.dagstuhl\.de|eprint\.iacr\.org|projecteuclid"
+    r"|copernicus\.org/articles|elifesciences\.org/articles|pubs\.(?:rsc|aip|acs)\.org|iopscience|journals?\.\w+\."
+    r"|ametsoc\.org/view|muse\.jhu\.edu|philpapers\.org/rec|eric\.ed\.gov|hal\.science|cnki\.|wanfangdata|cqvip\.com"
+    r"|isca-(?:archive|speech)|vldb\.org/pvldb|ceur-ws\.org|distill\.pub/\d|/article/view/|/publications?/[^/]*\d{4})"
+)
+_WEB = re.compile(
+    r"(?:^|[/.])(?:github\.(?:com|io)|gitlab\.com|wikipedia\.org|medium\.com|towardsdatascience\.com|youtube\.com"
+    r"|youtu\.be|stack(?:overflow|exchange)\.com|reddit\.com|twitter\.com|x\.com|linkedin\.com|substack\.com|pypi\.org"
+    r"|readthedocs\.(?:io|org)|kaggle\.com|huggingface\.co|zhihu\.com|csdn\.net|baidu\.com|geeksforgeeks\.org"
+    r"|quora\.com|coursera\.org|imdb\.com|spotify\.com)(?:/|$)"
+    r"|[/.](?:docs?|blogs?|wiki|news|tutorials?|documentation|stable|latest)[/.]"
+)
+
+
+def identifier_in(url: str) -> tuple[str, str]:
+    """The name of a citation's field and its value: ("url", the address) if it holds no identifier."""
+    address = identifiers.plain_dashes(unquote(url)).lower()
+    if match := _DOI.search(address.replace("#:~:", "?")):
+        doi = _without_view(match[0], host(address))
+        return ("arxiv", arxiv) if (arxiv := identifiers.arxiv(doi)) else ("doi", doi)
+    if _ARXIV_HOST.search(address) and (match := _ARXIV.search(address)):
+        return "arxiv", identifiers.arxiv(match[1])
+    if match := _PUBMED.search(address):
+        return "pmid", match[1]
+    if match := _NATURE.search(address):
+        return "doi", f"10.1038/{match[1]}"
+    return "url", re.sub(r"[?&]utm_\w+=[^&#]*|#:~:.*", "", url)
+
+
+def host(url: str) -> str:
+    match = _HOST.match(url.lower())
+    return match[1] if match else ""
+
+
+def leads_to_paper(url: str) -> bool:
+    return bool(_PAPER.search(url.lower()))
+
+
+def leads_to_web_page(url: str) -> bool:
+    """Whether the address is surely of a blog, a repository, documentation or the like."""
+    return bool(_WEB.search(url.lower())) and not leads_to_paper(url) and not url.lower().endswith(".pdf")
+
+
+def _without_view(doi: str, site: str) -> str:
+    """Publishers append the kind of page, a version or a number of their own to the DOI in an address."""
+    if site.endswith("doi.org") and not doi.startswith("10.1101/"):
+        return doi.rstrip("/")
+    doi = _VIEW.sub("", doi, count=1)
+    if site.endswith("rxiv.org") or doi.startswith("10.1101/"):
+        return _PREPRINT_VIEW.sub("", doi)
+    if site in ("academic.oup.com", "direct.mit.edu", "pubs.aip.org"):
+        return re.sub(r"/\d{5,}(?:/.*)?$", "", doi)
+    return doi

@@ -1,0 +1,77 @@
+"""A block while it is being read: its styled text, and the works found in it so far."""
+
+import re
+from bisect import bisect_left, insort
+from dataclasses import dataclass
+from functools import cached_property
+
+from refkeeper_nb.extract.blocks import Block
+from refkeeper_nb.extract.credits import AuthorYear, find_author_years
+from refkeeper_nb.extract.styled import read_styled
+from refkeeper_nb.records import Citation
+
+_ORNAMENT = re.compile(r"[^\w\"'(\[\x00$_-]*")
+_DATE_TAG = re.compile(r"[(\[](?:[A-Za-z]+[ ']?)?(?:19|20)\d\d[)\]] +(?=[A-Z\"])")  # "[CVPR 2023] Title"
+_LINKED_LABEL = re.compile(r"\[[^\s\]]{1,40}\]:? +(?=\S)")
+
+
+@dataclass(slots=True)
+class Work:
+    """A citation and the range of text that it was read from."""
+
+    cited: Citation
+    start: int
+    end: int
+
+
+class Passage:
+    def __init__(self, block: Block, scholarly: bool) -> None:
+        self.block = block
+        self.scholarly = scholarly  # the turn speaks of papers or books somewhere
+        self.styled = read_styled(block.markup)
+        self.works: list[Work] = []  # by start; they never overlap
+        self.absorbed = False  # it gives fields of a work in a block above
+        ornament = _ORNAMENT.match(self.styled.shape)
+        self.start = ornament.end() if ornament else 0
+        if (label := _LINKED_LABEL.match(self.styled.shape, self.start)) and self.styled.spans_in(0, self.start + 2):
+            self.start = label.end()
+        elif tag := _DATE_TAG.match(self.styled.shape, self.start):
+            self.start = tag.end()
+
+    @property
+    def is_entry(self) -> bool:
+        """Whether it may be one of a list of works, which is likelier to begin with a title than a paragraph is."""
+        return self.block.kind != "text" or self.block.listed or len(self.styled.text) < 400
+
+    @property
+    def is_one_reference(self) -> bool:
+        work = self.works[0] if len(self.works) == 1 else None
+        return bool(work and work.cited.formal and work.start == self.start and work.end > len(self.styled.text) - 3)
+
+    @cached_property
+    def author_years(self) -> list[AuthorYear]:
+        return [] if self.is_one_reference else list(find_author_years(self.styled))
+
+    def author_year_before(self, position: int) -> AuthorYear | None:
+        """The last that starts before the position."""
+        index = bisect_left(self.author_years, (position,))
+        return self.author_years[index - 1] if index else None
+
+    def add(self, work: Work) -> None:
+        insort(self.works, work, key=lambda other: other.start)
+
+    def work_before(self, position: int) -> Work | None:
+        """The last that starts before the position."""
+        index = bisect_left(self.works, position, key=lambda work: work.start)
+        return self.works[index - 1] if index else None
+
+    def is_free(self, start: int, end: int) -> bool:
+        work = self.work_before(end)
+        return not work or work.end <= start
+
+    def line_at(self, position: int) -> int:
+        return self.block.line + bisect_left(self._breaks, position)
+
+    @cached_property
+    def _breaks(self) -> list[int]:
+        return [match.start() for match in re.finditer("\n", self.styled.text)]

@@ -1,0 +1,72 @@
+r"""Turning TeX into the Markdown that the rest of the package reads: each `\bibitem` becomes one line of a list."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from refkeeper_nb.text.markup import from_tex
+
+_COMMENT = re.compile(r"(?<!\\)%.*")
+_URL = re.compile(r"\\(?:url|doi|href|path|eprint|showeprint(?:\[\w+\])?|showDOI|Eprint)\s*\{([^{}]{1,500})\}")
+_ITEM = re.compile(r"\\bibitem\s*(?:\[(?:[^\[\]]|\[[^\[\]]{0,80}\]){0,2000}\])?\s*\{([^{}]{0,200})\}")
+_END = re.compile(r"\\end\s*\{thebibliography\}|\n *```|\n\n(?=[A-Z][a-z]* [a-z])")
+# Commands of bibliography styles whose first argument is a field's name or a switch, not text.
+_WRAPPER = re.compile(
+    r"\\(?:bibinfo|bibfield|BibitemShut|natexlab(?=\{\})|hskip[^\\]{0,60}\\relax|penalty-?\d+|urlprefix|BibitemOpen"
+    r"|BIBentry\w+|href@noop)\s*(?:\{\w*\}\s*)?"
+)
+_TRANSPARENT = re.compile(
+    r"\\(?:bibf?namefont|citenamefont|natexlab|showarticletitle|bibsc|mbox|protect|translation)\b\s*"
+)
+_MAX_ITEM = 20_000
+
+
+class Item(NamedTuple):
+    key: str
+    line: int  # from 0
+    markup: str
+
+
+def split_tex(text: str, is_tex: bool) -> tuple[str, list[Item]]:
+    r"""The prose, with blank lines where the `\bibitem`s were, and those."""
+    if is_tex:
+        text = "\n".join(_without_comment(line) for line in text.split("\n"))
+    prose, items = [], []
+    position = line = 0
+    for start, end, match in _item_ranges(text):
+        line += text.count("\n", position, start)
+        items.append(Item(match[1].strip(), line, _markup(text[match.end() : min(end, match.end() + _MAX_ITEM)])))
+        lines = text.count("\n", start, end)
+        prose += [text[position:start], "\n" * lines]
+        position, line = end, line + lines
+    text = "".join([*prose, text[position:]])
+    return _URL.sub(_address, text).replace("~\\", " \\") if is_tex else text, items
+
+
+def _without_comment(line: str) -> str:
+    """A percent sign in an address starts none."""
+    return (
+        line
+        if re.search(r"\\(?:url|href|doi)\s*\{[^{}]*%", line) and line.lstrip()[:1] != "%"
+        else _COMMENT.sub("", line)
+    )
+
+
+def _item_ranges(text: str) -> Iterator[tuple[int, int, re.Match[str]]]:
+    matches = list(_ITEM.finditer(text))
+    for match, limit in zip(matches, [*(match.start() for match in matches[1:]), len(text)], strict=False):
+        end = _END.search(text, match.end(), limit)
+        yield match.start(), end.start() if end else limit, match
+
+
+def _address(command: re.Match[str]) -> str:
+    value = command[1].replace("\\", "").strip()
+    return f" arXiv:{value} " if "print" in command[0][:12] and re.match(r"\d", value) else f" {value} "
+
+
+def _markup(tex: str) -> str:
+    """Addresses go to the end, untouched by TeX's rules for "~" and "--"."""
+    addresses = [_address(command) for command in _URL.finditer(tex)]
+    tex = _TRANSPARENT.sub("", _WRAPPER.sub("", _URL.sub("", tex)))
+    tex = re.sub(r"\\newblock\b|\\\s", " ", tex).replace("``", "“").replace("''", "”")
+    return " ".join([re.sub(r"(?<=\.) \.", "", from_tex(tex)), *addresses]).strip()
