@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
+from refkeeper_nb import settings as user_settings
 from refkeeper_nb.commands.base import Commands, FilePath, Progress, command
 from refkeeper_nb.commands.results import Interrupted, Result, count
-from refkeeper_nb.errors import InputError, UsageError
+from refkeeper_nb.errors import InputError, ServiceError, UsageError
 from refkeeper_nb.library import project
 from refkeeper_nb.records import Citation, Entry, Record
 
 _R = TypeVar("_R", bound=Result)
+
+ZOTERO = "zotero"  # as a catalog's name; a file's would have an ending
+_NOT_ALLOWED = "refs/ names Zotero as a catalog, but yours is read only once you run `catalog zotero` in this folder."
 
 
 @dataclass
@@ -40,22 +45,26 @@ class Checking(Commands):
         Every later check uses them for works that no registry covers, and when there is no network.
 
         Args:
-            files: .bib, .ris or CSL-JSON files inside the project.
+            files: .bib, .ris or CSL-JSON files inside the project, or zotero for your Zotero library.
             clear: Forget the remembered catalogs. No file is deleted.
 
         Examples:
             catalog trusted.bib
+            catalog zotero
             catalog --clear
         """
         notes: list[str] = []
-        remedy = "copy it into the project, or name it each time with --catalog"
-        names = [project.portable(self.folder, project.inside(self.folder, self._path(file), remedy)) for file in files]
+        names = [ZOTERO if _is_zotero(file) else self._portable(file) for file in files]
         for name in names:
             notes.append(f"{name} holds {count(len(self._read_catalog(name, notes)), 'record')}.")
         if names or clear:
             with self.library.changing_settings() as settings:
                 settings.catalogs = sorted({*names, *([] if clear else settings.catalogs)})
+            if clear or ZOTERO in names:
+                self._allow_zotero(ZOTERO in names)
         remembered = self.library.settings().catalogs
+        if ZOTERO in remembered and not self._zotero_permit().exists():
+            notes.append(_NOT_ALLOWED)
         summary = f"Remembered catalogs: {', '.join(remembered)}." if remembered else "No catalog is remembered."
         return CatalogResult(summary=summary, notes=notes, catalogs=remembered)
 
@@ -63,7 +72,7 @@ class Checking(Commands):
         from refkeeper_nb.verify import check
 
         notes: list[str] = []
-        trusted = [record for name in self._catalog_names(catalog) for record in self._read_catalog(name, notes)]
+        trusted = self._trusted(catalog, notes)
         settled: dict[int, Entry] = {}
 
         def on_result(index: int, entry: Entry) -> None:
@@ -81,14 +90,60 @@ class Checking(Commands):
             return Verdicts(entries, [*notes, f"Interrupted after {len(settled)} of {len(citations)}."], True)
         return Verdicts(checked.entries, notes + checked.notes)
 
-    def _catalog_names(self, named: Sequence[str]) -> list[str]:
+    def _trusted(self, named: Sequence[str], notes: list[str]) -> list[Record]:
         remembered = self.library.settings().catalogs
-        for name in remembered:
+        files = [name for name in remembered if not _is_zotero(name)]
+        for name in files:
             if not project.inside(self.folder, self.folder / name, "forget it with `catalog --clear`").is_file():
                 raise InputError(f"The remembered catalog {name} is gone: put it back, or run `catalog --clear`")
-        return list(dict.fromkeys([*map(str, [named] if isinstance(named, str) else named), *remembered]))
+        names = dict.fromkeys([*map(str, [named] if isinstance(named, str) else named), *files])
+        records = [record for name in names for record in self._read_catalog(name, notes)]
+        if ZOTERO in remembered and not any(map(_is_zotero, names)):
+            records += self._remembered_zotero(notes)
+        return records
+
+    def _remembered_zotero(self, notes: list[str]) -> list[Record]:
+        if not self._zotero_permit().exists():
+            notes.append(_NOT_ALLOWED)
+            return []
+        try:
+            return self._read_catalog(ZOTERO, notes)
+        except ServiceError as error:
+            notes.append(f"Checked without the Zotero catalog. {error}")
+            return []
+
+    def _zotero_permit(self) -> Path:
+        """A file in the user's own config folder, which says that they chose Zotero for this project.
+
+        refs/ cannot say so: it may be a stranger's, and what matches is written to it, to be committed and sent back.
+        """
+        from hashlib import sha256
+
+        return user_settings.config_file().with_name("zotero") / sha256(bytes(self.folder.resolve())).hexdigest()[:32]
+
+    def _allow_zotero(self, allowed: bool) -> None:
+        permit = self._zotero_permit()
+        try:
+            if allowed:
+                permit.parent.mkdir(parents=True, exist_ok=True)
+                permit.write_bytes(bytes(self.folder))
+            else:
+                permit.unlink(missing_ok=True)
+        except OSError as error:
+            raise UsageError(f"{permit} cannot be written ({error.strerror}): use --catalog=zotero instead") from None
+
+    def _portable(self, file: str) -> str:
+        remedy = "copy it into the project, or name it each time with --catalog"
+        return project.portable(self.folder, project.inside(self.folder, self._path(file), remedy))
 
     def _read_catalog(self, name: str, notes: list[str]) -> list[Record]:
+        if not _is_zotero(name):
+            return self._read_catalog_file(name, notes)
+        from refkeeper_nb.research.zotero import catalog
+
+        return catalog.records()
+
+    def _read_catalog_file(self, name: str, notes: list[str]) -> list[Record]:
         from refkeeper_nb.conversation import read_text
         from refkeeper_nb.extract.bibtex import read_bibtex
         from refkeeper_nb.extract.csl import read_csl
@@ -97,7 +152,7 @@ class Checking(Commands):
         path = self._path(name)
         reader = {".bib": read_bibtex, ".ris": read_ris, ".json": read_csl}.get(path.suffix.lower())
         if reader is None:
-            raise UsageError(f"{name} cannot be a catalog: name a .bib, .ris or CSL-JSON (.json) file")
+            raise UsageError(f"{name} cannot be a catalog: name a .bib, .ris or CSL-JSON (.json) file, or zotero")
         bibliography = reader(read_text(path))
         notes += [f"Catalog {name}, line {broken.line}, was skipped: {broken.reason}" for broken in bibliography.broken]
         if not bibliography.items:
@@ -105,3 +160,7 @@ class Checking(Commands):
         for item in bibliography.items:
             item.record.source = f"catalog {path.name}"
         return [item.record for item in bibliography.items]
+
+
+def _is_zotero(name: object) -> bool:
+    return str(name).lower() == ZOTERO

@@ -34,6 +34,14 @@ SCHOLAR_PAGE = 10
 CITE_STYLES = ("ieee", "apa", "vancouver", "nature", "numbered")
 SHORTEST_TEXT, LONGEST_TEXT = 100, 10_000
 
+_NUMBERS = {
+    "available": ("credits", "total_available"),
+    "permanent": ("credits", "permanent"),
+    "left_this_month": ("credits", "member_monthly_remaining"),
+    "limit_of_this_key": ("api_key", "credit_limit"),
+    "used_by_this_key": ("api_key", "credits_used"),
+    "left_for_this_key": ("api_key", "credits_remaining"),
+}
 _REFUSALS = {
     401: f"refused the key: correct it with `config {KEY}`",
     402: "has too few credits left on this key: see `credits`",
@@ -84,10 +92,13 @@ def spent_today(client: Client) -> float:
     return number(client.cache.get("credits", _today())) or 0
 
 
-async def account(client: Client) -> dict[str, Any]:
-    """The balance and the membership. This call is free."""
+async def account(client: Client) -> tuple[dict[str, float | None], str]:
+    """Numbers of credits by name, and the membership in a few words. This call is free."""
     reply, _ = await _call(client, "/api/credits", None, QUICK, "credits")
-    return reply
+    numbers = {name: number(fields.dig(reply, *path)) for name, path in _NUMBERS.items()}
+    plan, status, end = (fields.raw(fields.dig(reply, "membership", name)) for name in ("plan", "status", "period_end"))
+    membership = ", ".join(filter(None, (plan, status, end and f"until {end[:10]}")))
+    return numbers | {"spent_here_today": spent_today(client)}, membership
 
 
 async def scholar_search(

@@ -54,10 +54,14 @@ class _Found(msgspec.Struct):
 async def search(client: Client, query: str, limit: int, seconds: float) -> list[Passage]:
     if not 1 <= limit <= MOST_PASSAGES:
         raise UsageError(f"--limit takes a number from 1 to {MOST_PASSAGES}")
+    if not query.strip():
+        raise UsageError("There is nothing to search for: give some words")
     return (await _call(client, "cited_search", {"query": query, "limit": limit}, _Found, seconds)).passages
 
 
 async def ask(client: Client, question: str, session: str, seconds: float) -> Answer:
+    if not question.strip():
+        raise UsageError("There is nothing to ask: give a question")
     arguments = {"question": question} | ({"sessionId": session} if session else {})
     return await _call(client, "cited_ask", arguments, Answer, seconds)
 

@@ -1,0 +1,87 @@
+"""Asking a Cited installation about its documents."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from refkeeper_nb.commands.base import command
+from refkeeper_nb.commands.papers import Finding
+from refkeeper_nb.commands.results import Result, count
+from refkeeper_nb.view import Cell, View
+
+if TYPE_CHECKING:
+    from refkeeper_nb.services.cited import Passage
+
+
+@dataclass(kw_only=True, repr=False)
+class PassagesResult(Result):
+    passages: list[Passage]
+
+    def view(self) -> View:
+        return self._view("")
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [msgspec.structs.asdict(passage) for passage in self.passages]
+
+    def _view(self, intro: str) -> View:
+        rows = [(f"[{each.n}]", Cell(each.excerpt, details=[_where(each)])) for each in self.passages]
+        return View(self.summary, ("#", "Passage"), rows, notes=self.notes, intro=intro)
+
+
+@dataclass(kw_only=True, repr=False)
+class AnswerResult(PassagesResult):
+    status: str  # answered, or refused if the documents do not hold the answer
+    answer: str
+
+    def view(self) -> View:
+        return self._view(self.answer)
+
+
+class CitedDocuments(Finding):
+    @command
+    def cited_search(self, query: str, *, limit: int = 5, timeout: float = 30) -> PassagesResult:
+        """Find passages in the documents of your Cited installation.
+
+        It needs CITED_URL and CITED_MCP_TOKEN. No language model is called.
+
+        Args:
+            query: What to look for.
+            limit: How many passages to show, up to 8.
+            timeout: Seconds to wait.
+
+        Examples:
+            cited search price of a tune-up
+        """
+        from refkeeper_nb.services import cited
+
+        passages = self._online(lambda client: cited.search(client, query, limit, timeout))
+        return PassagesResult(summary=f"{count(len(passages), 'passage')} in Cited.", passages=passages)
+
+    @command
+    def cited_ask(self, question: str, *, session: str = "", timeout: float = 30) -> AnswerResult:
+        """Have your Cited installation answer from its documents, with numbered passages.
+
+        It needs CITED_URL and CITED_MCP_TOKEN. The installation's own language model writes the answer.
+
+        Args:
+            question: What to ask.
+            session: A name under which Cited stores the exchange. Without one it stores nothing.
+            timeout: Seconds to wait.
+
+        Examples:
+            cited ask How much is a tune-up?
+        """
+        from refkeeper_nb.services import cited
+
+        found = self._online(lambda client: cited.ask(client, question, session, timeout))
+        answered = f"Cited answered from {count(len(found.citations), 'passage')}."
+        summary = answered if found.status == "answered" else "Cited found no answer in its documents."
+        return AnswerResult(summary=summary, status=found.status, answer=found.answer, passages=found.citations)
+
+
+def _where(passage: Passage) -> str:
+    position = "" if passage.position is None else f"position {passage.position}"
+    return " · ".join(filter(None, (passage.document, passage.heading, position)))

@@ -1,0 +1,408 @@
+"""The user's Zotero library. Nothing in it is ever changed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from refkeeper_nb.commands.base import FilePath, command
+from refkeeper_nb.commands.papers import Finding
+from refkeeper_nb.commands.results import count
+from refkeeper_nb.commands.zotero_results import (
+    AttachmentResult,
+    ChangesResult,
+    ChildrenResult,
+    EvidenceResult,
+    ExportedResult,
+    ItemResult,
+    ItemsResult,
+    ListingResult,
+)
+from refkeeper_nb.errors import InputError, UsageError
+from refkeeper_nb.library import project
+
+if TYPE_CHECKING:
+    from refkeeper_nb.research.zotero.children import Family
+    from refkeeper_nb.services.zotero import Shelf
+
+Tag = Annotated[str, "whole"]
+ChildKind = Literal["notes", "attachments", "annotations"]
+
+MOST_ROWS = 1000
+
+
+class ZoteroLibrary(Finding):
+    @command
+    def zotero_search(
+        self,
+        query: str = "",
+        *,
+        everything: bool = False,
+        library: str = "",
+        collection: str = "",
+        saved_search: str = "",
+        publications: bool = False,
+        type: Sequence[str] = (),
+        tag: Sequence[Tag] = (),
+        any_tag: bool = False,
+        without_tag: Sequence[Tag] = (),
+        trashed: bool = False,
+        sort: Literal["modified", "added", "date", "title", "creator"] = "modified",
+        direction: Literal["", "asc", "desc"] = "",
+        limit: int = 10,
+        offset: int = 0,
+        save: Sequence[str] = (),
+    ) -> ItemsResult:
+        """Search your Zotero library.
+
+        The other zotero commands take an item's key, or its row number in the last search.
+
+        Args:
+            query: Words of the title, a creator's name or the year.
+            everything: Also look in every other field, in notes and in the text of attached files.
+            library: A group's name or id. By default your own library.
+            collection: Only in this collection: its name, path or key.
+            saved_search: Only among what this saved search finds.
+            publications: Only in My Publications.
+            type: Only these item types, such as journalArticle or book.
+            tag: Only items with this tag. Repeat it to require several.
+            any_tag: One of the tags is enough.
+            without_tag: Leave out items with this tag.
+            trashed: Include the trash.
+            sort: What to order by.
+            direction: By default the newest first, or from A to Z.
+            limit: How many items to show.
+            offset: How many items to skip.
+            save: Check and store these rows of the list that the same search showed: 1,3 or 2-5 or all.
+
+        Examples:
+            zotero search risk --type=journalArticle
+            zotero search "sample size" --everything --collection=Thesis
+            zotero search --tag="to cite" --save=all
+        """
+        from refkeeper_nb.research.zotero import finding, items, naming
+        from refkeeper_nb.services.zotero import connect
+
+        _check_stretch(limit, offset)
+        search = finding.Search(
+            words=query.strip(),
+            everything=everything,
+            collection=collection,
+            saved_search=saved_search,
+            publications=publications,
+            types=_listed(type),
+            tags=_listed(tag),
+            any_tag=any_tag,
+            without_tags=_listed(without_tag),
+            trashed=trashed,
+            sort=sort,
+            direction=direction,
+        )
+
+        def find() -> ItemsResult:
+            with connect() as zotero:
+                shelf = naming.library(zotero, library)
+                keys = finding.matching_keys(shelf, search)
+                rows = shelf.items(keys[offset : offset + limit])
+            refs = [shelf.ref(row.key) for row in rows]
+            naming.remember_rows(self.folder, refs, offset)
+            onward = offset + limit if offset + limit < len(keys) else None
+            notes = [f"More: --offset={onward}."] if onward else []
+            if search.words and not keys and not everything:
+                notes.append("Titles, creators and years were searched: --everything looks further.")
+            return ItemsResult(
+                summary=f"{_part(len(rows), len(keys), 'item')} in Zotero" + (f" for “{query}”." if query else "."),
+                notes=notes,
+                records=list(map(items.record_of, rows)),
+                refs=refs,
+                tags=list(map(items.tags_of, rows)),
+                offset=offset,
+                next_offset=onward,
+                total=len(keys),
+            )
+
+        return self._listing(("zotero search", library, search, limit, offset), ItemsResult, find, save)
+
+    @command
+    def zotero_browse(
+        self,
+        kind: Literal["libraries", "collections", "searches", "tags", "types", "fields"] = "collections",
+        match: str = "",
+        *,
+        library: str = "",
+        collection: str = "",
+        items: str = "",
+        type: str = "",
+        limit: int = 100,
+        offset: int = 0,
+    ) -> ListingResult:
+        """List Zotero's libraries, collections, saved searches, tags, item types or fields.
+
+        Args:
+            kind: What to list.
+            match: Only names that hold this text.
+            library: A group's name or id. By default your own library.
+            collection: Only the collections below this one, or the tags used in it.
+            items: Only the tags of items that these words find.
+            type: Only the fields, and kinds of creator, of this item type.
+            limit: How many rows to show.
+            offset: How many rows to skip.
+
+        Examples:
+            zotero browse collections
+            zotero browse tags --collection=Thesis
+            zotero browse fields --type=book
+        """
+        from refkeeper_nb.research.zotero import finding, naming
+        from refkeeper_nb.services.zotero import connect
+
+        _check_stretch(limit, offset)
+        fitting = {"collection": ("collections", "tags"), "items": ("tags",), "type": ("fields",)}
+        for option, value in {"collection": collection, "items": items, "type": type}.items():
+            if value and kind not in fitting[option]:
+                raise UsageError(f"--{option} narrows only {' and '.join(fitting[option])}: leave it out")
+        with connect() as zotero:
+            shelf = naming.library(zotero, library)
+            listings: dict[str, tuple[str, Callable[[], finding.Listing]]] = {
+                "libraries": ("library", lambda: finding.libraries(zotero)),
+                "collections": ("collection", lambda: finding.collections(shelf, collection)),
+                "searches": ("saved search", lambda: finding.saved_searches(shelf)),
+                "tags": ("tag", lambda: finding.tags(shelf, collection, items)),
+                "types": ("item type", lambda: finding.types(zotero)),
+                "fields": ("field", lambda: finding.item_fields(zotero, type)),
+            }
+            if kind not in listings:
+                raise UsageError(f"zotero browse takes {', '.join(listings)}")
+            noun, listing = listings[kind]
+            found = [row for row in listing() if match.casefold() in row["name"].casefold()]
+        shown, onward = found[offset : offset + limit], offset + limit if offset + limit < len(found) else None
+        plural = {"libraries": "libraries", "searches": "saved searches"}.get(kind, "")
+        return ListingResult(
+            summary=f"{_part(len(shown), len(found), noun, plural)} in Zotero.",
+            notes=[f"More: --offset={onward}."] if onward else [],
+            listed=shown,
+            total=len(found),
+            next_offset=onward,
+        )
+
+    @command
+    def zotero_get(
+        self, item: str, *, fields: Sequence[str] = (), include: Sequence[ChildKind] = (), save: bool = False
+    ) -> ItemResult:
+        """Show one Zotero item.
+
+        Args:
+            item: Its key, its zotero:// link, or its row number in the last search.
+            fields: Zotero's names of the fields to show, or all.
+            include: Also show these.
+            save: Check the item and store it.
+
+        Examples:
+            zotero get 1 --include=notes,annotations
+            zotero get X42A7DEE --fields=all
+        """
+        from refkeeper_nb.research.zotero import items
+
+        notes: list[str] = []
+        with self._family(item) as family:
+            row, ref = family.item, family.shelf.ref(family.item.key)
+            children = family.children(_listed(include) if row.is_work else [f"{row.kind}s", *_listed(include)], notes)
+        if save and not row.is_work:
+            raise UsageError(f"{ref} is a Zotero {row.kind}, not a work: nothing was saved")
+        result = ItemResult(
+            summary=f"Zotero {row.kind} {ref}" + (", in the trash." if row.data.get("deleted") else "."),
+            notes=notes,
+            records=[items.record_of(row)] * row.is_work,
+            refs=[ref] * row.is_work,
+            tags=[items.tags_of(row)] * row.is_work,
+            whole_abstracts=not fields,
+            fields=items.fields_of(row, _listed(fields)),
+            children=children,
+        )
+        if save:
+            saved = self.save_records(result.records)
+            result.summary, result.entries, result.notes = saved.summary, saved.entries, saved.notes
+        return result
+
+    @command
+    def zotero_children(self, item: str, *, include: Sequence[ChildKind] = ()) -> ChildrenResult:
+        """List a Zotero item's notes and attachments, and the annotations in its files.
+
+        Args:
+            item: Its key, its zotero:// link, or its row number in the last search.
+            include: Only these.
+
+        Examples:
+            zotero children 1
+            zotero children X42A7DEE --include=annotations
+        """
+        from refkeeper_nb.research.zotero.children import KINDS
+
+        notes: list[str] = []
+        kinds = _listed(include) or KINDS
+        with self._family(item) as family:
+            children = family.children(kinds, notes)
+        numbers = Counter(f"{child.kind}s" for child in children)
+        tally = ", ".join(count(numbers[kind], kind[:-1]) for kind in kinds)
+        return ChildrenResult(summary=f"“{family.title}”: {tally}.", notes=notes, children=children)
+
+    @command
+    def zotero_retrieve(
+        self,
+        item: str,
+        query: str,
+        *,
+        source: Sequence[Literal["annotations", "notes", "abstract", "fulltext"]] = (),
+        attachment: Sequence[str] = (),
+        limit: int = 4,
+    ) -> EvidenceResult:
+        """Find the passages of a Zotero item that best fit some words.
+
+        Passages are ranked by BM25, so they share words with the query. They need not agree with it.
+
+        Args:
+            item: Its key, its zotero:// link, or its row number in the last search. Part several by commas.
+            query: What to look for.
+            source: Look only here.
+            attachment: The keys of the files to read, or all. By default the main one.
+            limit: How many passages to show.
+
+        Examples:
+            zotero retrieve 1 methodology --source=fulltext,notes
+            zotero retrieve 1,2,3 sample size --attachment=all
+        """
+        from refkeeper_nb.research.zotero.children import Family
+        from refkeeper_nb.research.zotero.evidence import best_passages
+
+        _check_stretch(limit)
+        notes: list[str] = []
+        with self._places([item]) as places:
+            families = [Family(*place) for place in places]
+            passages = best_passages(families, query, _listed(source), _listed(attachment), limit, notes)
+        where = count(len(families), "item") if families[1:] else f"“{families[0].title}”"
+        summary = f"{count(len(passages), 'passage')} for “{query}” in {where}."
+        return EvidenceResult(summary=summary, notes=list(dict.fromkeys(notes)), passages=passages)
+
+    @command
+    def zotero_changes(
+        self,
+        *,
+        since: str = "",
+        library: str = "",
+        include: Sequence[Literal["items", "collections", "searches", "fulltext", "deleted"]] = (),
+    ) -> ChangesResult:
+        """Show what was added, changed or deleted in Zotero since you last asked.
+
+        Args:
+            since: The cursor that an earlier call gave, or a library version.
+            library: A group's name or id. By default your own library.
+            include: Show only these.
+
+        Examples:
+            zotero changes
+            zotero changes --include=items,deleted
+        """
+        from refkeeper_nb.research.zotero import changes, naming
+        from refkeeper_nb.services.zotero import connect
+
+        with connect() as zotero:
+            found = changes.changes(naming.library(zotero, library), str(since))
+        wanted = set(_listed(include))
+        shown = [each for each in found.changes if not wanted or {each.kind, each.change} & wanted]
+        summary = f"{count(len(shown), 'change')} in Zotero since {found.since}."
+        return ChangesResult(
+            summary=summary if found.since else f"Noted the state of {count(found.items, 'item')} in Zotero.",
+            notes=[*found.notes, f"The next `zotero changes` starts from here, as will --since={found.cursor}."],
+            changes=shown,
+            since=found.since,
+            cursor=found.cursor,
+        )
+
+    @command
+    def zotero_attachment(self, item: str) -> AttachmentResult:
+        """Give the path of a Zotero item's file, or the address of its link.
+
+        Args:
+            item: The key, zotero:// link or row number of an item, or the key of one of its attachments.
+
+        Examples:
+            zotero attachment 1
+        """
+        from refkeeper_nb.research.zotero.children import locate_attachment
+
+        with self._family(item) as family:
+            if not family.attachments:
+                raise InputError(f"“{family.title}” has no attachment in Zotero")
+            notes: list[str] = []
+            row, path = locate_attachment(family, notes)
+        url = "" if path else row.text("url")
+        ref, kind = family.shelf.ref(row.key), row.text("contentType")
+        return AttachmentResult(summary=str(path or url), notes=notes, ref=ref, content_type=kind, path=path, url=url)
+
+    @command
+    def zotero_export(
+        self,
+        *items: str,
+        format: Literal["bibtex", "biblatex", "ris", "csljson", "bibliography", "citation"] | None = None,
+        style: str = "",
+        locale: str = "",
+        out: FilePath = "",
+    ) -> ExportedResult:
+        """Have Zotero export items, or format them in one of its citation styles.
+
+        Args:
+            items: Keys, zotero:// links, or row numbers in the last search.
+            format: By default BibTeX, or a bibliography if a style is named, or what the ending of --out says.
+            style: A style's id, such as apa or nature. Zotero downloads one that it lacks.
+            locale: The language of the style, such as en-GB or zh-CN.
+            out: Write to this file. One that refkeeper did not write is never overwritten.
+
+        Examples:
+            zotero export 1 2 3
+            zotero export X42A7DEE --style=apa
+            zotero export 1,2 --format=biblatex --out=zotero.bib
+        """
+        from refkeeper_nb.library.exports import write_exports
+        from refkeeper_nb.research.zotero.exporting import export
+
+        file = self._path(out).resolve() if out else None
+        by_ending = {".ris": "ris", ".json": "csljson"}.get(file.suffix.lower() if file else "", "bibtex")
+        with self._places(items) as places:
+            text = export(places, format or ("bibliography" if style else by_ending), style, locale)
+        if file:
+            write_exports(self.library, {file: f"{text}\n".encode()})
+        where = f" to {project.shown(self.folder, file)}" if file else ""
+        summary = f"Exported {count(len(places), 'item')}{where} as Zotero has them, unchecked."
+        return ExportedResult(summary=summary, text=text, file=file)
+
+    @contextmanager
+    def _places(self, items: Sequence[str]) -> Iterator[list[tuple[Shelf, str]]]:
+        from refkeeper_nb.research.zotero.naming import locate
+        from refkeeper_nb.services.zotero import connect
+
+        with connect() as zotero:
+            yield locate(zotero, self.folder, items)
+
+    @contextmanager
+    def _family(self, item: str) -> Iterator[Family]:
+        from refkeeper_nb.research.zotero.children import Family
+
+        with self._places([item]) as places:
+            if places[1:]:
+                raise UsageError("This command takes one item: run it for each")
+            yield Family(*places[0])
+
+
+def _listed(values: Sequence[str]) -> list[str]:
+    return [values] if isinstance(values, str) else list(values)
+
+
+def _check_stretch(limit: int, offset: int = 0) -> None:
+    if not 1 <= limit <= MOST_ROWS or offset < 0:
+        raise UsageError(f"--limit takes a number from 1 to {MOST_ROWS:,}" if offset >= 0 else "--offset starts at 0")
+
+
+def _part(shown: int, total: int, noun: str, plural: str = "") -> str:
+    return (f"{shown:,} of " if shown < total else "") + count(total, noun, plural)
