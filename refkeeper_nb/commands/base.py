@@ -14,6 +14,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -92,7 +93,14 @@ class Commands:
         return Library(self.folder)
 
     def _path(self, name: str | os.PathLike[str]) -> Path:
-        return self.folder / Path(name).expanduser()
+        try:
+            path = self.folder / Path(name).expanduser()
+            with suppress(FileNotFoundError, NotADirectoryError, PermissionError):  # each command has its own words
+                path.stat()
+        except (OSError, ValueError, RuntimeError) as error:
+            cause = getattr(error, "strerror", error)
+            raise UsageError(f"{os.fspath(name)[:100]!r} is not a usable path ({cause}): name another") from None
+        return path
 
     def _named_model(self) -> Model | ModelFunction | str:
         """The user's choice, or "". An API key alone is no choice: it may be there for another program."""

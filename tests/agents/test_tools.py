@@ -5,11 +5,12 @@ from typing import Literal
 
 import pytest
 from fake_registries import FakeRegistries
-from scenario import ALL, DEEP, DEEP_LINE, INVENTED, NEAR_MISS, WRONG_PAGES, capture, snapshot, statuses
+from scenario import ALL, DEEP, DEEP_LINE, INVENTED, NEAR_MISS, WRONG_PAGES, article, capture, snapshot, statuses
 
 from refkeeper_nb import Keeper
 from refkeeper_nb.commands.base import FilePath, billed, command
 from refkeeper_nb.commands.entries import EntriesResult
+from refkeeper_nb.commands.papers import PapersResult
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.commands.schema import commands_of
 from refkeeper_nb.errors import UsageError
@@ -50,6 +51,9 @@ def test_nothing_offered_wipes_vouches_or_spends():
     names = {each.name for tool in tools.values() for each in tool.parameters}
     assert not {"catalog", "manual", "accept", "payload", "include_quarantine", "include_unverified"} & names
     assert not [each for tool in tools.values() for each in tool.parameters if "scholar" in str(each.choices)]
+    allowed = offered_tools(allow_credits=True)
+    assert set(allowed) - set(tools) == {"ref_draw"}
+    assert "'scholar'" in str(allowed["ref_search"].input_schema)
 
 
 class Later(AgentKeeper):
@@ -93,8 +97,9 @@ def test_no_file_is_read_outside(user, agent, name):
         agent("ref_capture", files=[name.replace("ABSOLUTE", str(secret))])
 
 
-@pytest.mark.parametrize("name", [".env", ".git/config", "a\0b"])
-def test_hidden_and_impossible_files_are_refused(agent, name):
+@pytest.mark.parametrize("name", [".env", ".git/config", "a\0b", "long" * 2000, "~no-such-user/a", "loop/../a.md"])
+def test_hidden_and_impossible_files_are_refused(user, agent, name):
+    (user.folder / "loop").symlink_to("loop")
     with pytest.raises(UsageError, match=r"is hidden|not a usable path"):
         agent("ref_verify", files=[name])
 
@@ -215,7 +220,16 @@ def test_the_list_comes_in_pages(user, agent):
     agent("ref_save", reference=[{"doi": record.doi} for record in ALL])
     pages = [agent("ref_list", limit=3, offset=offset) for offset in (0, 3)]
     assert [entry["key"] for page in pages for entry in page["entries"]] == sorted(statuses(user))
-    assert [page["notes"] for page in pages] == [["More: offset=3."], []]
+    assert [page["next_offset"] for page in pages] == [3, None]
+    assert [line[:6] for line in agent("ref_list", style="apa", limit=2)["formatted"]] == ["LeCun,", "Lorenz"]
+
+
+def test_a_page_that_was_cut_goes_on_where_it_ends():
+    records = [article("Title " * 60, "Li, Mei", 2020, f"10.5555/{number}") for number in range(500)]
+    page = PapersResult(summary="", records=records, offset=100, next_offset=600, notes=["More: --offset=600."])
+    data = replies.reply(page)
+    assert (data["next_offset"], data["notes"]) == (100 + len(data["records"]), [])
+    assert 0 < len(data["records"]) < 500
 
 
 def test_a_large_result_is_cut_and_keeps_its_problems():

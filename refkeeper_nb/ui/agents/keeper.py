@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.base import Key, command
+from refkeeper_nb.commands.curating import ListResult
 from refkeeper_nb.commands.entries import EntriesResult
 from refkeeper_nb.commands.exporting import Format
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library.project import project_root
 from refkeeper_nb.library.shelving import Shelver
 from refkeeper_nb.library.store import Library
+from refkeeper_nb.library.styles import Style
 from refkeeper_nb.records import ANNOTATION_FIELDS, Annotation, Entry
 from refkeeper_nb.research import annotation
 
@@ -22,6 +25,12 @@ if TYPE_CHECKING:
     from refkeeper_nb.conversation import Conversation
 
 SOURCE = "agent"  # of an agent's text, so that it never replaces the mentions and corrections of the user's own
+
+
+@dataclass(kw_only=True, repr=False)
+class ListPage(ListResult):
+    offset: int
+    next_offset: int | None
 
 
 def bounds_of(folder: Path) -> Path:
@@ -41,14 +50,11 @@ class AgentKeeper(Keeper):
         super().__init__(folder, **options)
         self._root = root.resolve()
         self.folder = self.confined(folder)
-        if not os.path.isdir(self.folder):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+        if not self.folder.is_dir():
             raise UsageError(f"{folder} is not a folder: name the one that holds the notebook")
 
     def confined(self, name: str | os.PathLike[str]) -> Path:
-        try:
-            path = super()._path(name).resolve()
-        except (OSError, ValueError, RuntimeError):
-            raise UsageError(f"{os.fspath(name)!r} is not a usable path: name a file in the project") from None
+        path = super()._path(name).resolve()
         if not path.is_relative_to(self._root):
             raise UsageError(f"{name} leads outside the project {self._root}: name a path inside it")
         if any(part.startswith(".") for part in path.relative_to(self._root).parts):
@@ -100,20 +106,27 @@ class AgentKeeper(Keeper):
 
     @command
     def list(  # type: ignore[override]
-        self, *, quarantine: bool = False, limit: int = 20, offset: int = 0
-    ) -> EntriesResult:
+        self, *, quarantine: bool = False, style: Style | None = None, limit: int = 10, offset: int = 0
+    ) -> ListPage:
         """Show the library, or the quarantine.
 
         Args:
             quarantine: Show the entries that failed the check.
+            style: Give the verified and manual entries as a reference list in this style.
             limit: How many entries to show.
             offset: How many entries to skip.
         """
         if min(limit, offset) < 0:
             raise UsageError("limit and offset take numbers from 0")
-        whole = super().list(quarantine=quarantine)
-        notes = whole.notes + [f"More: offset={offset + limit}."] * (offset + limit < len(whole.entries))
-        return EntriesResult(summary=whole.summary, entries=whole.entries[offset : offset + limit], notes=notes)
+        whole, end = super().list(quarantine=quarantine, style=style), offset + limit
+        return ListPage(
+            summary=whole.summary,
+            notes=whole.notes,
+            entries=[] if style else whole.entries[offset:end],
+            formatted=whole.formatted[offset:end],
+            offset=offset,
+            next_offset=end if end < len(whole.entries) else None,
+        )
 
     def _save(self, described: Sequence[Entry], catalog: Sequence[str] = ()) -> EntriesResult:
         for entry in described:

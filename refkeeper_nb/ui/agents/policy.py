@@ -8,12 +8,13 @@ from refkeeper_nb.commands.schema import Command, Parameter
 # - remove, which can empty the library a key at a time; catalog and dir, which change what the user's commands do.
 # - `catalog`, `manual`, `accept` and `use_published`: each settles on someone's word what a work is.
 # - `include_quarantine` and `include_unverified`, which would put an invented work into a .bib.
-# - `again`, and annotate's `limit`: calls to the user's model beyond the first.
+# - zotero export's `out`, which would put unchecked records in place of an export or a catalog.
+# - `again`, `refresh`, `max_mb` and the like, which lift the bounds on what a call costs the user.
 OFFERED = {
     "capture": "files text scope turns save dry_run include_tools chat",
     "verify": "files text doi arxiv isbn pmid title author year chat",
     "save": "reference",
-    "list": "quarantine limit offset",
+    "list": "quarantine style limit offset",
     "edit": "id summary relevance evidence caveats",
     "annotate": "ids",
     "promote": "ids",
@@ -22,6 +23,28 @@ OFFERED = {
     "status": "",
     "ping": "",
     "search": "query source mode year sort limit offset save",
+    "paper": "ids show source unlike pool limit offset save",
+    "author": "who papers source limit offset save",
+    "cite": "text file style year exclude save service at_least field venue",
+    "read": "paper offset max_chars section",
+    "download": "paper out",
+    "summarize": "paper language out background",
+    "translate": "paper to out background",
+    "survey": "topic library ids source year limit full_text language save out background",
+    "job": "number",
+    "draw": "prompt action image out model size aspect style language vectorize_mode",
+    "credits": "",
+    "cited search": "query limit",
+    "cited ask": "question",
+    "zotero search": "query everything library collection saved_search publications type tag any_tag without_tag "
+    "trashed sort direction limit offset save",
+    "zotero browse": "kind match library collection items type limit offset",
+    "zotero get": "item fields include save",
+    "zotero children": "item include",
+    "zotero retrieve": "item query source attachment limit",
+    "zotero changes": "since library include",
+    "zotero attachment": "item",
+    "zotero export": "items format style locale",
 }
 
 

@@ -8,19 +8,25 @@ from refkeeper_nb.commands.results import Result
 
 LIMIT = 40_000  # characters of JSON
 _MOST_ROWS, _INNER_TEXT, _INNER_ITEMS = 200, 400, 8
+_NAMING = ("text", "title", "DOI", "cell", "line")
 
 
-def reply(result: Result) -> dict[str, Any]:
-    """Details of rows go first, then rows and long texts from the end. `truncated` says what is missing."""
+def reply(result: Result, offset: int = 0) -> dict[str, Any]:
+    """Details of rows go first, then rows and long texts from the end. `truncated` says what is missing.
+
+    Entries with problems move to the front, so that a cut hides them last.
+    """
     data = result.to_json()
     if len(as_text(data)) <= LIMIT:
         return data
-    by_urgency = data | {"entries": sorted(data["entries"], key=_is_sound)} if "entries" in data else data
+    is_page = "next_offset" in data
+    if "entries" in data:
+        data["entries"] = [*map(_verdict, data["entries"] if is_page else sorted(data["entries"], key=_is_sound))]
     kept, length = _MOST_ROWS, LIMIT * 3 // 4
     while True:
-        cut = _cut(by_urgency if len(data.get("entries", ())) > kept else data, kept, length)
+        cut = _cut(data, kept, length)
         if len(as_text(cut)) <= LIMIT or not (kept or length):
-            return cut
+            return _continued(cut, data, data.get("offset", offset)) if is_page else cut
         kept = kept * 3 // 4
         if kept < _INNER_ITEMS:
             length = length * 3 // 4
@@ -35,18 +41,34 @@ def _is_sound(entry: dict[str, Any]) -> bool:
     return entry["status"] in ("verified", "manual") and not entry["corrections"] and not alarming
 
 
+def _verdict(entry: dict[str, Any]) -> dict[str, Any]:
+    """A hundred verdicts are worth more than a dozen whole records."""
+    works = {name: entry[name] or {} for name in ("cited", "record")}
+    named = {name: {field: work[field] for field in _NAMING if field in work} or None for name, work in works.items()}
+    return {name: entry[name] for name in ("key", "status", "reason", "corrections", "warnings")} | named
+
+
 def _cut(data: dict[str, Any], rows: int, length: int) -> dict[str, Any]:
     cut: dict[str, Any] = {}
-    missing = ["long texts and lists within rows end in …"]
+    missing = ["rows lack details"]
     for name, value in data.items():
         if isinstance(value, list):
             cut[name] = [_brief(row) for row in value[:rows]]
         else:
             cut[name] = value[:length] if isinstance(value, str) else _brief(value)
         if isinstance(value, list | str) and len(cut[name]) < len(value):
-            order = ", those with problems first" if name == "entries" else ""
-            missing.append(f"{name} has {len(cut[name])} of {len(value)}{order}")
+            missing.append(f"{name} has {len(cut[name])} of {len(value)}")
     return cut | {"truncated": f"Too large to show whole: {'; '.join(missing)}. Ask for less at a time to see all."}
+
+
+def _continued(cut: dict[str, Any], whole: dict[str, Any], offset: int) -> dict[str, Any]:
+    """The next page starts where the cut one ends, so that nothing is skipped."""
+    lists = [name for name, value in whole.items() if isinstance(value, list) and name != "notes"]
+    name = next((name for name in ("text", *lists) if whole.get(name)), "")  # what `offset` counts
+    if not name or len(cut[name]) == len(whole[name]):
+        return cut
+    notes = [note for note in cut["notes"] if not note.startswith("More:")]
+    return cut | {"next_offset": offset + len(cut[name]), "notes": notes}
 
 
 def _brief(value: Any) -> Any:

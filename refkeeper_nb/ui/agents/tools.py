@@ -54,7 +54,7 @@ class Tool:
             if parameter.role == "path" and (value := values.get(parameter.name)):
                 for name in value if parameter.many else [value]:
                     keeper.confined(name)
-        return reply(self.command.call(keeper, values))
+        return reply(self.command.call(keeper, values), values.get("offset", 0))
 
     def help_on(self, parameter: Parameter) -> str:
         return (self.command.name in _DESCRIPTIONS and _HELPS.get(parameter.name)) or parameter.help
