@@ -77,17 +77,13 @@ def title(evidence: Evidence) -> str:
 def dblp(evidence: Evidence) -> str:
     """DBLP takes one query in ten seconds, so it is asked at once about whatever it may be needed for.
 
-    That includes a conference paper whose DOI may prove wrong, and a preprint that may have been published since.
+    That includes a conference paper whose DOI may yet prove wrong, and a preprint that may have been published since.
     """
-    citation = evidence.citation
-    if not citation.title:
-        owner = evidence.owners.get("arxiv")
-        return owner.record.title if owner and owner.is_work and not owner.record.published_doi else ""
-    if (owner := evidence.owners.get("doi")) and not is_open(evidence) and not owner.record.is_preprint:
-        has_doubts = owner.authors_difference or (citation.venue and owner.venue is None)
-        if not (owner.is_work and has_doubts):
-            return ""
-    return citation.title if coverage.may_be_in_dblp(citation) else ""
+    citation, best = evidence.citation, evidence.best
+    if not coverage.may_be_in_dblp(citation):
+        return ""
+    has_doubts = best and (best.is_aggregated or best.authors_difference or (citation.venue and not best.venue))
+    return citation.title if has_doubts and citation.title else openalex(evidence)
 
 
 def openalex(evidence: Evidence) -> str:

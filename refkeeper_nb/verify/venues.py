@@ -84,7 +84,7 @@ def _full_names() -> list[tuple[Venue, str]]:
 
 
 def _is_name_of(form: str, full: str, *, is_meeting: bool) -> bool:
-    """ "Machine Learning" is a journal, and "Conference on Machine Learning" is not that journal."""
+    """The journal "Machine Learning" is not the "Conference on Machine Learning"."""
     ours, theirs = _topic(form), _topic(full)
     if not ours or ours[-1][0] != theirs[-1][0]:
         return False
@@ -105,7 +105,7 @@ def _acronyms(name: str) -> list[str]:
 
 
 def _is_track(name: str) -> bool:
-    """ "NeurIPS Datasets and Benchmarks" is part of NeurIPS; "JAMA Oncology" and "BMJ Open" are not JAMA and BMJ."""
+    """As "NeurIPS Datasets and Benchmarks" is part of NeurIPS, while "JAMA Oncology" is not JAMA."""
     return any(venue.in_dblp for word in words(name) if (venue := _by_acronym().get(word)))
 
 
@@ -153,7 +153,7 @@ def _same_word(x: str, y: str) -> bool:
 
 
 def _is_acronym_of(short: str, long: str) -> bool:
-    """ "JACS", "ICERECT", or the "(ICERECT)" at the end of the full name."""
+    """By its initials, as "JACS" is, or because the full name holds the acronym."""
     topic = _topic(_ASIDE.sub("", short))
     if len(topic) != 1 or not _is_acronym(short):
         return False
