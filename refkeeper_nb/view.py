@@ -90,12 +90,12 @@ class View:
         root = '<div class="refkeeper rk-view tex2jax_ignore mathjax_ignore">'
         return f"{root}<style>{_CSS}</style>{''.join(parts)}</div>"
 
-    def capped(self) -> View:
+    def capped(self, limit: int = HTML_ROWS) -> View:
         """With no more rows than a notebook should carry."""
-        if len(self.rows) <= HTML_ROWS:
+        if len(self.rows) <= limit:
             return self
-        note = f"Showing {HTML_ROWS} of {len(self.rows):,} rows. --json and .to_frame() give them all."
-        return replace(self, rows=self.rows[:HTML_ROWS], notes=[note, *self.notes])
+        note = f"Showing {limit} of {len(self.rows):,} rows. --json and .to_frame() give them all."
+        return replace(self, rows=self.rows[:limit], notes=[note, *self.notes])
 
     def _cells(self) -> list[list[Cell]]:
         return [[cell if isinstance(cell, Cell) else Cell(str(cell)) for cell in row] for row in self.rows]

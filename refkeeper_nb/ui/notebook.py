@@ -24,6 +24,7 @@ from refkeeper_nb.ui.parser import parse
 from refkeeper_nb.ui.progress import ProgressDisplay
 from refkeeper_nb.ui.terminal import progress_line
 from refkeeper_nb.ui.words import split
+from refkeeper_nb.view import HTML_ROWS
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from refkeeper_nb.ui.panel import Panel
     from refkeeper_nb.ui.panel.frame import Frame
 
+GLIMPSE = 30  # rows of the library that a bare %refs leaves in the saved notebook
 LIVE_PANELS = 5  # of each kind; an older one gives way to its static table
 
 # Once the kernel is gone, JupyterLab has only "model not found" to show for the panel before this table.
@@ -108,7 +110,7 @@ class Notebook:
             status = panel.keeper.status()
             panel.notice.tell(status)
             result = EntriesResult(summary=status.summary, notes=status.notes, entries=panel.listing.listed)
-            self._show_twin(result)
+            self._show_twin(result, GLIMPSE)
         return result
 
     def _open_panel(self) -> Panel:
@@ -125,9 +127,9 @@ class Notebook:
         if len(alike) > LIVE_PANELS:
             alike.popleft().close()
 
-    def _show_twin(self, result: Result) -> None:
+    def _show_twin(self, result: Result, rows: int = HTML_ROWS) -> None:
         """A widget does not outlive its kernel, so a static table follows it for the saved notebook."""
-        view = result.view().capped()
+        view = result.view().capped(rows)
         display({"text/html": _TWIN.format(view.html()), "text/plain": view.text()}, raw=True)
         self._shown = result
 

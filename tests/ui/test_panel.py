@@ -127,6 +127,13 @@ def test_filters_search_and_sorting(screen):
     assert not screen.keys and "No reference fits" in screen.text
 
 
+def test_a_search_outlasts_an_emptied_library(screen, panel, keeper):
+    screen.find("Search").value = "deep"
+    keeper.remove(all=True, yes=True)
+    panel.refresh()
+    assert "No references yet" in screen.text and "went wrong" not in screen.text
+
+
 def test_export_writes_the_ticked_rows_and_offers_the_same_bytes(screen, keeper):
     screen.row("wakefield1998ileal").find("Export").value = False
     screen.find("Folder").value = "paper"

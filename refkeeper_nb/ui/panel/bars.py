@@ -22,12 +22,13 @@ _FILTERS = ("", "verified", "corrected", "manual", "unverified", "quarantined", 
 class CaptureBar:
     def __init__(self, panel: Panel) -> None:
         self._panel, kit = panel, panel.kit
-        self._title = kit.html("rk-grow")
+        self._title = kit.html()
         self._scope = kit.field("Dropdown", lambda _: self.draw(), description="Scope")
         self._turns = kit.field("BoundedIntText", None, "rk-turns", description="N", value=5, min=1, max=9999)
         capture = kit.button("Capture & save", self._capture, "rk-primary")
         language = kit.button("中文", panel.switch_language, "rk-quiet", tooltip="切换到中文")
-        self.widget = kit.box("rk-bar rk-top", self._title, self._scope, self._turns, capture, language)
+        controls = kit.box("rk-bar", self._scope, self._turns, capture)
+        self.widget = kit.box("rk-bar rk-top", kit.box("rk-bar", self._title, language), controls)
 
     def draw(self) -> None:
         kit = self._panel.kit

@@ -61,7 +61,7 @@ def whereabouts(entry: Entry, say: Labels) -> str:
     lines = [_quote(_place(each, say), _in_sentence(each)) for each in mentions[:_SHOWN_MENTIONS]]
     if len(mentions) > _SHOWN_MENTIONS:
         lines.append(tag("rk-byline", say("and {count} more", count=len(mentions) - _SHOWN_MENTIONS)))
-    if cited.text:
+    if cited.text and not any(cited.text in each.sentence for each in mentions[:_SHOWN_MENTIONS]):
         lines.append(_quote(_place(cited, say), html_text(cited.text)))
     return tag("rk-heading", say("Where it is cited")) + "".join(lines) if lines else ""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from refkeeper_nb.records import Entry
 from refkeeper_nb.ui.badges import tag
@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 class Row:
     def __init__(self, panel: Panel, entry: Entry) -> None:
         self._panel, self.entry, kit = panel, entry, panel.kit
-        self.tick = kit.field("Checkbox", lambda ticked: panel.tick(self.entry, ticked), indent=False)
-        self.text = kit.html("rk-summary")
+        # A widget that starts with its first entry's values needs no second message.
+        self.tick = kit.field("Checkbox", lambda on: panel.tick(self.entry, on), indent=False, **self._tick_state())
+        self.text = kit.html("rk-summary", drawing.summary(entry, panel.say))
         self.accept = kit.button("Accept", lambda: panel.accept(self.entry, 1), "rk-primary rk-accept rk-hidden")
         self.toggle = kit.button("Details", lambda: panel.rows.toggle(self.entry), "rk-toggle")
         self._line = (self.tick, self.text, self.accept, self.toggle)
@@ -28,10 +29,14 @@ class Row:
 
     def draw(self, entry: Entry, beneath: list[Widget], is_open: bool) -> None:
         panel, kit, self.entry = self._panel, self._panel.kit, entry
-        kit.set(self.tick, value=panel.listing.is_ticked(entry), tooltip=panel.say("Export {key}", key=entry.key))
+        kit.set(self.tick, **self._tick_state())
         kit.set(self.text, value=drawing.summary(entry, panel.say))
         kit.set(self.accept, shown=len(entry.suggestions) == 1 and not (is_confirmed(entry) or is_open))
         kit.set(self.widget, children=(*self._line, *beneath), on=is_open, shown=True)
+
+    def _tick_state(self) -> dict[str, Any]:
+        panel, entry = self._panel, self.entry
+        return {"value": panel.listing.is_ticked(entry), "tooltip": panel.say("Export {key}", key=entry.key)}
 
 
 class Rows:
