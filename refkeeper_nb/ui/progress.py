@@ -78,7 +78,7 @@ class ProgressDisplay:
     def _html(self, step: Progress, button: str) -> str:
         say = self._say
         counted = f'<progress value="{step.done}" max="{step.total}"></progress>{step.done:,} / {step.total:,}'
-        bar = counted if step.total else "<progress></progress>"
+        bar = counted if step.total > 1 else "<progress></progress>"
         head = f"{tag('', say(step.label))}{bar}{button}"
         latest = "".join(
             f"<div>{status_badge(each, say)}{tag('rk-latest', title_of(each))}</div>" for each in self._latest

@@ -14,6 +14,7 @@ from sample_chat import CHAT, RECORDS, work
 from refkeeper_nb import Keeper
 from refkeeper_nb.commands.papers import PapersResult
 from refkeeper_nb.conversation import from_text
+from refkeeper_nb.library.formats.remarks import ORIGINS
 from refkeeper_nb.records import Citation, Correction, Entry, Mention, Name, Notice
 from refkeeper_nb.ui import labels
 from refkeeper_nb.ui.labels import Labels
@@ -173,7 +174,8 @@ def test_an_accepted_row_stays_in_its_place_and_gets_its_tick(screen, keeper):
 def test_an_open_row_shows_the_evidence(screen):
     page = screen.open("lecun2015deep").page
     assert [each.text for each in page.xpath("//table//del | //table//ins")] == ["346-354", "436-444"]
-    assert "Cell" not in page.text_content() and "Deep networks (LeCun et al., 2015)" in page.text_content()
+    assert screen.find("Evidence").description == "Evidence · from the conversation"
+    assert "Deep networks (LeCun et al., 2015)" in page.text_content()
     assert "\\cite{lecun2015deep}" in page.text_content()
 
 
@@ -321,6 +323,6 @@ def test_every_text_that_is_translated_has_its_chinese():
     asked = [call.args[0] for call in calls if re.search(r"\b(say|labels|button)$", ast.unparse(call.func))]
     texts = {each.value for each in asked if isinstance(each, ast.Constant) and re.search(r"\w", each.value)}
     assert len(texts) > 30
-    assert texts - labels.CHINESE.keys() == set()
+    assert (texts | set(ORIGINS.values())) - labels.CHINESE.keys() == set()
     for english, chinese in labels.CHINESE.items():
         assert sorted(re.findall(r"{\w+}", english)) == sorted(re.findall(r"{\w+}", chinese))

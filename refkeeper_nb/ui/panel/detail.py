@@ -12,6 +12,7 @@ from refkeeper_nb.commands.papers import failure_notes
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library.edits import field_text
+from refkeeper_nb.library.formats.remarks import ORIGINS
 from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
 from refkeeper_nb.text.markup import plain
 from refkeeper_nb.ui.badges import tag
@@ -55,7 +56,6 @@ class Detail:
                 "Textarea" if name in ANNOTATION_FIELDS else "Text",
                 partial(self._type, name),
                 f"rk-field rk-span{span}",
-                description=name,
             )
             for name, span in _FIELDS.items()
         }
@@ -93,7 +93,9 @@ class Detail:
         kit.set(self._papers.widget, shown=self._papers_for == entry.key)
         kit.set(self._reason, value=draft.get(_REASON, ""))
         for name, field in self._fields.items():
-            kit.set(field, value=draft.get(name, field_text(entry, name)))
+            origin = ORIGINS.get(entry.annotation.origin.get(name, ""))
+            label = f"{say(name)} · {say(origin)}" if origin else say(name)
+            kit.set(field, value=draft.get(name, field_text(entry, name)), description=label)
         self._draw_suggestions()
         self._draw_saving()
 
