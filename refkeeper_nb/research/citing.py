@@ -54,13 +54,15 @@ async def propose(
     hunt = _Hunt(client, years, unwanted)
     await hunt.search([claim for claim in claims if claim.words], FIRST_SOURCES, on_claim)
     await hunt.add_abstracts()
-    unmet = [claim for claim in claims if claim.words and not hunt.matches(claim)]
+    met = {claim: hunt.matches(claim) for claim in claims}
+    unmet = [claim for claim in claims if claim.words and not met[claim]]
     allowed = len(unmet) if settings.get(openalex.SERVICE.setting) else KEYLESS_SEARCHES
     await hunt.search(unmet[:allowed], SECOND_SOURCES, lambda: None)
     if hunt.error and not hunt.found:
         raise hunt.error
     notes = [f"OpenAlex was asked about only {allowed} of the claims: set OPENALEX_API_KEY to ask it about all."]
-    return Proposals({claim: hunt.matches(claim) for claim in hunt.found}, hunt.failed, notes * (len(unmet) > allowed))
+    found = {claim: met[claim] or hunt.matches(claim) for claim in hunt.found}
+    return Proposals(found, hunt.failed, notes * (len(unmet) > allowed))
 
 
 def matches(claim: Claim, records: Sequence[Record]) -> list[Match]:
@@ -81,6 +83,8 @@ def _fits(claim: Claim, record: Record) -> Iterator[tuple[str, float]]:
     """The passages that say enough, each with the share of the claim's words that it and the title hold."""
     wanted, title = claim.terms, set(ranking.terms(record.title))
     needed = max(2, min(3, len(wanted)), math.ceil(ENOUGH * min(len(wanted), SEARCH_WORDS)))
+    if len(wanted & title.union(ranking.terms(record.abstract))) < needed:
+        return
     for passage in ["", *_passages(record.abstract)]:
         shared = wanted.intersection(ranking.terms(passage))
         held = shared | (wanted & title)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from refkeeper_nb.errors import InputError
 from refkeeper_nb.research import ranking
@@ -15,15 +16,15 @@ SEARCH_WORDS = 12
 _MARK = re.compile(r"(?i)\\?\[(?:cite|citation needed)\\?\]")
 _END = re.compile(
     r"(?<!\bal)(?<!\b[A-Z])(?<!\b[ei]\.[ge])(?<!\b(?:cf|vs|pp|Dr|Eq|No|St))(?<!\bFig)(?<!\bapprox)"
-    r"[.!?]+[\"”’)*_]*(?:\s+(?![a-z]+\b)|$)|[。！？]+[”’）]*\s*|\n(?=\s*\n|\s*(?:[-*+]|\d+[.)])\s)"
+    r"(?<![.!?])[.!?]++[\"”’)*_]*(?:\s+(?![a-z]+\b)|$)|[。！？]+[”’）]*\s*|\n(?=[ \t\r]*\n|[ \t]*(?:[-*+]|\d+[.)])\s)"
 )
 _NOT_PROSE = re.compile(
     r"(?ims)^[ \t]*(?:#+[ \t]*|\*\*)?(?:references|bibliography|works cited|参考文献)[*:： \t]*$.*"
-    r"|^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|\$\$.*?\$\$|<!--.*?-->|\A---\n.*?\n---"
+    r"|^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|\$\$.*?\$\$|<!--.*?(?:-->|\Z)|\A---\n.*?\n---"
     r"|^[ \t]*(?:[#|%]|!\[|\\(?:(?:sub)*section|chapter|begin|end|usepackage|documentclass|title|author)\b)[^\n]*"
 )
-_NOT_WORDS = re.compile(r"https?://\S+|\S+@\S+|`[^`\n]*`|\$[^$\n]*\$|\\[A-Za-z]+")
-_NAME = re.compile(r"\b(?:[a-z]-)?[A-Za-z]*[A-Z][a-z-]?[A-Z0-9][A-Za-z0-9]*(?:-\d+)?\b", re.ASCII)
+_NOT_WORDS = re.compile(r"https?://\S+|(?<!\S)[^\s@]+@\S+|`[^`\n]*`|\$[^$\n]*\$|\\[A-Za-z]+")
+_NAME = re.compile(r"\b(?:[a-z]-)?[A-Za-z]{0,9}[A-Z][a-z-]?[A-Z0-9][A-Za-z0-9]{0,12}(?:-\d+)?\b", re.ASCII)
 _NUMBERED = re.compile(r"\[([1-9]\d{0,2}(?: ?[,;–-] ?[1-9]\d{0,2})*)\]")
 _CITED = re.compile(
     rf"{_NUMBERED.pattern}|\[[@^]\w|\\\w*cite|\bet al\b|\b10\.\d{{4,9}}/|(?i:arxiv):|[.,][¹²³⁴⁵⁶⁷⁸⁹]"
@@ -73,7 +74,7 @@ class Claim:
     def search_words(self, most: int = SEARCH_WORDS) -> str:
         """All that leaves the machine. Names and long words are rarer, so they are the ones kept."""
         kept = sorted(self.words, key=lambda word: (ranking.stem(word) not in self.names, -len(word)))[:most]
-        spelled = {word.replace("-", ""): word for word in re.findall(r"\w+-\w+", self.text.lower())}
+        spelled = {word.replace("-", ""): word for word in re.findall(r"\b\w+-\w+", self.text.lower())}
         return " ".join(spelled.get(word, word) for word in self.words if word in kept)
 
 
@@ -82,11 +83,9 @@ def find_claims(text: str) -> list[Claim]:
     if len(text) > LONGEST_TEXT:
         raise InputError(f"cite reads up to {LONGEST_TEXT:,} characters: give it one section at a time")
     prose = _NOT_PROSE.sub(lambda match: "\n" * len(match[0]), text)
-    claims = list(_marked(prose)) or list(_unmarked(prose))
+    claims = list(islice(_marked(prose), MOST_CLAIMS + 1)) or list(_unmarked(prose))
     if len(claims) > MOST_CLAIMS:
-        raise InputError(
-            f"The text has {len(claims)} claims, and cite takes {MOST_CLAIMS}: give it less, or put [CITE] after some"
-        )
+        raise InputError(f"cite takes up to {MOST_CLAIMS} claims: give it less text, or put [CITE] after just some")
     return claims
 
 

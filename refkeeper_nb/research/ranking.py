@@ -20,6 +20,7 @@ STOP_WORDS = frozenset(
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _TIGHT_HYPHEN = re.compile(r"(?<=\b[^\W\d])[-‐‑](?=\w)|(?<=[^\W\d])[-‐‑](?=\d|\w\b)")  # t-SNE, GLP-1
+_CHINESE_STOP_WORDS = re.compile("可以|进行|能够|已经|通过|以及|[的了是在与或把被也都很这那]")
 _PIECE = re.compile(f"([{_CJK}]+)|([^ {_CJK}]+)")
 _ENDING = re.compile(
     r"(?<=...)(?:i[sz]ations?|i[sz](?:ed?|es|ing)|at(?:ed?|es|ing)|(?:at)?ions?|ments?|ings?|ie[sd]|e[sd]?|(?<![su])s|l?y)$"
@@ -29,7 +30,7 @@ _ENDING = re.compile(
 def words(text: str) -> list[str]:
     """The words that tell, folded. Chinese and Japanese, which have no spaces, give overlapping pairs of characters."""
     found: list[str] = []
-    for run, word in _PIECE.findall(fold(_TIGHT_HYPHEN.sub("", text))):
+    for run, word in _PIECE.findall(_CHINESE_STOP_WORDS.sub(" ", fold(_TIGHT_HYPHEN.sub("", text)))):
         if run:
             found += [run[start : start + 2] for start in range(max(1, len(run) - 1))]
         elif word not in STOP_WORDS:

@@ -178,7 +178,7 @@ def _order(query: Query, pages: Mapping[str, Page[Record]], count: int) -> list[
                     works.add(record, source, at).passages += page.passages.get(at, [])
         seen = set(ranked)
         new = [work for work in works.all if work not in seen]
-        ranked += sorted(new, key=partial(_relevance, query)) if len(pages) > 1 else new
+        ranked += _by_relevance(query, new) if len(pages) > 1 else new
     alive = set(works.all)
     ranked = [work for work in ranked if work in alive]
     if query.sort == "date":
@@ -188,11 +188,21 @@ def _order(query: Query, pages: Mapping[str, Page[Record]], count: int) -> list[
     return ranked
 
 
-def _relevance(query: Query, work: Work) -> tuple[bool, int, float]:
-    """The very title that was asked for, then the works that most sources found, then the closest."""
-    record = work.record
-    wanted, title = set(ranking.terms(query.text)), set(ranking.terms(record.title))
-    exact = len(query.words.split()) > 3 and fold(record.title) == fold(query.text)
-    covered = len(wanted & title.union(ranking.terms(record.abstract))) / max(len(wanted), 1)
-    alike = len(wanted & title) / max(len(wanted | title), 1)
-    return not exact, -len(work.ranks), -(covered + alike + 2 / (4 + min(work.ranks.values())))
+def _by_relevance(query: Query, works: Sequence[Work]) -> list[Work]:
+    """The works that most sources found, closest first. Only a title that the query seems to be goes before them."""
+    wanted = set(ranking.terms(query.text))
+    likeness: dict[Work, float] = {}
+    merit: dict[Work, float] = {}
+    for work in works:
+        record = work.record
+        title = set(ranking.terms(record.title))
+        covered = len(wanted & title.union(ranking.terms(record.abstract))) / max(len(wanted), 1)
+        exact = fold(record.title) == fold(query.text)
+        likeness[work] = 2 if exact else len(wanted & title) / max(len(wanted | title), 1)
+        merit[work] = covered + likeness[work] + 2 / (4 + min(work.ranks.values()))
+    ranked = sorted(works, key=lambda work: (-len(work.ranks), -merit[work]))
+    closest = max(ranked, key=likeness.__getitem__, default=None)
+    length = len(query.words.split())  # a few words are a topic; many may be a title with some of them wrong
+    if closest and length >= 4 and likeness[closest] >= (0.5 if length >= 7 else 2):
+        ranked.sort(key=lambda work: work is not closest)
+    return ranked

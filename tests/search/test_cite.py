@@ -48,6 +48,11 @@ def test_styles(keeper, literature, style, end, start):
     assert result.references[0].startswith(start)
 
 
+def test_chinese(keeper, literature):
+    stock(literature, paper(1, title="蚯蚓对作物产量的影响"))
+    assert keeper.cite("蚯蚓可以影响作物的产量。", style="gbt7714").text == "蚯蚓可以影响作物的产量[1]。"
+
+
 def test_numbers_go_on_after_those_of_the_text(keeper, literature):
     stock(literature, WORMS)
     result = keeper.cite(f"Rain is wet [1-3]. {CLAIM} [CITE]. Frogs sing opera [CITE].", style="ieee")

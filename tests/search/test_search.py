@@ -116,9 +116,17 @@ def test_a_merged_work_is_one_version_with_what_the_others_know(keeper, literatu
     assert result.to_frame().loc[0, ["cited_by", "retracted"]].tolist() == [7, True]
 
 
-def test_the_very_title_comes_first(keeper, literature):
-    literature.lists |= {"semantic": [paper(1), paper(2, title="How worms turn soil")], "crossref": [paper(1)]}
-    assert titles(keeper.search("how worms turn soil"))[0] == "How worms turn soil"
+@pytest.mark.parametrize(
+    ("query", "title", "place"),
+    [
+        ("how worms turn soil", "How worms turn soil", 0),
+        ("How small worms plough the soil of old forests", "How small worms turn the soil of old woods", 0),
+        ("worms", "Worms", 1),
+    ],
+)
+def test_only_the_title_that_was_meant_goes_before_works_of_several_sources(keeper, literature, query, title, place):
+    literature.lists |= {"semantic": [paper(1), paper(2, title=title)], "crossref": [paper(1)]}
+    assert titles(keeper.search(query)).index(title) == place
 
 
 def test_pages_of_a_merged_list_neither_repeat_nor_skip(keeper, literature):
