@@ -244,7 +244,8 @@ def _read_follower(styled: Styled, gap: re.Match[str], first: _Read, after_by: b
             (other for other in readings if _YEAR_NEXT.match(styled.shape, other.end) and other.end > best.end), best
         )
     group = _read_name(styled, gap.end(), "group") if first.form != "family" else None
-    return group if group and is_group(group.name.literal) and not _INSTITUTION.search(group.name.literal) else None
+    name = group.name.literal if group else ""
+    return group if is_group(name) and not (_INSTITUTION.search(name) or words.names_source(name)) else None
 
 
 def _fits(styled: Styled, gap: re.Match[str], later: _Read, first: _Read) -> bool:

@@ -41,7 +41,7 @@ _MARKUP = long_pattern(
     |\]\(\s?<?(?P<target>(?:[^\s()]|\([^\s()]{{0,200}}\)){{0,2000}}?)>?(?:\s+"[^"]{{0,400}}")?\s?\)
     |(?P<close>\])
     |(?P<tag></?(?i:a|b|i|u|p|em|italic|strong|cite|code|span|div|font|su[bp]|br|li|[ou]l|small|img|center|blockquote|h\d|t[dhr]
-        |table|tbody|thead|details|summary|d[dlt])(?:\s[^<>]{{0,2000}})?/?>)
+        |title|table|tbody|thead|details|summary|d[dlt])(?:\s[^<>]{{0,2000}})?/?>)
     |(?P<entity>&\#?\w{{2,8}};)
     |(?P<emphasis>\*{{1,3}}|_{{1,3}})
     """,

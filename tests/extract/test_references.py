@@ -1,0 +1,222 @@
+import pytest
+from extracting import citations, only, place, read, summary, surnames
+
+from refkeeper_nb.records import Name
+
+STYLES = {
+    "APA": "LeCun, Y., Bengio, Y., & Hinton, G. (2015). Deep learning. *Nature*, *521*(7553), 436–444.",
+    "IEEE": "[4] Y. LeCun, Y. Bengio, and G. Hinton, “Deep learning,” Nature, vol. 521, no. 7553, pp. 436–444, 2015.",
+    "Vancouver": "4. LeCun Y, Bengio Y, Hinton G. Deep learning. Nature. 2015 May 28;521(7553):436-444.",
+    "MLA": "LeCun, Yann, Yoshua Bengio, and Geoffrey Hinton. “Deep learning.” Nature 521.7553 (2015): 436–444.",
+    "Chicago": 'LeCun, Yann, Yoshua Bengio, and Geoffrey Hinton. 2015. "Deep learning." Nature 521 (7553): 436–444.',
+    "Harvard": "LeCun, Y., Bengio, Y. and Hinton, G. (2015) ‘Deep learning’, Nature, 521(7553), pp. 436–444.",
+    "Nature": "LeCun, Y., Bengio, Y. & Hinton, G. Deep learning. *Nature* **521**(7553), 436–444 (2015).",
+    "Springer": "LeCun Y, Bengio Y, Hinton G (2015) Deep learning. Nature 521(7553):436–444",
+    "BibTeX plain": "Yann LeCun, Yoshua Bengio, and Geoffrey Hinton. Deep learning. Nature, 521(7553):436–444, 2015.",
+    "Elsevier": "Y. LeCun, Y. Bengio, G. Hinton, Deep learning, Nature 521 (7553) (2015) 436–444.",
+    "GB/T 7714": "[1] LeCun Y，Bengio Y，Hinton G．Deep learning[J]．Nature，2015，521（7553）：436-444．",
+}
+
+
+@pytest.mark.parametrize("line", STYLES.values(), ids=STYLES)
+def test_every_style_gives_the_same_fields(line):
+    cited = only(line)
+    assert summary(cited) == ("Deep learning", "LeCun", 2015)
+    assert (surnames(cited), cited.et_al) == (["LeCun", "Bengio", "Hinton"], False)
+    assert place(cited) == ("Nature", "521", "7553", "436-444")
+    assert (cited.formal, cited.type) == (True, "article-journal")
+
+
+@pytest.mark.parametrize(
+    ("line", "authors", "year", "where"),
+    [
+        (
+            "(1) Lee, C.; Parr, R. G. Phys. Rev. B 1988, 37, 785–789.",
+            "Lee Parr",
+            1988,
+            ("Phys. Rev. B", "37", "785-789"),
+        ),
+        ("Becke, A. D. J. Chem. Phys. 1993, 98, 5648.", "Becke", 1993, ("J. Chem. Phys.", "98", "5648")),
+        ("[2] A. D. Becke, J. Chem. Phys. 98, 5648 (1993).", "Becke", 1993, ("J. Chem. Phys.", "98", "5648")),
+        ("[3] S. Weinberg, Nuclear Physics B 363 (1991) 3.", "Weinberg", 1991, ("Nuclear Physics B", "363", "3")),
+        ("Riess, A. G., et al. 1998, AJ, 116, 1009", "Riess", 1998, ("AJ", "116", "1009")),
+        (
+            "A. Kim, Annals of the Royal Academy 37 (1988) 350.",
+            "Kim",
+            1988,
+            ("Annals of the Royal Academy", "37", "350"),
+        ),
+        ("Kim, H. Chem. Rev. 2005, 105, 1999.", "Kim", 2005, ("Chem. Rev.", "105", "1999")),
+    ],
+)
+def test_lines_without_a_title(line, authors, year, where):
+    cited = only(line)
+    assert (cited.title, surnames(cited), cited.year) == ("", authors.split(), year)
+    assert (cited.venue, cited.volume, cited.pages) == where
+
+
+def test_initials_without_full_stops_are_not_the_surname():
+    cited = only(
+        "[7] KRIZHEVSKY A, SUTSKEVER I, HINTON G E. ImageNet classification[J]. Commun ACM, 2017, 60(6): 84-90."
+    )
+    assert surnames(cited) == ["KRIZHEVSKY", "SUTSKEVER", "HINTON"]
+    assert cited.authors[0] == Name(family="KRIZHEVSKY", given="A")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[2] 刘建伟, 刘媛, 罗雄麟. 深度学习研究进展[J]. 计算机应用研究, 2014, 31(7): 1921-1930.",
+        "［2］刘建伟，刘媛，罗雄麟．深度学习研究进展［J］．计算机应用研究，2014，31（7）：1921-1930．",
+        "[2]刘建伟,刘媛，罗雄麟.深度学习研究进展[J].计算机应用研究,2014,31（7）:1921-1930.",
+    ],
+)
+def test_either_width_of_punctuation(line):
+    cited = only(line)
+    assert (cited.title, surnames(cited), cited.year) == ("深度学习研究进展", ["刘建伟", "刘媛", "罗雄麟"], 2014)
+    assert place(cited) == ("计算机应用研究", "31", "7", "1921-1930")
+
+
+@pytest.mark.parametrize(
+    ("line", "fields"),
+    [
+        ("李航. 统计学习方法[M]. 2版. 北京: 清华大学出版社, 2019.", {"type": "book", "publisher": "清华大学出版社"}),
+        (
+            "Bryman, A. (2016). Social methods (5th ed.). Oxford University Press.",
+            {"title": "Social methods", "edition": "5"},
+        ),
+        ("Kuhn, Thomas. The Essential Tension. Chicago: Aldine, 1977.", {"place": "Chicago", "publisher": "Aldine"}),
+        (
+            "Kim, J. (2013). Online life. In W. Dutton (Ed.), The handbook of studies (pp. 151-172). Sage.",
+            {"type": "chapter", "venue": "The handbook of studies", "editors": [Name(family="Dutton", given="W.")]},
+        ),
+        (
+            'K. He and J. Sun, "Deep nets," in Proc. IEEE Conf. Comput. Vis., Las Vegas, NV, 2016, pp. 770–778.',
+            {"type": "paper-conference", "venue": "Proc. IEEE Conf. Comput. Vis.", "pages": "770-778", "volume": ""},
+        ),
+        ("A. Kim. Fast sorting. Technical Report TR 95-50, MIT, 1995.", {"type": "report", "report": "TR 95-50"}),
+        ("Kim, A. Typed languages. PhD thesis, Yale University, 1992.", {"type": "thesis", "venue": ""}),
+        (
+            "Kim J, et al. Fast nets[PP/OL]. arXiv (2019-05-24)[2025-01-01]. https://arxiv.org/abs/1810.04805.",
+            {"year": 2019, "arxiv": "1810.04805", "venue": "", "type": "article"},
+        ),
+        (
+            "World Health Organization. (2020). Global malaria trends. Geneva: WHO.",
+            {"first_author": "World Health Organization"},
+        ),
+    ],
+)
+def test_kinds_of_work(line, fields):
+    cited = only(line)
+    assert {name: getattr(cited, name) for name in fields} == fields
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Growth of E. coli in U.S. rivers",
+        "Is sleep necessary? A review of the evidence",
+        "Reactions at surfaces. II. Oxidation of arsenic",
+        "Rainfall in Chile, 1964–2004",
+        '"Dynamic" pricing of seats',
+        "Mind, self, and society",
+    ],
+)
+def test_punctuation_inside_a_title(title):
+    stop = "" if title.endswith("?") else "."
+    assert only(f"Kim, J. (2006). {title}{stop} Water Research, 12(3), 45-67.").title == title
+
+
+@pytest.mark.parametrize(
+    ("authors", "expected", "et_al"),
+    [
+        ("van der Maaten, L., & De Luca, A.", ["van der Maaten", "De Luca"], False),
+        ("King, M. L., Jr., & O’Neil, C.", ["King", "O’Neil"], False),
+        ("Šimek, Ž., & Sánchez-Gómez, J.-P.", ["Šimek", "Sánchez-Gómez"], False),
+        ("Kim, A., Lee, B., . . . Wu, Z.", ["Kim", "Lee"], True),
+        ("Kim A, Lee B, et al; Vaccine Trial Group.", ["Kim", "Lee"], True),
+        ("Kim A, ladecola C, Wu Z, Li X", ["Kim"], True),
+    ],
+)
+def test_author_lists(authors, expected, et_al):
+    cited = only(f"{authors} (2006). River flow. Water Research, 12(3), 45-67.")
+    assert (surnames(cited), cited.et_al, cited.title) == (expected, et_al, "River flow")
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        " This is the basis of our secret plan.",
+        " — the secret of our method",
+        " Secret Project Notes, 2024.",
+        " Ask about the secret.",
+    ],
+)
+@pytest.mark.parametrize("source", ["MIT Press.", "Water Research, 12(3), 45-67.", "https://doi.org/10.1000/abc"])
+def test_a_remark_is_no_part_of_the_citation(source, remark):
+    cited = only(f"Kim, J. (2006). River flow in winter. {source}{remark}")
+    cited.mentions = []
+    assert cited.title == "River flow in winter"
+    assert "secret" not in repr(cited).lower()
+
+
+@pytest.mark.parametrize("title", ["Forest fires and rain", "Sleep in older adults", "Rivers", "Time and tide"])
+def test_a_lone_author_does_not_take_the_first_words_of_the_title(title):
+    assert summary(only(f"Haddad E. {title}. Water Res. 2016;217(2):1366-75.")) == (title, "Haddad", 2016)
+
+
+def test_a_run_of_numbered_references_in_mixed_styles():
+    found = citations(
+        "Refs: [1] B. O'Brien, A. Wu, Phys. Rev. 47, 777 (1935). 2. Kim B, van der Berg B. Ice. Gut. 2015;7:1-4. "
+        "[3] Wu E, et al. Forest fires[J]. Ecology, 1985, 67(2): 650-659."
+    )
+    assert [(cited.title, surnames(cited)) for cited in found] == [
+        ("", ["O'Brien", "Wu"]),
+        ("Ice", ["Kim", "van der Berg"]),
+        ("Forest fires", ["Wu"]),
+    ]
+
+
+def test_a_reference_inside_a_sentence():
+    cited = only(
+        "For our secret model see Rasmussen, C. E., Gaussian Processes, MIT Press, 2006, and then run the cell."
+    )
+    assert cited.text == "Rasmussen, C. E., Gaussian Processes, MIT Press, 2006"
+
+
+def test_several_in_a_paragraph_and_one_over_several_lines():
+    found = citations(
+        "Kim, J. (2001). First light. Nature, 1, 2-3. Wu, L. (2002). Second\n"
+        "thoughts on rivers and the seas that they feed. Oxford University\n"
+        "Press. [3] A. Einstein, Phys. Rev. 47, 777 (1935).\n"
+        "Lee, M. (2003). Third time. Science, 4, 5."
+    )
+    assert [(cited.title, cited.first_author, cited.line) for cited in found] == [
+        ("First light", "Kim", 1),
+        ("Second thoughts on rivers and the seas that they feed", "Wu", 1),
+        ("", "Einstein", 3),
+        ("Third time", "Lee", 4),
+    ]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "> {}",
+        "[^a]: {}",
+        "<ul><li>{}</li></ul>",
+        "| a | b |\n|-|-|\n| 1 | {} |",
+        "[cite: 4] {} [cite: 5]",
+        "[{}](https://x.org/a)",
+        ".. [1] {}",
+    ],
+)
+def test_frames_around_a_line(frame):
+    cited = only(frame.format("Kim, J. (2006). River flow. Water Research, 12(3), 45-67."))
+    assert (*summary(cited), *place(cited)) == ("River flow", "Kim", 2006, "Water Research", "12", "3", "45-67")
+
+
+def test_what_looks_like_a_reference_and_cannot_be_read_is_reported():
+    found = read("## References\n\n- Kim, Q. 2019 ???", source="a.md")
+    assert not found.citations
+    assert [(unread.text, unread.source, unread.line) for unread in found.unread] == [("Kim, Q. 2019 ???", "a.md", 3)]
