@@ -119,8 +119,8 @@ class Reading(Commands):
         wanted = self._wanted(paper)
         path = self._path(out or _PDF_FOLDER)
         if path.suffix.lower() != ".pdf" or path.is_dir():
-            if path.is_file():
-                raise UsageError(f"{out or _PDF_FOLDER} is a file: give --out a folder, or a name that ends in .pdf")
+            if path.is_file() or (path.suffix[1:].isalpha() and not path.is_dir()):
+                raise UsageError(f"{out or _PDF_FOLDER} is no folder: give --out a folder, or a name that ends in .pdf")
             path /= safe_name(str(wanted) if Wanted.parse(str(paper)) else paper) + ".pdf"
         if not out:
             project.inside(self.folder, path.parent, "name a folder with --out")
@@ -151,25 +151,22 @@ class Reading(Commands):
             raise UsageError(f"{entry.key} is quarantined, so it is not known which paper it is: `promote` it first")
         return Wanted.of(entry.work)
 
-    def _full_text(self, wanted: Wanted, *, refresh: bool = False, quiet: bool = False) -> Paper:
+    def _full_text(self, wanted: Wanted, *, refresh: bool = False) -> Paper:
         from refkeeper_nb.research.fulltext.paper import recall, remember
 
         if not refresh and (paper := recall(wanted)):
             return paper
-        paper = self._fetching(wanted, lambda fetcher: fetcher.text(), refresh=refresh, quiet=quiet)
+        paper = self._fetching(wanted, lambda fetcher: fetcher.text(), refresh=refresh)
         remember(wanted, paper)
         return paper
 
-    def _fetching(
-        self, wanted: Wanted, take: Callable[[Fetcher], Awaitable[T]], *, refresh: bool = False, quiet: bool = False
-    ) -> T:
+    def _fetching(self, wanted: Wanted, take: Callable[[Fetcher], Awaitable[T]], *, refresh: bool = False) -> T:
         from refkeeper_nb.research.fulltext.fetching import Fetcher
         from refkeeper_nb.services import loop
         from refkeeper_nb.services.http import Client
 
         def report(label: str, done: int, total: int) -> None:
-            if not quiet:
-                self._report(Progress(label, done, total))
+            self._report(Progress(label, done, total))
 
         async def session() -> T:
             async with Client(transport=self.transport, refresh=refresh) as client:

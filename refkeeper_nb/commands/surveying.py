@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, cast
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 from refkeeper_nb.commands.background import JobResult
 from refkeeper_nb.commands.base import FilePath, Key, Progress, command
@@ -21,6 +22,7 @@ from refkeeper_nb.records import Citation, Entry, Record
 if TYPE_CHECKING:
     from refkeeper_nb.commands import Keeper
     from refkeeper_nb.research.asking import Asker
+    from refkeeper_nb.research.fulltext.paper import Paper
 
 MOST_WORKS = 100
 _FOUND_WORKS = 10
@@ -43,11 +45,6 @@ class SurveyResult(WrittenResult):
 
 
 class Surveying(Writing, Finding, Checking):
-    @property
-    def _keeper(self) -> Keeper:
-        """For the commands of other groups."""
-        return cast("Keeper", self)
-
     @command
     def survey(
         self,
@@ -93,6 +90,9 @@ class Surveying(Writing, Finding, Checking):
         from refkeeper_nb.research import survey
 
         stored = library or bool(ids)
+        sources, ids = _listed(source), _listed(ids)
+        if not set(sources) <= set(get_args(Source)):
+            raise UsageError(f"--source takes only the free sources: {', '.join(get_args(Source))}")
         if not (topic.strip() or stored):
             raise UsageError("Give a topic to search for, or survey your own entries with --library")
         if stored and (source or year):
@@ -101,14 +101,14 @@ class Surveying(Writing, Finding, Checking):
             raise UsageError(f"--limit takes a number from 1 to {MOST_WORKS}")
         asker = self._asker(language, out, refresh, workers)
         if background:
-            works = {"topic": topic, "library": library, "ids": ids, "source": source, "year": year, "limit": limit}
+            works = {"topic": topic, "library": library, "ids": ids, "source": sources, "year": year, "limit": limit}
             manner = {"full_text": full_text, "language": language, "workers": workers, "refresh": refresh}
             return self._start("survey", topic or "the library", **works, **manner, save=save, out=str(out))
         notes: list[str] = []
         if stored:
             entries = self._stored_works(ids, limit, notes)
         else:
-            entries = self._found_works(topic, source, year, limit or _FOUND_WORKS, notes)
+            entries = self._found_works(topic, sources, year, limit or _FOUND_WORKS, notes)
         records = [entry.work for entry in entries]
         accounts = self._online(lambda client: survey.abstracts(client, records))
         read = self._summaries(asker, records, workers, notes) if full_text else {}
@@ -123,10 +123,11 @@ class Surveying(Writing, Finding, Checking):
         if written.stray_marks:
             notes.append(f"Took numbers that are in no list out of {count(written.stray_marks, 'citation')}.")
         if save and not stored:
-            entries = self._keeper._store(Verdicts(entries, []), notes, new_capture=False)
+            entries = cast("Keeper", self)._store(Verdicts(entries, []), notes, new_capture=False)
             notes.append(headline("Saved", entries))
-        basis = f"{count(len(read), 'full text')} and otherwise abstracts" if read else "abstracts"
-        basis = "full texts" if len(read) == len(records) else basis
+        known = sum(map(bool, accounts))
+        kinds = {"full text": len(read), "abstract": known - len(read), "bare title": len(records) - known}
+        basis = " and ".join(count(number, kind) for kind, number in kinds.items() if number)
         result = SurveyResult(
             summary=f"A survey of {count(len(records), 'verified work')}, written by {asker.model.name} from {basis}.",
             notes=notes,
@@ -141,8 +142,7 @@ class Surveying(Writing, Finding, Checking):
 
     def _stored_works(self, ids: Sequence[str], limit: int | None, notes: list[str]) -> list[Entry]:
         contents = self.library.read()
-        named = ids.split(",") if isinstance(ids, str) else ids
-        entries = _citable(contents.select(named) if named else contents.entries, notes)
+        entries = _citable(contents.select(ids) if ids else contents.entries, notes)
         if not entries:
             raise UsageError(" ".join(["There is no verified entry to survey: `capture --save` adds some.", *notes]))
         if limit is None and len(entries) > MOST_WORKS:
@@ -151,14 +151,14 @@ class Surveying(Writing, Finding, Checking):
             notes.append(f"Took the first {limit} of {len(entries):,} entries.")
         return entries[:limit]
 
-    def _found_works(
-        self, topic: str, source: Sequence[Source], year: str, limit: int, notes: list[str]
-    ) -> list[Entry]:
+    def _found_works(self, topic: str, sources: list[str], year: str, limit: int, notes: list[str]) -> list[Entry]:
         """A search result is no verdict, so each is checked as a citation would be."""
         import msgspec
 
+        from refkeeper_nb.research.search import read_query, search
+
         self._report(Progress("Searching", 0, 1))
-        found = self._keeper.search(topic, source=source, year=year, limit=limit)
+        found = self._online(lambda client: search(client, read_query(topic, year), sources, limit))
         if not found.records:
             raise UsageError(f"The search for “{topic}” found nothing to survey: try other words, or another --source")
         verdicts = self._check([Citation.of(record) for record in found.records])
@@ -177,23 +177,27 @@ class Surveying(Writing, Finding, Checking):
     def _summaries(self, asker: Asker, records: list[Record], workers: int, notes: list[str]) -> dict[int, str]:
         """By position, for the papers that could be read."""
         from refkeeper_nb.research.asking import concurrently
-        from refkeeper_nb.research.fulltext.wanted import Wanted
         from refkeeper_nb.research.summary import summarize
+        from refkeeper_nb.research.survey import full_texts
 
-        def summary(record: Record) -> str | RefkeeperError:
+        def report(label: str, done: int) -> None:
+            self._report(Progress(label, done, len(records)))
+
+        def summary(paper: Paper | RefkeeperError) -> str | RefkeeperError:
+            if isinstance(paper, RefkeeperError):
+                return paper
             try:
-                paper = self._full_text(Wanted.of(record), quiet=True)
-                if paper.doubtful:
-                    return ServiceError(f"The copy from {paper.source} may be another document")
                 return " ".join(summarize(asker, paper, _PAPER_CHARS, "English").sections.values())
-            except RefkeeperError as error:
+            except ServiceError as error:
                 return error
 
+        report("Fetching papers", 0)
+        papers = self._online(lambda client: full_texts(client, records, workers, partial(report, "Fetching papers")))
         outcomes = {}
-        self._report(Progress("Reading papers", 0, len(records)))
-        for position, outcome in concurrently(summary, records, workers):
+        report("Summarizing papers", 0)
+        for position, outcome in concurrently(summary, papers, workers):
             outcomes[position] = outcome
-            self._report(Progress("Reading papers", len(outcomes), len(records)))
+            report("Summarizing papers", len(outcomes))
         failed = sorted(at for at, outcome in outcomes.items() if not isinstance(outcome, str))
         notes += [f"[{at + 1}] was not read in full. {outcomes[at]}" for at in failed]
         return {at: outcome for at, outcome in outcomes.items() if isinstance(outcome, str)}
@@ -209,6 +213,11 @@ def _citable(entries: Sequence[Entry], notes: list[str]) -> list[Entry]:
         if names := [entry.key or f"“{title_of(entry)}”" for entry in entries if bar(entry) == cause]:
             notes.append(f"Left out as {cause}: {some(names)}.")
     return [entry for entry in entries if not bar(entry)]
+
+
+def _listed(values: Sequence[str]) -> list[str]:
+    """In Python, people write source="arxiv"."""
+    return [each for each in values.split(",") if each] if isinstance(values, str) else list(values)
 
 
 def _about(label: str, numbers: Sequence[int]) -> list[str]:

@@ -17,18 +17,21 @@ _SPELLED = (
 )
 _MARK = re.compile(r"(?i)( ?)[\[【［]\^?(?:refs?\.? ?)?(\d{1,9}(?: ?(?:[-–—,;，、]|, and|and) ?\d{1,9})*)[\]】］]")
 _OTHER_MARK = re.compile(
-    r"(?i)\[[^\[\]]*\d[^\[\]]*\]|\\cite|\[@|(?<=[a-z]{3})[.,]?[¹²³⁰⁴-⁹]|\(\d{1,2}(?:, ?\d{1,2})*\)(?=[.,;])"
+    r"(?i)\[[^\[\]\d]*\d[^\[\]]*\]|\\cite|\[@|(?<=[a-z]{3})[.,]?[¹²³⁰⁴-⁹]|\(\d{1,2}(?:, ?\d{1,2})*\)(?=[.,;])"
     r"|\b(?:refs?\.?|reference|paper|source) #?\d{1,2}\b(?![.,]\d)"
 )
 _ADDRESS = re.compile(r"(?i)(?:https?://|www\.|\b10\.\d{4,9}/)[!-~]*[a-z0-9]")
 _QUOTED = re.compile(r"[“\"]([^“”\"]+)[”\"]|《([^》]+)》|(?<![*\w])[*_]([A-Z][^*_]+)[*_](?![*\w])")
-_NAME = r"[A-ZÀ-ÖØ-ÞĀ-ſ][^\W\d_]*(?:['’-][^\W\d_]+)*"
+_LETTER = "[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]"
+_NAME = rf"[A-ZÀ-ÖØ-ÞĀ-ſ]{_LETTER}{{0,30}}(?:['’-]{_LETTER}{{1,30}}){{0,3}}"
 _YEAR = r"(?:1[6-9]|20)\d\d"
 _CREDIT = re.compile(
     rf"(?<![A-Za-z])({_NAME})(?:,? (?:and|&) ({_NAME}))?(?:['’]s)?"
     rf"(?:(?: et\.? al\b\.?| and (?:colleagues|co-?workers)| ?等人| ?等(?=[(（,，]? ?{_YEAR}))(?:[ ,，(（]+({_YEAR}))?"
     rf"| ?[(（\[]({_YEAR})[a-z]?[)）\],;]|[,，]? ({_YEAR})[a-z]?(?=[;)）\]]))"
 )
+_AUTHORS_FIRST = re.compile(rf"{_NAME}, [A-Z]\.|(?:[A-Z]\.[ -]?)+ {_NAME}(?:,| and | et al)")
+_BETWEEN_MARKS = re.compile(r"(?<=\d)\] ?([-–,]?) ?\[(?=\d)")
 _LINE_START = re.compile(r"\s*(?:#{1,6} +(?:\d{1,2}(?:\.\d{1,2})*\.? +)?|[-*•] +|\d{1,2}[.)] +)?")
 _LIST_HEADING = re.compile(
     r"(?i)[#*_\s\d.]*(?:references?(?: list)?|bibliography|works cited|sources|citations|further reading|参考文献)"
@@ -59,9 +62,11 @@ class Material:
         """A listed work must be the one credited. A single paper may also be quoted on what it cites."""
         if self.record is None:
             return all(f" {fold(word)} " in self.folded for word in [*names, year] if word)
-        surnames = {word for name in self.record.author for word in fold(name.surname).split()}
-        years = ["", *map(str, [self.record.year, *self.record.other_years])]
-        return year in years and all(set(fold(name).split()) <= surnames for name in names)
+        if year:  # with the work's own year, its method or venue names it too: "ResNet (2016)"
+            known = self.folded.split() if int(year) in (self.record.year, *self.record.other_years) else []
+        else:
+            known = fold(" ".join(name.surname for name in self.record.author)).split()
+        return all(word in known for name in names for word in fold(name).split())
 
 
 @dataclass
@@ -81,7 +86,7 @@ class Grounder:
             in_list = bool(_LIST_HEADING.fullmatch(line)) or (in_list and not line.startswith("#"))
             if not in_list and (kept := self._line(line)) is not None:
                 lines.append(kept)
-        return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+        return re.sub(r"\n{3,}", "\n\n", "\n".join(_without_bare_headings(lines))).strip()
 
     def _line(self, line: str) -> str | None:
         start = match.end() if (match := _LINE_START.match(line)) else 0
@@ -96,13 +101,15 @@ class Grounder:
     def _is_list_entry(self, line: str) -> bool:
         """A line like "[3] Doe, J. A title.", as against "[3] shows that ..."."""
         mark = _MARK.match(line)
-        return bool(self.numbered and mark and re.match(r"[ :.]*(?:[A-Z“\"*]|$)", line[mark.end() :]))
+        labelled = mark and re.match(r"[ :.]*(?:[A-Z“\"*]|$)", line[mark.end() :])
+        return bool(labelled or _AUTHORS_FIRST.match(line))
 
     def _sentence(self, sentence: str) -> str:
+        sentence = _BETWEEN_MARKS.sub(lambda gap: gap[1] or ",", sentence)  # [1][2] and [1]-[3] are one citation
         marks = [_cited(mark[2]) for mark in _MARK.finditer(sentence)] if self.numbered else []
         cited = {number for mark in marks for number in mark if self._exists(number)}
         sources = [self.materials[number - 1] for number in cited] or self.materials
-        unsupported = marks and (not cited or any(0 in mark for mark in marks))  # [0, 1] is no citation of [1]
+        unsupported = any(0 in mark or cited.isdisjoint(mark) for mark in marks)  # [0, 1] is no citation of [1]
         if unsupported or not self._stands(without_marks(sentence), sources):
             self.dropped += 1
             return ""
@@ -142,6 +149,16 @@ def numbers_in(text: str) -> set[str]:
 def without_marks(text: str) -> str:
     """A paper's own "[12]", if a model copied it, would seem to cite one of our references."""
     return _MARK.sub(lambda mark: mark[0] if 0 in _cited(mark[2]) else "", text)
+
+
+def _without_bare_headings(lines: list[str]) -> list[str]:
+    kept, closing = [], 0  # the level of the heading that follows directly; 0 at the end, 7 before text
+    for line in reversed(lines):
+        level = len(heading[1]) if (heading := re.match(r"(#{1,6}) ", line)) else 7
+        if level == 7 or level < closing:
+            kept.append(line)
+            closing = level if line else closing
+    return kept[::-1]
 
 
 def _cited(mark: str) -> list[int]:

@@ -1,12 +1,15 @@
 """A survey of several works. The model writes the prose and cites by number; the list of references is ours."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from refkeeper_nb.errors import ServiceError
+from refkeeper_nb.errors import RefkeeperError, ServiceError
 from refkeeper_nb.records import Record
 from refkeeper_nb.research.annotation import opening
 from refkeeper_nb.research.asking import ONLY_MATERIAL, Asker
+from refkeeper_nb.research.fulltext.paper import Paper, recall, remember
+from refkeeper_nb.research.fulltext.wanted import Wanted
 from refkeeper_nb.research.grounding import Grounder, Material, without_marks
 from refkeeper_nb.services import openalex
 from refkeeper_nb.services.http import Client
@@ -32,6 +35,31 @@ async def abstracts(client: Client, records: Sequence[Record]) -> list[str]:
         record.abstract or (other.abstract if isinstance(other, Record) else "")
         for record, other in zip(records, others, strict=True)
     ]
+
+
+async def full_texts(
+    client: Client, records: Sequence[Record], at_once: int, on_done: Callable[[int], None]
+) -> list[Paper | RefkeeperError]:
+    """For each record, its text or why there is none."""
+    from refkeeper_nb.research.fulltext.fetching import Fetcher
+
+    slots = asyncio.Semaphore(at_once)
+
+    async def read(record: Record) -> Paper | RefkeeperError:
+        try:
+            wanted = Wanted.of(record)
+            if not (paper := recall(wanted)):
+                async with slots:
+                    remember(wanted, paper := await Fetcher(client, wanted, lambda *_: None).text())
+        except RefkeeperError as error:
+            return error
+        return ServiceError(f"The copy from {paper.source} may be another document") if paper.doubtful else paper
+
+    reading = [asyncio.create_task(read(record)) for record in records]
+    for done, finished in enumerate(asyncio.as_completed(reading), 1):
+        await finished
+        on_done(done)
+    return [task.result() for task in reading]
 
 
 def write(asker: Asker, topic: str, records: Sequence[Record], accounts: Sequence[str], language: str) -> Survey:

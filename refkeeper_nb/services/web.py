@@ -15,6 +15,7 @@ MEGABYTE = 1_000_000
 MAX_HOPS = 10
 DOWNLOAD_SECONDS = 600
 
+_STEP = 250_000  # bytes between reports of progress
 _REDIRECTS = (301, 302, 303, 307, 308)
 _REFUSALS = {401: "asks for a login", 402: "asks for payment", 403: "refused", 404: "has none", 410: "has none"}
 _PACES = {"www.biorxiv.org": Pace(3, 1), "www.medrxiv.org": Pace(3, 1)}  # they lock out whoever is quicker
@@ -83,5 +84,6 @@ async def _body(reply: httpx.Response, limit: int, on_bytes: OnBytes) -> bytes:
         chunks.append(chunk)
         if (size := size + len(chunk)) > limit:
             raise TooLarge(reply.url.host, limit)
-        on_bytes(reply.num_bytes_downloaded, expected)
+        if size // _STEP > (size - len(chunk)) // _STEP:
+            on_bytes(reply.num_bytes_downloaded, expected)
     return b"".join(chunks)

@@ -28,10 +28,11 @@ def from_latexml(page: bytes) -> tuple[str, str]:
     if not articles:
         raise InputError("has no HTML of it")
     article = articles[0]
-    if any("fatal error" in _raw(each).lower() for each in tree.xpath("//*[contains(@class, 'ltx_ERROR')]")):
+    notices = (each for each in tree.iter("span", "div", "p") if "ltx_ERROR" in each.get("class", ""))
+    if any("fatal error" in _raw(notice).lower() for notice in notices):
         raise InputError("has HTML that breaks off")
     reader = _Latexml()
-    body = article.xpath(".//*[contains(@class, 'ltx_para')]")
+    body = [each for each in article.iter("p") if not each.xpath("parent::*[contains(@class, 'ltx_abstract')]")]
     return _finished(reader.text(article), reader.title, body)
 
 
@@ -81,7 +82,7 @@ class _Latexml(_Reader):
         if tag in self._SKIPPED_TAGS or not self._SKIPPED.isdisjoint(classes):
             return ""
         if tag == "svg":  # a drawing's labels mean nothing without it, but boxes of prose are drawn this way too
-            return "".join(map(self.text, element.xpath(".//*[contains(@class, 'ltx_p')][not(ancestor::p)][self::p]")))
+            return "".join(map(self.text, element.iter("p")))
         if "ltx_eqn_row" in classes or ("ltx_equation" in classes and tag != "table"):
             return self._equation(element)
         if tag == "tr" or "ltx_tr" in classes:

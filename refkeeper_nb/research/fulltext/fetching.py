@@ -1,6 +1,6 @@
 """Trying a paper's sources in turn, until one gives its text or its PDF."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import TypeVar
@@ -39,8 +39,13 @@ class Fetcher:
 
     async def text(self) -> Paper:
         reads_pdfs = find_spec("pypdf") is not None
-        if paper := await self._first(self._text, lambda source: reads_pdfs or source.kind != "pdf"):
-            return paper
+        doubtful = []
+        async for paper in self._each(self._text, lambda source: reads_pdfs or source.kind != "pdf"):
+            if not paper.doubtful:
+                return paper
+            doubtful.append(paper)
+        if doubtful:
+            return doubtful[0]
         if not reads_pdfs and not self._client.offline:
             raise MissingExtraError(f"No HTML of {self._wanted} could be had, and reading its PDF", "pdf")
         raise await self._refusal("text")
@@ -52,21 +57,20 @@ class Fetcher:
                 raise ServiceError(f"{page.url.host} sent a PDF that breaks off")
             return Pdf(page.content, self._title, source.name or page.url.host, self._notes(source))
 
-        if found := await self._first(take, lambda source: source.kind == "pdf"):
+        async for found in self._each(take, lambda source: source.kind == "pdf"):
             return found
         raise await self._refusal("PDF")
 
-    async def _first(self, take: Callable[[Source], Awaitable[T]], suits: Callable[[Source], bool]) -> T | None:
+    async def _each(self, take: Callable[[Source], Awaitable[T]], suits: Callable[[Source], bool]) -> AsyncIterator[T]:
         self._report("Looking for the paper", 0, 1)
         async for source in self._finder.sources():
             if self._client.offline:
                 break
             if suits(source) and source.link not in self._tried:
                 try:
-                    return await take(source)
+                    yield await take(source)
                 except ServiceError as error:
                     self._refusals.append(str(error))
-        return None
 
     async def _text(self, source: Source) -> Paper:
         structured = source.kind != "pdf"

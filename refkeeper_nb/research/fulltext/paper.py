@@ -14,6 +14,7 @@ LIFETIME = 30 * 86400  # by then there may be a new version, or a retraction
 _KIND = "paper text"
 _HEADING = re.compile(r"^(#{1,6}) (.+)", re.MULTILINE)
 _BIBLIOGRAPHY = re.compile(r"(?i)[\d. ]*(?:references|bibliography|literature cited|works cited|参考文献)")
+_LAST_HEADINGS = re.compile(r"^(?:#{1,6} .+\n\n)+\Z", re.MULTILINE)  # they go with the text that follows
 _BREAKS = ("\n\n", "\n", ". ", "。", " ")
 
 
@@ -64,7 +65,8 @@ def cut(text: str, start: int, length: int) -> int:
         return len(text)
     for mark in _BREAKS:
         if (at := text.rfind(mark, start + length // 2, end)) >= 0:
-            return at + len(mark)
+            headings = _LAST_HEADINGS.search(text, max(start + 1, at - 400), at + len(mark))
+            return headings.start() if headings else at + len(mark)
     return end
 
 

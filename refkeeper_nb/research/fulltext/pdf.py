@@ -14,6 +14,7 @@ MOST_CHARACTERS = 10_000_000
 FEWEST_CHARACTERS = 200
 
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
+_BROKEN = re.compile(r"\b([^\W\d_]{2,30})-\n([a-z]{2,30})(\S*)[ \n]?")
 # What pypdf raises on damaged files, besides its own errors.
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError, RuntimeError, OSError)
 
@@ -55,11 +56,12 @@ async def _pages(content: bytes, on_page: Callable[[int, int], None]) -> list[st
 
 
 def _rejoined(text: str) -> str:
-    """Mends words that were broken at a line's end. The hyphen goes only if the paper has the word without one."""
-    words = set(re.findall(r"[^\W\d_]+", text.lower()))
+    """Mends words that were broken at a line's end. The hyphen stays if the rest of the paper speaks for a compound."""
+    words = set(re.findall(r"[^\W\d_]+", _BROKEN.sub(" ", text).lower()))
 
     def mend(match: re.Match[str]) -> str:
-        whole = match[1] + match[2]
-        return f"{whole if whole.lower() in words else f'{match[1]}-{match[2]}'}{match[3]}\n"
+        head, tail, rest = match.groups()
+        is_compound = (head + tail).lower() not in words and {head.lower(), tail} <= words
+        return f"{head}{'-' * is_compound}{tail}{rest}\n"
 
-    return re.sub(r"\b([^\W\d_]{2,30})-\n([a-z]{2,30})(\S*)[ \n]?", mend, text)
+    return _BROKEN.sub(mend, text)

@@ -8,13 +8,7 @@ from urllib.parse import quote
 
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.records import Record
-from refkeeper_nb.text import identifiers
-
-_SEMANTIC = re.compile(
-    r"(?i)(?:s2:\s*|(?:https?://)?(?:www\.|api\.)?semanticscholar\.org/(?:paper/(?:[^/]+/)?)?)?"
-    r"(?:([0-9a-f]{40})|corpus ?id:\s*([0-9]{1,12}))/?"
-)
-_PREPRINT_PAGE = re.compile(r"(?:https?://)?(?:www\.)?(?:bio|med)rxiv\.org/content/(10\.\d+/[0-9.]*[0-9])(?:v\d+)?\S*")
+from refkeeper_nb.text.paper_ids import read_id
 
 
 @dataclass(frozen=True)
@@ -26,14 +20,15 @@ class Wanted:
     @classmethod
     def parse(cls, name: str) -> "Wanted | None":
         name = re.sub(r"^(https?://[^?#]*)[?#].*", r"\1", name.strip())
-        if arxiv := identifiers.arxiv(name):
+        found = read_id(name)
+        if found is None or found.scheme == "URL":
+            return None
+        if found.scheme == "ARXIV":
             version = re.search(r"(?i)v[0-9]+(?=(?:\.pdf)?/?$)", name)
-            return cls("arxiv", arxiv + (version[0].lower() if version else ""))
-        if doi := identifiers.doi(page[1] if (page := _PREPRINT_PAGE.fullmatch(name)) else name):
-            return cls("doi", doi)
-        if semantic := _SEMANTIC.fullmatch(name):
-            return cls("s2", semantic[1].lower() if semantic[1] else f"CorpusId:{semantic[2]}")
-        return cls("pmid", pmid) if (pmid := identifiers.pmid(name)) else None
+            return cls("arxiv", found.value + (version[0].lower() if version else ""))
+        if found.scheme in ("DOI", "PMID"):
+            return cls("doi" if found.scheme == "DOI" else "pmid", found.value)
+        return cls("s2", str(found))
 
     @classmethod
     def of(cls, record: Record) -> "Wanted":
