@@ -30,6 +30,10 @@ class FigureResult(Result):
     def view(self) -> View:
         return View(self.summary, body=self.critique, notes=self.notes)
 
+    @property
+    def exit_code(self) -> int:
+        return 0 if self.files or self.critique else 2
+
     def _repr_html_(self) -> str:
         """An SVG in an <img> can run no script, load nothing, and restyle nothing around it."""
         from refkeeper_nb.research.figures import preview

@@ -135,4 +135,7 @@ def _comment(child: Child) -> str:
 def _flat(value: Any) -> str:
     if isinstance(value, list):
         return "; ".join(map(_flat, value))
-    return " ".join(filter(None, map(_flat, value.values()))) if isinstance(value, dict) else str(value)
+    if not isinstance(value, dict):
+        return str(value)
+    name = " ".join(str(value[part]) for part in ("firstName", "lastName", "name") if value.get(part))
+    return f"{name} ({value['creatorType']})" if "creatorType" in value else _flat(list(value.values()))

@@ -54,7 +54,6 @@ def place(out: Path, words: str) -> Path:
         out /= f"{safe_name(name or 'figure')}.png"
     try:
         nearest = next(folder for folder in out.parents if folder.exists())
-        out.exists()  # raises if the name is too long
         TemporaryFile(dir=nearest).close()
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", "no file can have that name")
@@ -65,8 +64,6 @@ def place(out: Path, words: str) -> Path:
 async def keep(client: Client, reply: dict[str, Any], place: Path) -> tuple[list[Path], list[str]]:
     """The files that were saved, and notes. The link to one that was not is passed on, since it is paid for."""
     code = fields.raw(reply.get("svgCode"))
-    names = ("imageUrl", "pdfUrl", "pptxUrl") if code else ("imageUrl", "svgUrl", "pdfUrl", "pptxUrl")
-    links = list(dict.fromkeys(filter(None, (fields.raw(reply.get(name)) for name in names))))
     files: list[Path] = []
     notes: list[str] = []
     if code:
@@ -74,6 +71,8 @@ async def keep(client: Client, reply: dict[str, Any], place: Path) -> tuple[list
             files.append(_save(code.encode(), place, notes))
         except (ServiceError, LibraryError) as error:
             notes.append(f"The SVG was not saved: {error}. This is what arrived:\n{code}")
+    names = ("imageUrl", "pdfUrl", "pptxUrl") if files else ("imageUrl", "svgUrl", "pdfUrl", "pptxUrl")
+    links = list(dict.fromkeys(filter(None, (fields.raw(reply.get(name)) for name in names))))
     for link in links:
         try:
             files.append(_save(await _fetch(client, link), place, notes))
@@ -124,8 +123,10 @@ def _save(data: bytes, place: Path, notes: list[str]) -> Path:
         is_page = re.search(rb"(?i)<html|<!doctype html", data.partition(b"<svg")[0])  # an error page may have icons
         if is_page or not (drawing := svg.inert(data)):
             raise ServiceError("it is no picture, PDF or PPTX")
+        if drawing[1]:
+            original = write_new(place.with_suffix(".svg.txt"), data)
+            notes.append(f"Scripts, links or broken parts were taken out of the SVG. {original.name} is as it arrived.")
         data, ending = drawing[0], ".svg"
-        notes += ["Scripts, embedded pages or outside links were taken out of the SVG."] * drawing[1]
     is_named_so = place.suffix.lower().replace("jpeg", "jpg") == ending
     return write_new(place if is_named_so else place.with_suffix(ending), data)
 

@@ -1,6 +1,7 @@
 """An SVG that only draws. A saved figure may be opened in a browser, or put into the page by IPython's `SVG`."""
 
 import re
+from html import escape, unescape
 
 from lxml import etree
 
@@ -11,26 +12,29 @@ _DRAWS = re.compile(
 )
 _OWN_CONTENT = re.compile(r"#|data:image/(?:png|jpeg|gif|webp)[;,]")
 _LOADING_CSS = re.compile(r"""(?i)@import(?:[^;'"]|"[^"]*"|'[^']*')*;?|url\((?!\s*['"]?(?:#|data:))[^)]*\)""")
-_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?\]\]>)|&(?!#?\w+;)", re.DOTALL)
+_MEANT_AS_TEXT = re.compile(rb"(<!\[CDATA\[.*?\]\]>)|&(?:#?\w+;)?|<(?![A-Za-z/!?])", re.DOTALL)
 
 
 def inert(source: bytes) -> tuple[bytes, bool] | None:
     """The drawing, and whether anything had to be taken out; None if this is no SVG.
 
-    A model wrote it, so it may stand in a code fence, lack its namespace, or say "R&D".
+    A model wrote it, so it may stand in a code fence, lack its namespace, or say "R&D", "p < 1" or "&micro;m".
     """
     start, end = source.find(b"<svg"), source.rfind(b"</svg>")
     if not 0 <= start < end:
         return None
-    markup = _BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", source[start : end + len(b"</svg>")])
-    parser = etree.XMLParser(
-        recover=True, resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True
+    markup = _MEANT_AS_TEXT.sub(
+        lambda match: match[1] or escape(unescape(match[0].decode())).encode(), source[start : end + len(b"</svg>")]
     )
-    parsed = etree.fromstring(markup, parser)
+    parser = etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True, remove_pis=True)
+    try:
+        parsed = etree.fromstring(markup, parser)
+    except etree.XMLSyntaxError:
+        return None
     if parsed is None or _local(parsed.tag) != "svg":
         return None
     root = etree.Element(f"{{{_NAMESPACE}}}svg", nsmap={None: _NAMESPACE})
-    changed = _copy(parsed, root)
+    changed = _copy(parsed, root) or bool(parser.error_log)
     return etree.tostring(root, encoding="utf-8"), changed
 
 

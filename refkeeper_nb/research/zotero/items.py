@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from html.parser import HTMLParser
 from typing import Any
 
 from refkeeper_nb.errors import UsageError
@@ -104,17 +105,38 @@ def label(row: Row) -> str:
 
 def html_text(html: str) -> str:
     """A note or a formatted bibliography, with one line for each paragraph."""
-    if not html.strip():
-        return ""
-    import lxml.html
+    reader = _Paragraphs()
+    reader.feed(html)
+    reader.close()
+    return "\n".join(filter(None, map(tidy, "".join(reader.pieces).split("\n"))))
 
-    root = lxml.html.document_fromstring(f"<body>{tidy(html) if '<pre' not in html else html}</body>")
-    for hidden in list(root.iter("script", "style")):
-        hidden.drop_tree()
-    for element in root.iter(*_BLOCKS, "td", "th"):
-        is_inline = element.tag in ("td", "th") or "csl-left-margin" in element.get("class", "")
-        element.tail = (" " if is_inline else "\n") + (element.tail or "")
-    return "\n".join(filter(None, map(tidy, root.text_content().split("\n"))))
+
+class _Paragraphs(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self._within = ""  # "pre", or an element whose content is not text
+        self._numbered = False  # a bibliography's number has a block of its own, and belongs on the entry's line
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag in ("pre", "script", "style"):
+            self._within = tag
+        self._part(tag)
+        if ("class", "csl-left-margin") in attrs or ("class", "csl-right-inline") in attrs:
+            self._numbered = ("class", "csl-left-margin") in attrs
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag == self._within:
+            self._within = ""
+        self._part(tag)
+
+    def handle_data(self, data: str) -> None:
+        if self._within in ("", "pre"):
+            self.pieces.append(data if self._within else data.replace("\n", " "))
+
+    def _part(self, tag: str) -> None:
+        if tag in (*_BLOCKS, "td", "th"):
+            self.pieces.append("\n" if tag in _BLOCKS and not self._numbered else " ")
 
 
 def _name(creator: dict[str, Any]) -> dict[str, str] | str:
