@@ -154,6 +154,7 @@ def semantic_scholar_id(evidence: Evidence) -> str:
 def semantic_scholar(evidence: Evidence) -> str:
     """Without a key it often refuses, so it is asked only for conference papers that DBLP could not speak for."""
     citation, best = evidence.citation, evidence.best
-    is_unplaced = best and not best.record.is_preprint and not best.record.venue
+    is_dblps_turn = coverage.may_be_in_dblp(citation) and "DBLP" not in evidence.asked
+    is_unplaced = best and not (best.record.is_preprint or best.record.venue or is_dblps_turn)
     is_wanted = citation.venue and not coverage.cites_preprint(citation) and (is_unplaced or "DBLP" in evidence.failed)
     return title(evidence) if is_wanted else ""
