@@ -13,7 +13,7 @@ def isolated_environment(home):
     proxies = dict.fromkeys(("HTTPS_PROXY", "HTTP_PROXY", "https_proxy", "http_proxy"), DEAD_PROXY)
     direct = dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1,localhost,::1")
     folders = {"XDG_CACHE_HOME": str(home / "cache"), "XDG_CONFIG_HOME": str(home / "config")}
-    return proxies | direct | folders | dict.fromkeys(settings.NAMES, "")
+    return proxies | direct | folders | dict.fromkeys(settings.NAMES, "") | {"ZOTERO_URL": DEAD_PROXY}
 
 
 @pytest.hookimpl(trylast=True)

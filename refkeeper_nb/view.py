@@ -107,7 +107,7 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(printable(text).split())
+    return " ".join((text if text.isprintable() else printable(text)).split())
 
 
 def html_text(text: str) -> str:

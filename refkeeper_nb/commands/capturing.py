@@ -14,6 +14,7 @@ from refkeeper_nb.commands.entries import EntriesResult, byline, headline, place
 from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import edits
+from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.library.store import warn_of_two_versions
 from refkeeper_nb.records import Annotation, Citation, Entry, Mention, Record
 from refkeeper_nb.view import Cell, View
@@ -80,7 +81,7 @@ class Capturing(Checking, Annotating):
             save: Check the works and store them in refs/.
             dry_run: Only preview, even with --save.
             include_tools: Also read cell outputs and data in code.
-            catalog: A .bib, .ris or CSL-JSON file of records that you trust.
+            catalog: A .bib, .ris or CSL-JSON file of records that you trust, or zotero.
             chat: Which conversation of a ChatGPT or Claude export to read, by number or title.
             text: Text to read, such as the body of a `%%refs capture` cell.
 
@@ -107,9 +108,10 @@ class Capturing(Checking, Annotating):
             result.entries = [Entry(cited=cited, reason="Not checked: this is a preview.") for cited in citations]
             result.summary = f"Found {count(len(citations), 'reference')}. Add --save to check and store them."
             return result
-        known = {key for key, entry in self.library.read().by_key.items() if entry.status in CONFIRMED}
+        contents = self.library.read()  # a library that cannot be read should say so before the wait, not after
+        known = {key for key, entry in contents.by_key.items() if entry.status in CONFIRMED}
         verdicts = self._check(citations, catalog)
-        result.entries, result.saved = self._store(verdicts, result.notes, new_capture=True), True
+        result.entries, result.saved = self._store(contents, verdicts, result.notes, new_capture=True), True
         result.summary = headline("Saved", result.entries)
         return self._annotate_capture(verdicts.conclude(result), known)
 
@@ -142,7 +144,7 @@ class Capturing(Checking, Annotating):
             title: Its title.
             author: Its authors, parted by semicolons.
             year: Its year.
-            catalog: A .bib, .ris or CSL-JSON file of records that you trust.
+            catalog: A .bib, .ris or CSL-JSON file of records that you trust, or zotero.
             chat: Which conversation of a ChatGPT or Claude export to read, by number or title.
             text: Text to read, such as the body of a `%%refs verify` cell.
 
@@ -179,7 +181,7 @@ class Capturing(Checking, Annotating):
         Args:
             reference: A JSON object, or a list of them, with the fields that `edit` takes and optionally a `key`.
                 CSL-JSON works too.
-            catalog: A .bib, .ris or CSL-JSON file of records that you trust.
+            catalog: A .bib, .ris or CSL-JSON file of records that you trust, or zotero.
 
         Examples:
             save '{"doi": "10.1038/nature14539", "relevance": "Background for chapter 2"}'
@@ -196,12 +198,12 @@ class Capturing(Checking, Annotating):
         return self._save([Entry(cited=Citation.of(record)) for record in records])
 
     def _save(self, described: Sequence[Entry], catalog: Sequence[str] = ()) -> EntriesResult:
-        self.library.read()  # a library that cannot be read should say so before the wait, not after
+        contents = self.library.read()
         verdicts = self._check([entry.cited for entry in described], catalog)
         for verdict, entry in zip(verdicts.entries, described, strict=True):
             verdict.annotation = entry.annotation
         notes: list[str] = []
-        entries = self._store(verdicts, notes, new_capture=False)
+        entries = self._store(contents, verdicts, notes, new_capture=False)
         return verdicts.conclude(EntriesResult(summary=headline("Saved", entries), entries=entries, notes=notes))
 
     def _read(self, files: Sequence[str], text: str | None, include_tools: bool, chat: str) -> Sequence[Conversation]:
@@ -216,11 +218,11 @@ class Capturing(Checking, Annotating):
             raise UsageError("There is nothing to read: name a file, such as notes.ipynb or thesis.bib")
         return [self.conversation(include_tools)]
 
-    def _store(self, verdicts: Verdicts, notes: list[str], *, new_capture: bool) -> list[Entry]:
+    def _store(self, known: Contents, verdicts: Verdicts, notes: list[str], *, new_capture: bool) -> list[Entry]:
         from refkeeper_nb.library.shelving import Shelver
         from refkeeper_nb.research.annotation import copy_from_sources
 
-        with self.library.changing() as contents:
+        with self.library.changing(known) as contents:
             shelver = Shelver(contents)
             entries = shelver.capture(verdicts.entries)
             for entry in entries:

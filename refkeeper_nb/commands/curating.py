@@ -51,13 +51,14 @@ class Curating(Checking):
         from refkeeper_nb.library.shelving import Shelver
 
         values = _read_changes(changes, payload)
-        before = self.library.read().one(id)
+        known = self.library.read()
+        before = known.one(id)
         recheck = any(
             name in edits.CHECKED and (text != edits.field_text(before, name) or before.record is None)
             for name, text in values.items()
         )
         verdicts = self._check([_amended(before, values)]) if recheck else Verdicts([], [])
-        with self.library.changing() as contents:
+        with self.library.changing(known) as contents:
             entry = contents.one(before.key)
             _apply(entry, values, verdicts.entries[0] if recheck else None)
             if recheck:
@@ -180,8 +181,10 @@ def _amended(entry: Entry, values: Mapping[str, str]) -> Citation:
 
 def _apply(entry: Entry, values: Mapping[str, str], verdict: Entry | None) -> None:
     from refkeeper_nb.library import merging
+    from refkeeper_nb.library.identity import same_record
+    from refkeeper_nb.research.annotation import copy_from_sources, forget_model
 
-    before = entry.cited
+    before, old_record = entry.cited, entry.record
     entry.annotation = edits.annotate(entry.annotation, values)
     changed = {
         name: text
@@ -201,3 +204,7 @@ def _apply(entry: Entry, values: Mapping[str, str], verdict: Entry | None) -> No
     else:
         entry.cited = edits.amend(before, values)
     merging.add_aliases(entry, [before])
+    if entry.status == "quarantined" or (old_record and entry.record and not same_record(old_record, entry.record)):
+        forget_model(entry.annotation)
+    if verdict:
+        copy_from_sources(entry)

@@ -9,6 +9,7 @@ from refkeeper_nb.commands.checking import Checking, Verdicts
 from refkeeper_nb.commands.entries import EntriesResult, headline
 from refkeeper_nb.commands.results import some
 from refkeeper_nb.errors import UsageError
+from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.records import Citation, Entry, Record
 
 _PENDING = ("quarantined", "unverified")
@@ -34,7 +35,7 @@ class Rechecking(Checking):
             pick: With --accept: which of several suggestions to take, from 1.
             manual: Store as manual, on your word. Needs --reason.
             reason: Why you vouch for the work. It is stored with the entry.
-            catalog: A .bib, .ris or CSL-JSON file of records that you trust.
+            catalog: A .bib, .ris or CSL-JSON file of records that you trust, or zotero.
 
         Examples:
             promote
@@ -55,11 +56,11 @@ class Rechecking(Checking):
             return EntriesResult(summary=summary, entries=chosen)
         if manual:
             quarantined = [entry for entry in entries if entry.status == "quarantined"]
-            return self._vouch(entries if ids else quarantined or entries, reason.strip())
+            return self._vouch(contents, entries if ids else quarantined or entries, reason.strip())
         if accept:
-            return self._accept(entries, pick, catalog)
+            return self._accept(contents, entries, pick, catalog)
         verdicts = self._check([entry.cited for entry in entries], catalog, refresh=True)
-        return self._revise("Checked again", entries, verdicts, _retry)
+        return self._revise(contents, "Checked again", entries, verdicts, _retry)
 
     @command
     def enrich(
@@ -76,7 +77,7 @@ class Rechecking(Checking):
             ids: Only these entries.
             quarantine: Look the quarantined entries up again, in place of the library's.
             use_published: Switch each preprint that has been published to that version, under the same citekey.
-            catalog: A .bib, .ris or CSL-JSON file of records that you trust.
+            catalog: A .bib, .ris or CSL-JSON file of records that you trust, or zotero.
 
         Examples:
             enrich
@@ -95,7 +96,7 @@ class Rechecking(Checking):
             if use_published and _switch_to_published(stored):
                 switched.append(stored.key)
 
-        result = self._revise("Refreshed", entries, verdicts, revise)
+        result = self._revise(contents, "Refreshed", entries, verdicts, revise)
         if missed := [
             old.key for old, new in zip(entries, verdicts.entries, strict=True) if old.record and not new.record
         ]:
@@ -104,15 +105,17 @@ class Rechecking(Checking):
             result.notes.append(f"Switched to the published version: {some(switched) or 'none'}.")
         return result
 
-    def _vouch(self, entries: Sequence[Entry], reason: str) -> EntriesResult:
+    def _vouch(self, contents: Contents, entries: Sequence[Entry], reason: str) -> EntriesResult:
         from refkeeper_nb.library.merging import take_verdict
 
         verdicts = [
             Entry(cited=entry.cited, status="manual", reason=reason, warnings=entry.warnings) for entry in entries
         ]
-        return self._revise("Stored", entries, Verdicts(verdicts, []), take_verdict)
+        return self._revise(contents, "Stored", entries, Verdicts(verdicts, []), take_verdict)
 
-    def _accept(self, entries: Sequence[Entry], pick: int | None, catalog: Sequence[str]) -> EntriesResult:
+    def _accept(
+        self, contents: Contents, entries: Sequence[Entry], pick: int | None, catalog: Sequence[str]
+    ) -> EntriesResult:
         from refkeeper_nb.library.identity import same_record
         from refkeeper_nb.library.merging import take_verdict
 
@@ -133,23 +136,32 @@ class Rechecking(Checking):
             take_verdict(stored, replace(fresh, reason=reason, compared=["accepted"], corrections=stored.corrections))
             stored.pinned = True
 
-        return self._revise("Accepted", [entry for entry in entries if entry.key in records], verdicts, revise)
+        return self._revise(
+            contents, "Accepted", [entry for entry in entries if entry.key in records], verdicts, revise
+        )
 
     def _revise(
-        self, verb: str, entries: Sequence[Entry], verdicts: Verdicts, revise: Callable[[Entry, Entry], None]
+        self,
+        known: Contents,
+        verb: str,
+        entries: Sequence[Entry],
+        verdicts: Verdicts,
+        revise: Callable[[Entry, Entry], None],
     ) -> EntriesResult:
         """Apply each verdict to its entry, unless someone has changed that entry while the check ran."""
         from refkeeper_nb.library.shelving import Shelver
+        from refkeeper_nb.research.annotation import copy_from_sources
 
         if not entries:
             return EntriesResult(summary="There is nothing to look up.")
         keys = [entry.key for entry in entries]
-        with self.library.changing() as contents:
+        with self.library.changing(known) as contents:
             shelver = Shelver(contents)
             for seen, fresh in zip(entries, verdicts.entries, strict=True):
                 stored = contents.by_key.get(seen.key)
                 if stored and (stored.status, stored.cited, stored.pinned) == (seen.status, seen.cited, seen.pinned):
                     revise(stored, fresh)
+                    copy_from_sources(stored)
             shelver.settle(keys)
             revised = shelver.current(keys)
         return verdicts.conclude(EntriesResult(summary=headline(verb, revised), entries=revised, notes=shelver.notes))

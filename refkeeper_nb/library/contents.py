@@ -1,7 +1,7 @@
 """Both tables of the library in memory, by citekey."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.records import Entry
@@ -15,6 +15,7 @@ class Contents:
     by_key: dict[str, Entry]
     retired: dict[str, list[str]]
     last_capture: list[str]
+    digest: int = field(default=0, compare=False)  # of the files that were read
 
     @property
     def entries(self) -> list[Entry]:

@@ -25,8 +25,12 @@ class Library:
         self.path = home / "refs"
         self.folder = Folder(self.path)
 
-    def read(self) -> Contents:
+    def read(self, known: Contents | None = None) -> Contents:
+        """`known` is an earlier reading, which is given back if the files are still the same."""
         main_data, quarantine_data, last_data = self.folder.read(_CONTENTS)
+        digest = hash((main_data, quarantine_data, last_data))
+        if known and known.digest == digest:
+            return known
         main = self._decode(MAIN, main_data, MainTable(entries=[]))
         quarantine = self._decode(QUARANTINE, quarantine_data, Table(entries=[]))
         entries: dict[str, Entry] = {}
@@ -36,19 +40,19 @@ class Library:
                     f"The key {entry.key!r} is empty or stands twice in {self.path}, which was left untouched: "
                     f"give each entry in {MAIN} and {QUARANTINE} a key of its own"
                 )
-        return Contents(entries, main.retired, self._decode(LAST_CAPTURE, last_data, LastCapture()).keys)
+        return Contents(entries, main.retired, self._decode(LAST_CAPTURE, last_data, LastCapture()).keys, digest)
 
     def stamp(self) -> object:
         """Cheap, and differs once the entries have changed."""
         return self.folder.stamp(_CONTENTS)
 
     @contextmanager
-    def changing(self) -> Iterator[Contents]:
+    def changing(self, known: Contents | None = None) -> Iterator[Contents]:
         """The contents, to change in place. They are written if the block ends without an error."""
         from refkeeper_nb.library.reading_copy import annotated_markdown
 
         with self.folder.locked():
-            contents = self.read()
+            contents = self.read(known)
             yield contents
             entries = contents.entries
             warn_of_two_versions(entries)

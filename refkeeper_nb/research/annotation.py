@@ -44,6 +44,13 @@ def copy_from_sources(entry: Entry) -> None:
         write(annotation, {"evidence": next(iter(citing_sentences(entry)), "")}, "conversation")
 
 
+def forget_model(annotation: Annotation) -> None:
+    """Drop what a model wrote, for an entry that is no longer the work it wrote about."""
+    for name in [name for name, origin in annotation.origin.items() if origin == "model"]:
+        _forget(annotation, name)
+    annotation.asked = False
+
+
 def citing_sentences(entry: Entry) -> list[str]:
     """Those that say more than the mention itself."""
     mentions = entry.cited.mentions

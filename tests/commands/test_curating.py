@@ -17,9 +17,10 @@ from scenario import (
     statuses,
 )
 
+from refkeeper_nb import Keeper
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import edits
-from refkeeper_nb.records import Name, Update
+from refkeeper_nb.records import Annotation, Name, Update
 
 KEY = "lecun2015deep"
 
@@ -197,3 +198,19 @@ def test_two_versions_of_a_work_are_warned_of_while_both_are_stored(keeper, regi
     assert [notice.kind for notice in published.warnings] == ["two_versions"]
     keeper.remove("1901.00001")
     assert keeper.list().entries[0].warnings == []
+
+
+def test_a_models_notes_go_when_an_edit_makes_the_entry_another_work(keeper):
+    capture(keeper, DEEP_LINE)
+    with keeper.library.changing() as contents:
+        contents.by_key[KEY].annotation = Annotation(summary="A review.", caveats="Mine.", origin={"summary": "model"})
+    assert keeper.edit("volume=522", id=KEY).entries[0].annotation.summary == "A review."
+    assert keeper.edit("title=Sourdough starters", id=KEY).entries[0].annotation == Annotation(caveats="Mine.")
+
+
+def test_a_change_made_while_a_check_runs_is_kept(keeper):
+    capture(keeper, DEEP_LINE)
+    other = Keeper(keeper.folder)
+    keeper.on_progress = lambda progress: progress.done or other.edit("summary=Meanwhile.", id=KEY)
+    capture(keeper, FLOW_LINE)
+    assert [entry.annotation.summary for entry in keeper.list().entries] == ["Meanwhile.", ""]
