@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextvars import copy_context
 from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands.base import Progress
@@ -35,6 +36,7 @@ class ProgressDisplay:
 
     def __init__(self, show: Callable[[str], object], say: Labels) -> None:
         self._show, self._say = show, say
+        self._context = copy_context()  # names the cell; without it, ipykernel 7.0 cannot send from another thread
         self._lock = threading.Lock()
         self._latest: deque[Entry] = deque(maxlen=LATEST)
         self._unseen: Progress | None = None
@@ -48,7 +50,7 @@ class ProgressDisplay:
             if step.entry:
                 self._latest.appendleft(step.entry)
             if self._pause is None:
-                self._draw()
+                self._context.run(self._draw)
 
     def __enter__(self) -> ProgressDisplay:
         return self
@@ -63,7 +65,7 @@ class ProgressDisplay:
     def _resume(self) -> None:
         with self._lock:
             self._pause = None
-            self._draw()
+            self._context.run(self._draw)
 
     def _draw(self) -> None:
         step, self._unseen = self._unseen, None

@@ -13,7 +13,8 @@ from refkeeper_nb import Keeper
 LOAD = "%load_ext refkeeper_nb"
 # Settles the first reference, and then hangs as a slow registry would.
 SLOW_CHECK = """
-import time, refkeeper_nb.verify
+import time, refkeeper_nb.verify, refkeeper_nb.ui.progress
+refkeeper_nb.ui.progress.PAUSE_SECONDS = 1  # so that the verdict arrives during a pause
 real_check = refkeeper_nb.verify.check
 def slow_check(citations, on_result, **options):
     real_check(citations[:1], on_result=on_result, **options)
