@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 NAME = "arXiv"
 URL = "https://export.arxiv.org/api/query"
+HEADERS = {"Accept": "application/atom+xml", "Accept-Encoding": "gzip"}
 SERVICE = Service(NAME, Pace(3, 1), timeout=8, attempts=2, tolerance=3)
 
 
@@ -27,15 +28,16 @@ async def by_ids(client: Client, ids: Iterable[str]) -> Answers[Record | None]:
     return await _BATCH.each(client, ids)
 
 
-def read_feed(response: Response) -> dict[tuple[str, int], Record]:
-    """The records by id and version, in that order."""
+def read_feed(response: Response) -> tuple[dict[tuple[str, int], Record], int]:
+    """The records by id and version, in the feed's order, and how many there are on all pages."""
     from lxml import etree
 
     feed = etree.fromstring(response.content)
     records = {_split(_text(entry, "id")): _to_record(entry) for entry in feed.iterfind("{*}entry")}
-    if int(_text(feed, "totalResults")) and not records:
+    total = int(_text(feed, "totalResults"))
+    if total and not records:
         raise ValueError("a spurious empty page")
-    return dict(sorted(records.items()))
+    return records, total
 
 
 def _split(name: str) -> tuple[str, int]:
@@ -72,9 +74,8 @@ async def _ask(client: Client, ids: list[str]) -> dict[str, Record | None]:
     # One malformed id fails the whole call.
     sound = [f"{arxiv}v{version}" if version else arxiv for arxiv, version in map(_split, ids) if arxiv]
     params = {"id_list": ",".join(sound), "max_results": len(sound)}
-    headers = {"Accept": "application/atom+xml", "Accept-Encoding": "gzip"}
-    found = await client.fetch(SERVICE, URL, read_feed, params=params, headers=headers) if sound else {}
-    newest = {(arxiv, 0): record for (arxiv, _), record in found.items()}
+    found, _ = await client.fetch(SERVICE, URL, read_feed, params=params, headers=HEADERS) if sound else ({}, 0)
+    newest = {(arxiv, 0): record for (arxiv, _), record in sorted(found.items())}
     return {name: (found | newest).get(_split(name)) for name in ids}
 
 

@@ -47,7 +47,7 @@ def to_record(paper: dict[str, Any]) -> Record:
     kind = "paper-conference" if at_conference else "article-journal" if venue else "document"
     return Record(
         type="article" if preprint else kind,
-        title=fields.rich(paper["title"]),
+        title=fields.rich(paper["title"]).removesuffix("."),
         author=fields.names(dig(author, "name") for author in items(paper.get("authors"))),
         issued=Date.of(fields.year(paper.get("year"))),
         venue="" if preprint and arxiv else venue,

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Record
 from refkeeper_nb.services import titles
-from refkeeper_nb.services.arxiv import NAME, SERVICE, URL, read_feed
+from refkeeper_nb.services.arxiv import HEADERS, NAME, SERVICE, URL, read_feed
 from refkeeper_nb.services.discovery.pages import Page, Query, remembered
 from refkeeper_nb.services.http import Client
-from refkeeper_nb.text import identifiers
 
 if TYPE_CHECKING:
     from httpx import Response
@@ -42,11 +41,8 @@ async def search_words(client: Client, query: Query, count: int) -> Page[Record]
 def read_page(response: Response) -> Page[Record]:
     if response.status_code == 400:
         raise ServiceError(f"{NAME} cannot read this query: check its fields, quotes and brackets.")
-    from lxml import etree
-
-    feed, by_id = etree.fromstring(response.content), {record.arxiv: record for record in read_feed(response).values()}
-    records = [by_id[identifiers.arxiv(name.text or "")] for name in feed.iterfind("{*}entry/{*}id")]  # as ranked
-    total = int(feed.findtext("{*}totalResults") or "")
+    found, total = read_feed(response)
+    records = list(found.values())
     return Page(records, len(records) < total, total)
 
 
@@ -70,9 +66,8 @@ async def _ask(client: Client, terms: str, query: Query, count: int) -> Page[Rec
         terms = "({}) AND submittedDate:[{}01010000 TO {}12312359]".format(terms, *query.years)
     order = "submittedDate" if query.sort == "date" else "relevance"
     params = {"search_query": terms, "max_results": count, "sortBy": order, "sortOrder": "descending"}
-    headers = {"Accept": "application/atom+xml", "Accept-Encoding": "gzip"}
 
     async def ask() -> Page[Record]:
-        return await client.fetch(SERVICE, URL, read_page, params=params, headers=headers, accept=(200, 400))
+        return await client.fetch(SERVICE, URL, read_page, params=params, headers=HEADERS, accept=(200, 400))
 
     return await remembered(client, (URL, params), Page[Record], ask)
