@@ -22,6 +22,7 @@ _FILLER = re.compile(
 )
 _LINK = re.compile(r"(?:https?://|\b10\.\d{4,9}/)\S+")
 _BOUNDARY = re.compile(r"[.,;?!\"“”‘’*()\[\]]")
+_PART = re.compile(r"(?i)\s*part\s")
 _SHORTENED_LIST = re.compile(r"et al|…|\.\.\.")
 
 
@@ -31,7 +32,7 @@ def is_line(citation: Citation) -> bool:
 
 def reread(citation: Citation, record: Record) -> Citation:
     """The citation with each field that the line bears out taken from the record."""
-    if not is_line(citation):
+    if not is_line(citation) or _adds_to_title(citation, record):
         return citation
     rest, has_title = _without_title(from_html(_LINK.sub("", citation.text)), record.title)
     if _accounts_for(record, citation.editors, rest) and (has_title or _has_venue(rest, record)):
@@ -48,6 +49,17 @@ def reread(citation: Citation, record: Record) -> Citation:
     return _with_numbers(citation, record, Counter(word.lstrip("0") for word in rest))
 
 
+def _adds_to_title(citation: Citation, record: Record) -> bool:
+    """The cited title is the record's and more, such as ", Part 2", and not because it ran on into the journal."""
+    cited, found = titles.key(citation.title), titles.key(record.title)
+    if cited == found or not found or found not in cited:
+        return False
+    extra = {*words(citation.title)} - {*words(record.title)}
+    names = " ".join(name.surname for name in record.author + record.editor + citation.editors)
+    beside = {*words(f"{names} {record.venue} {record.year}")}
+    return not any(len(word) > 2 and not word.startswith("part") for word in extra & beside - titles.STOP_WORDS)
+
+
 def _with_numbers(citation: Citation, record: Record, figures: Counter[str]) -> Citation:
     years = [year for year in (record.year, *record.other_years) if figures[str(year)]]
     year = years[0] if years and citation.year not in years else citation.year
@@ -60,12 +72,12 @@ def _with_numbers(citation: Citation, record: Record, figures: Counter[str]) -> 
 
 
 def _without_title(line: str, title: str) -> tuple[list[str], bool]:
-    """The words of the line around the title, which must start and end at punctuation."""
+    """The words of the line around the title, which must start and end at punctuation, and not before "Part 2"."""
     parts, wanted = _BOUNDARY.split(line), titles.key(title)
     keys = [titles.key(part) for part in parts]
     for start in range(len(parts) if wanted and wanted in "".join(keys) else 0):
         for end, joined in enumerate(accumulate(keys[start:]), start + 1):
-            if joined == wanted:
+            if joined == wanted and not _PART.match(" ".join(parts[end:])):
                 return list(words(" ".join(parts[:start] + parts[end:]))), True
     return list(words(line)), False
 

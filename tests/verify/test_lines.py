@@ -11,6 +11,7 @@ LINE = "Moss, I., Okafor, B., & Lind, C. (2015). {}. Journal of Coastal Physics,
     [
         {"title": "Lind"},
         {"title": TIDES.venue, "venue": ""},
+        {"title": f"{TIDES.title}. {TIDES.venue}", "venue": ""},
         {"venue": "Physics"},
         {"authors": "Moss, I."},
         {"volume": "436"},
@@ -21,11 +22,22 @@ def test_a_misparse_is_no_accusation(parsed):
     assert (entry.status, entry.corrections) == ("verified", [])
 
 
-@pytest.mark.parametrize("tail", [" of Mars and Venus", ", deserts and other places", " 2", ": a cure for cancer"])
+@pytest.mark.parametrize("tail", [" of Mars and Venus", ", deserts and other places", " 2", ", Part 2", ", 2", ". I"])
 def test_a_real_title_inside_an_invented_one_is_not_enough(tail):
     title = TIDES.title + tail
-    text = LINE.format(title).replace("436-444", "7-9")
-    assert verdict(cite(TIDES, key="", formal=True, text=text, title=title, pages="7-9"), TIDES).status == "quarantined"
+    citation = cite(TIDES, key="", formal=True, text=LINE.format(title), title=title)
+    assert verdict(citation, TIDES).status == "quarantined"
+
+
+def test_a_sequel_is_not_read_as_the_first_part():
+    citation = cite(TIDES, key="", formal=True, text=LINE.format(f"{TIDES.title}, Part 2"), title="Tidal mixing")
+    assert verdict(citation, TIDES).record is None
+
+
+def test_a_subtitle_that_the_record_lacks_is_corrected_only_if_the_rest_fits():
+    title = f"{TIDES.title}: a cure for cancer"
+    assert corrected(verdict(cite(TIDES, title=title), TIDES)) == ["title"]
+    assert verdict(cite(TIDES, title=title, pages="7-9"), TIDES).status == "quarantined"
 
 
 def test_a_wrong_line_is_still_corrected():
