@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from fake_model import FakeModel, OutOfTokens, Status
+from fake_model import FakeModel, out_of_tokens, refusal
 from fake_papers import PROSE, latexml
 
 from refkeeper_nb.errors import ServiceError, UsageError
@@ -82,7 +82,7 @@ def test_a_translation_is_whole_in_order_and_concurrent(site, tmp_path):
 def test_a_translation_goes_on_after_a_failure_and_past_its_cap(site, keeper, monkeypatch):
     site.pages[HTML] = latexml(LONG)
     options = {"to": "Dutch", "chunk_chars": 500, "workers": 1}
-    with FakeModel(str.upper, str.upper, Status(500), str.upper) as model:
+    with FakeModel(str.upper, str.upper, refusal(500), str.upper) as model:
         model.name_in(monkeypatch)
         with pytest.raises(ServiceError, match=r"HTTP 500.* 2 of 6 parts are kept"):
             keeper.translate(ID, **options)
@@ -109,7 +109,7 @@ def test_an_interrupted_translation_keeps_its_parts(site, tmp_path):
 
 def test_a_part_that_is_cut_short_is_halved(site, keeper, monkeypatch):
     site.pages[HTML] = latexml(LONG)
-    with FakeModel(lambda text: OutOfTokens("Half") if len(text) > 1000 else text.upper()) as model:
+    with FakeModel(lambda text: out_of_tokens("Half") if len(text) > 1000 else text.upper()) as model:
         model.name_in(monkeypatch)
         assert keeper.translate(ID, to="Dutch").text == keeper.read(ID).text.upper()
 
@@ -118,3 +118,16 @@ def test_a_part_that_is_cut_short_is_halved(site, keeper, monkeypatch):
 def test_a_doubtful_part_is_named(site, tmp_path, answer, fault):
     site.pages[HTML] = latexml()
     assert fault in site.keeper(tmp_path, model=lambda _: answer).translate(ID, to="Dutch").notes[0]
+
+
+def test_another_model_of_the_same_name_is_not_given_kept_answers(site, tmp_path, monkeypatch):
+    site.pages[f"arxiv.org/html/{ID}"] = latexml()
+
+    def translated(model=None):
+        return site.keeper(tmp_path, model=model).translate(ID, to="German").text
+
+    assert [translated(lambda _: "Eins"), translated(lambda _: "Zwei")] == ["Eins", "Zwei"]
+    with FakeModel("Drei") as one, FakeModel("Vier") as other:
+        for server, text in ((one, "Drei"), (other, "Vier")):
+            server.name_in(monkeypatch)
+            assert translated() == text

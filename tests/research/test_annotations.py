@@ -1,9 +1,10 @@
 import json
 
 import pytest
-from fake_model import HANG_UP, SILENCE, FakeModel, OutOfTokens, Status
+from fake_model import FakeModel, out_of_tokens, refusal
 from fake_registries import FakeRegistries
 from filelock import FileLock
+from loopback import HANG_UP, SILENCE
 from msgspec.structs import replace
 from scenario import DEEP, DEEP_LINE, FLOW, FLOW_LINE, INVENTED, article, capture, snapshot
 
@@ -12,8 +13,8 @@ from refkeeper_nb.commands import annotating
 from refkeeper_nb.commands.results import Interrupted
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library.folder import Folder
-from refkeeper_nb.research.annotation import opening
 from refkeeper_nb.research.annotation_filler import is_filler
+from refkeeper_nb.research.sentences import opening
 
 KEY = "lecun2015deep"
 OPENING = "Layered models learn representations of data."
@@ -172,7 +173,7 @@ def test_an_opening_ends_at_a_sentence_or_says_that_it_was_cut():
 
 @pytest.mark.parametrize(
     "reply",
-    [Status(500), Status(401), HANG_UP, SILENCE, "Sorry!", f'{{"{KEY}": {{"summary": "x', "[]", OutOfTokens("{")],
+    [refusal(500), refusal(401), HANG_UP, SILENCE, "Sorry!", f'{{"{KEY}": {{"summary": "x', "[]", out_of_tokens("{")],
 )
 def test_a_failure_costs_only_the_annotation(keeper, server, monkeypatch, reply):
     server.replies = [reply]
@@ -192,7 +193,7 @@ def test_a_wrong_setting_costs_only_the_annotation(keeper, monkeypatch):
     assert keeper.annotate().exit_code == 3
 
 
-@pytest.mark.parametrize("wrap", [OutOfTokens, "Here you are:\n```json\n{}\n```".format])
+@pytest.mark.parametrize("wrap", [out_of_tokens, "Here you are:\n```json\n{}\n```".format])
 def test_the_whole_answers_in_a_broken_reply_are_kept(keeper, server, wrap):
     server.replies = [wrap(json.dumps({KEY: NOTE, "lorenz1963deterministic": NOTE})[:-20])]
     result = capture(keeper, *TEXT, FLOW_LINE)

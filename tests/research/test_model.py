@@ -5,7 +5,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from fake_model import HANG_UP, SILENCE, TRICKLE, FakeModel, OutOfTokens, Raw, Status
+from fake_model import TRICKLE, FakeModel, out_of_tokens, refusal
+from loopback import HANG_UP, SILENCE, Reply
 
 from refkeeper_nb.commands.base import Commands
 from refkeeper_nb.errors import MissingExtraError, ServiceError, UsageError
@@ -28,11 +29,11 @@ def ask(prompt="Capital of France?", **options):
 def test_request_carries_name_key_schema_and_limit(server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     assert ask(system="Be brief.", json_schema={"type": "object"}, max_tokens=9) == "Paris"
-    (request,) = server.requests
+    (request,) = [each.json for each in server.requests]
     assert (request["model"], request["max_tokens"]) == ("fake", 9)
     assert request["response_format"]["json_schema"]["schema"] == {"type": "object"}
     assert [message["role"] for message in request["messages"]] == ["system", "user"]
-    assert server.headers[0]["Authorization"] == f"Bearer {KEY}"
+    assert server.requests[0].headers["Authorization"] == f"Bearer {KEY}"
 
 
 def test_a_key_and_an_address_are_not_consent(server, monkeypatch):
@@ -45,7 +46,7 @@ def test_a_key_and_an_address_are_not_consent(server, monkeypatch):
 
 def test_python_outranks_the_setting(server):
     Commands(model="other")._model().ask("Hello")
-    assert server.requests[0]["model"] == "other"
+    assert server.requests[0].json["model"] == "other"
     with pytest.raises(UsageError, match="needs a language model"):
         Commands(model="")._model()
 
@@ -59,15 +60,15 @@ def test_a_local_model_is_not_asked_through_a_proxy(server, monkeypatch):
 @pytest.mark.parametrize(
     ("reply", "words"),
     [
-        (Status(401, f"Incorrect key {KEY[:9]}***"), r"refused the key \(HTTP 401\): check OPENAI_API_KEY$"),
-        (Status(404, "no such model"), "no such model.*check the model's name"),
-        (Status(400, "exceeds the context size"), "context size.*less text"),
-        (Status(429), "try again later"),
-        (Status(500, f"bad\n{KEY}"), r"HTTP 500 \(bad \[redacted\]\)"),
-        (Raw(b"<html>Sign in</html>"), "no chat completion"),
-        (Raw(b'{"choices": []}'), "no chat completion"),
-        (Raw(b'{"choices": [{"message": {"content": 5}}]}'), "no chat completion"),
-        (Raw(b'{"choices": [{"message": {"content": null}}]}'), "empty answer"),
+        (refusal(401, f"Incorrect key {KEY[:9]}***"), r"refused the key \(HTTP 401\): check OPENAI_API_KEY$"),
+        (refusal(404, "no such model"), "no such model.*check the model's name"),
+        (refusal(400, "exceeds the context size"), "context size.*less text"),
+        (refusal(429), "try again later"),
+        (refusal(500, f"bad\n{KEY}"), r"HTTP 500 \(bad \[redacted\]\)"),
+        (Reply(b"<html>Sign in</html>"), "no chat completion"),
+        (Reply(b'{"choices": []}'), "no chat completion"),
+        (Reply(b'{"choices": [{"message": {"content": 5}}]}'), "no chat completion"),
+        (Reply(b'{"choices": [{"message": {"content": null}}]}'), "empty answer"),
         (HANG_UP, "No model answers at 127.0.0.1"),
     ],
 )
@@ -87,16 +88,16 @@ def test_the_timeout_covers_the_whole_reply(server, reply):
 
 
 def test_half_a_reply_is_an_error_that_holds_the_half(server):
-    server.replies = [OutOfTokens("Par")]
+    server.replies = [out_of_tokens("Par")]
     with pytest.raises(CutShort) as raised:
         ask()
     assert raised.value.text == "Par"
 
 
 def test_options_that_a_server_refuses_are_replaced(server):
-    server.replies = [Status(400, "Use 'max_completion_tokens'"), Status(400, "response_format is unavailable"), "{}"]
+    server.replies = [refusal(400, "Use 'max_completion_tokens'"), refusal(400, "response_format is unavailable"), "{}"]
     assert ask(json_schema={"type": "object"}, max_tokens=9) == "{}"
-    assert set(server.requests[-1]) == {"model", "messages", "max_completion_tokens"}
+    assert set(server.requests[-1].json) == {"model", "messages", "max_completion_tokens"}
 
 
 def test_thoughts_and_broken_characters_are_left_out(server):
