@@ -33,7 +33,13 @@ def best(call, runs):
 
 def measure(folder, copies):
     page = long_page(copies)
-    keeper = Keeper(folder, transport=httpx.MockTransport(lambda _: httpx.Response(200, content=page)))
+
+    def answer(request):
+        if request.url.host == "api.datacite.org":
+            return httpx.Response(200, json={"data": [], "meta": {"total": 0}})
+        return httpx.Response(200, content=page)
+
+    keeper = Keeper(folder, transport=httpx.MockTransport(answer))
     first = best(lambda: keeper.read(ID, refresh=True), 1)
     total = keeper.read(ID).total_chars
     command = [sys.executable, "-m", "refkeeper_nb", "read", ID, f"--offset={total // 2}"]

@@ -47,6 +47,8 @@ class JobsResult(Result):
 
 
 class Background(Commands):
+    _may_detach = True  # a job in a process of its own is run by a plain Keeper
+
     @command
     def job(self, number: int | None = None, *, wait: bool = False, cancel: bool = False) -> Result:
         """List this project's background jobs, or get one's result.
@@ -89,12 +91,12 @@ class Background(Commands):
             str(self.folder), name, arguments, f"{name} {subject}", model if isinstance(model, str) else ""
         )
         job = Jobs(self.folder).create(request)
-        if request.model and self.transport is None:
+        if self._may_detach and request.model and self.transport is None:
             worker.start_process(job)
             lasting = "It runs in a process of its own, and goes on if this shell or kernel is closed."
         else:
             worker.start_thread(job, self)
-            lasting = "It uses objects of this Python process, so it ends if that does."
+            lasting = "It runs inside this Python process, and ends if that does."
         return JobResult(
             summary=f"Started job {job.number}: {request.label}.",
             notes=[

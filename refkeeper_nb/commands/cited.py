@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from refkeeper_nb.commands.base import command
-from refkeeper_nb.commands.papers import Finding
+from refkeeper_nb.commands.online import Online
 from refkeeper_nb.commands.results import Result, count
 from refkeeper_nb.view import Cell, View
 
@@ -40,7 +40,7 @@ class AnswerResult(PassagesResult):
         return self._view(self.answer)
 
 
-class CitedDocuments(Finding):
+class CitedDocuments(Online):
     @command
     def cited_search(self, query: str, *, limit: int = 5, timeout: float = 30) -> PassagesResult:
         """Find passages in the documents of your Cited installation.

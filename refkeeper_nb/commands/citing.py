@@ -7,17 +7,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import count as counter
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import structs
 
 from refkeeper_nb.commands.base import FilePath, Progress, billed, command
 from refkeeper_nb.commands.checking import Checking
-from refkeeper_nb.commands.entries import ALARMS, correction_text, tally
-from refkeeper_nb.commands.papers import Finding, PapersResult, failure_notes, listed
+from refkeeper_nb.commands.entries import ALARMS, correction_text, status_label, tally, title_of
+from refkeeper_nb.commands.finding import Finding
+from refkeeper_nb.commands.papers import PapersResult, failure_notes
 from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library.styles import Style, in_text_marks, reference_list
-from refkeeper_nb.records import Citation, Entry, Record
-from refkeeper_nb.text.markup import plain
+from refkeeper_nb.records import Citation, Entry
 from refkeeper_nb.view import Cell, View
 
 if TYPE_CHECKING:
@@ -45,6 +47,7 @@ class CiteResult(PapersResult):
     references: list[str] = field(default_factory=list)
     bibtex: str = ""
     claims: list[Suggestion] = field(default_factory=list)
+    statuses: list[str] = field(default_factory=list)  # for each record: what the check made of it
 
     def view(self) -> View:
         body = "\n\n".join(filter(None, ("\n".join(self.references), self.bibtex.strip())))
@@ -52,6 +55,8 @@ class CiteResult(PapersResult):
 
     def cell(self, at: int) -> Cell:
         cell = super().cell(at)
+        if self.statuses[at] != "verified":
+            cell = replace(cell, alerts=[self.statuses[at].upper(), *cell.alerts])
         reasons = [
             line
             for each in self.claims
@@ -62,7 +67,7 @@ class CiteResult(PapersResult):
 
     def rows(self) -> list[dict[str, Any]]:
         """One for each claim."""
-        works = super().rows()
+        works = [{"status": status} | row for status, row in zip(self.statuses, super().rows(), strict=True)]
         return [vars(each) | (works[each.number - 1] if each.number else {}) for each in self.claims] or works
 
 
@@ -107,22 +112,19 @@ class Citing(Finding, Checking):
         from refkeeper_nb.research.search import read_query
 
         text, years = self._text_to_cite(text, file), read_query("any", year)
-        kinds, venues = listed(exclude), listed(venue)
-        if set(kinds) - set(_TYPES) or style not in get_args(Style) or service not in ("free", "ai4scholar"):
-            raise UsageError('cite does not know that --style, --exclude or --service: see "help cite"')
-        if service == "free" and (at_least is not None or field or venues):
+        if service == "free" and (at_least is not None or field or venue):
             raise UsageError("--at-least, --field and --venue go with --service=ai4scholar")
         wishes = {
             "min_citations": at_least,
             "field": field,
             "year_preference": years.first_year or years.last_year,
-            "exclude_preprints": "preprints" in kinds,
-            "exclude_conferences": "conferences" in kinds,
-            "preferred_venues": venues,
+            "exclude_preprints": "preprints" in exclude,
+            "exclude_conferences": "conferences" in exclude,
+            "preferred_venues": list(venue),
         }
 
         def find() -> CiteResult:
-            return self._suggest(text, style, years, kinds) if service == "free" else self._buy(text, style, wishes)
+            return self._suggest(text, style, years, exclude) if service == "free" else self._buy(text, style, wishes)
 
         request = ("cite", sha256(text.encode(errors="replace")).hexdigest(), style, years, service, wishes)
         return self._listing(request, CiteResult, find, save)
@@ -134,7 +136,7 @@ class Citing(Finding, Checking):
             raise UsageError("Give cite one text: in quotes, as the body of a %%refs cite cell, or with --file=NAME")
         if re.fullmatch(r"\S+\.(?:md|txt|tex|qmd|Rmd|rst|ipynb|docx)", text):
             raise UsageError(f"cite takes the text itself: to read a file, write --file={text}")
-        if str(file).lower().endswith((".ipynb", ".json")):
+        if file.lower().endswith((".ipynb", ".json")):
             raise UsageError("cite reads plain text: put the paragraph in a %%refs cite cell, or in a .md file")
         return read_text(self._path(file)) if file else text
 
@@ -154,19 +156,20 @@ class Citing(Finding, Checking):
         proposals = self._online(lambda client: citing.propose(client, wanting, years, unwanted, step))
         notes = [*failure_notes(proposals.failed), *proposals.notes]
         chosen = self._choose({claim: proposals.matches.get(claim, []) for claim in wanting}, notes)
-        records = _distinct([match.record for match in chosen.values()])
+        verdicts = _distinct([verdict for _, verdict in chosen.values()])
+        records = [verdict.work for verdict in verdicts]
         # Stand-ins take the numbers that the text already uses.
         taken = 0 if style == "apa" or not records else claims.highest_number(text)
         padded = records[:1] * taken + records
         marks = in_text_marks(padded, style)[taken:]
-        rows = {claim: _position(match.record, records) for claim, match in chosen.items()}
+        rows = {claim: _position(verdict, verdicts) for claim, (_, verdict) in chosen.items()}
         suggestions = [
             Suggestion(claim=claim.text, remark="nothing fits" if claim in proposals.matches else "not searched")
             for claim in wanting
         ]
         for claim, suggestion in zip(wanting, suggestions, strict=True):
             if claim in chosen:
-                suggestion.number, suggestion.passage = rows[claim] + 1, chosen[claim].passage
+                suggestion.number, suggestion.passage = rows[claim] + 1, chosen[claim][0]
                 suggestion.remark = "" if suggestion.passage else _TITLE_ONLY
         uncited = [f"Left uncited ({each.remark}): {each.claim}" for each in suggestions if each.number is None]
         return CiteResult(
@@ -176,7 +179,8 @@ class Citing(Finding, Checking):
             failed=proposals.failed,
             text=claims.with_marks(text, wanting, {claim: marks[row] for claim, row in rows.items()}),
             references=reference_list(padded, style)[taken:],
-            bibtex=self._bibtex(records),
+            bibtex=self._bibtex(verdicts),
+            statuses=list(map(_status, verdicts)),
             claims=suggestions,
         )
 
@@ -199,13 +203,14 @@ class Citing(Finding, Checking):
             notes=[*doubts, "These are suggestions: read each work before you cite it.", cited.bill.note],
             records=[entry.record or record for entry, record in zip(verdicts.entries, cited.records, strict=True)],
             text=cited.text,
-            references=cited.references,
-            bibtex=cited.bibtex,
+            references=list(map(_marked, cited.references, verdicts.entries)),
+            bibtex=self._bibtex([entry for entry in verdicts.entries if entry.status != "quarantined"]),
+            statuses=list(map(_status, verdicts.entries)),
         )
         return verdicts.conclude(result)
 
-    def _choose(self, matches: Mapping[Claim, list[Match]], notes: list[str]) -> dict[Claim, Match]:
-        """For each claim the best match that passes the check, as its registry describes it.
+    def _choose(self, matches: Mapping[Claim, list[Match]], notes: list[str]) -> dict[Claim, tuple[str, Entry]]:
+        """For each claim the passage and the verdict of the best match that passes the check.
 
         The indexes that are searched do not know of every retraction, and blend the versions of a work.
         """
@@ -226,14 +231,15 @@ class Citing(Finding, Checking):
             checked = self._check([Citation.of(match.record) for match in unchecked])
             if checked.interrupted:
                 raise KeyboardInterrupt
+            notes += [note for note in checked.notes if note not in notes]
             verdicts |= {id(match): entry for match, entry in zip(unchecked, checked.entries, strict=True)}
-        picks = {claim: (match, verdicts[id(match)]) for claim, match in best().items() if id(match) in verdicts}
-        if doubtful := [f"“{plain(match.record.title)}”" for match, entry in picks.values() if not entry.record]:
-            notes.append(f"Found by a search, but not confirmed by a registry: {some(doubtful)}.")
-        return {claim: replace(match, record=entry.record or match.record) for claim, (match, entry) in picks.items()}
+        picks = {claim: (each.passage, verdicts[id(each)]) for claim, each in best().items() if id(each) in verdicts}
+        if doubtful := {f"“{title_of(entry)}”": None for _, entry in picks.values() if not entry.record}:
+            notes.append(f"Found by a search, but not confirmed by a registry: {some(list(doubtful))}.")
+        return picks
 
-    def _bibtex(self, records: Sequence[Record]) -> str:
-        """Under the keys that the works have in the library, or would get there."""
+    def _bibtex(self, verdicts: Sequence[Entry]) -> str:
+        """As `export` would write the works, under the keys that they have in the library or would get there."""
         from refkeeper_nb.library.citekeys import make_key
         from refkeeper_nb.library.formats import render
         from refkeeper_nb.library.identity import same_record
@@ -241,11 +247,12 @@ class Citing(Finding, Checking):
         contents = self.library.read()
         taken = {key.casefold() for key in (*contents.by_key, *contents.retired)}
         entries = []
-        for record in records:
+        for verdict in verdicts:
+            record = verdict.work
             stored = (entry.key for entry in contents.entries if entry.record and same_record(entry.record, record))
             key = next(stored, "") or make_key(record, taken)
             taken.add(key.casefold())
-            entries.append(Entry(key=key, status="verified", cited=Citation.of(record), record=record))
+            entries.append(structs.replace(verdict, key=key))
         return render(entries, "bibtex").text if entries else ""
 
 
@@ -260,11 +267,22 @@ def _doubt(entry: Entry) -> str:
     return " ".join([*alarms, *map(correction_text, entry.corrections)])
 
 
-def _distinct(records: Sequence[Record]) -> list[Record]:
-    return [record for at, record in enumerate(records) if _position(record, records) == at]
+def _status(entry: Entry) -> str:
+    return "verified" if entry.status == "verified" and not entry.rests_on_catalog else status_label(entry)
 
 
-def _position(record: Record, records: Sequence[Record]) -> int:
+def _marked(reference: str, entry: Entry) -> str:
+    """A list is copied without the notes under it, so a doubt must stand in the line itself."""
+    flags = [entry.status] if entry.status != "verified" else ["has errors"] * bool(entry.corrections)
+    flags += [notice.kind.replace("_", " ") for notice in entry.warnings if notice.kind in ALARMS]
+    return f"{reference} [{', '.join(flags).upper()}]" if flags else reference
+
+
+def _distinct(entries: Sequence[Entry]) -> list[Entry]:
+    return [entry for at, entry in enumerate(entries) if _position(entry, entries) == at]
+
+
+def _position(entry: Entry, entries: Sequence[Entry]) -> int:
     from refkeeper_nb.library.identity import same_record
 
-    return next(at for at, other in enumerate(records) if other is record or same_record(other, record))
+    return next(at for at, other in enumerate(entries) if other is entry or same_record(other.work, entry.work))

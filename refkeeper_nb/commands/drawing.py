@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from refkeeper_nb.commands.base import FilePath, Progress, billed, command
-from refkeeper_nb.commands.papers import Finding
+from refkeeper_nb.commands.online import Online
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.library import project
 from refkeeper_nb.view import View, html_text
@@ -61,7 +61,7 @@ class CreditsResult(Result):
         return [{**self.credits, "membership": self.membership}]
 
 
-class Drawing(Finding):
+class Drawing(Online):
     @command
     @billed()
     def draw(
@@ -103,12 +103,11 @@ class Drawing(Finding):
         from refkeeper_nb.research import figures
         from refkeeper_nb.services import accounts, ai4scholar, fields
 
-        names = [str(each) for each in ([image] if isinstance(image, str | Path) else image)]
-        request = figures.request(action, prompt, names, self._path)
+        request = figures.request(action, prompt, image, self._path)
         request |= {"model": model, "imageSize": size, "aspectRatio": aspect, "stylePreset": style}
         request |= {"lang": language, "vectorizeMode": vectorize_mode}
         accounts.require("AI4Scholar", ai4scholar.KEY)
-        place = figures.place(self._path(out or "figures"), prompt or Path(names[0]).stem)
+        place = figures.place(self._path(out or "figures"), prompt or Path(image[0]).stem)
 
         async def order(client: Client) -> FigureResult:
             reply, bill = await ai4scholar.draw(client, request)

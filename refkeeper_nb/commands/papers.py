@@ -1,30 +1,19 @@
-"""Results that list works which were found, not cited, and the step that saves some of them."""
+"""Results that list works which were found, not cited."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
-import msgspec
-
-from refkeeper_nb.commands.base import Commands
 from refkeeper_nb.commands.entries import EntriesResult, byline, record_row
 from refkeeper_nb.commands.results import Result, count, some
-from refkeeper_nb.errors import UsageError
 from refkeeper_nb.records import Entry, Record
 from refkeeper_nb.text.markup import plain
 from refkeeper_nb.view import Cell, View
 
 if TYPE_CHECKING:
     from refkeeper_nb.research.search import Found
-    from refkeeper_nb.services.http import Client
 
-T = TypeVar("T")
-_Papers = TypeVar("_Papers", bound="PapersResult")
-
-_SHOWN_LIFETIME = 7 * 86400
 _EXCERPT = 240
 
 
@@ -115,83 +104,6 @@ def failure_notes(failed: dict[str, str]) -> list[str]:
     """One line for each cause, which names the sources that it silenced."""
     causes = {why: [source for source in failed if failed[source] == why] for why in failed.values()}
     return [why if why.startswith(", ".join(names)) else f"{', '.join(names)}: {why}" for why, names in causes.items()]
-
-
-def listed(values: Sequence[object]) -> list[str]:
-    """From Python, a list may be given as it is typed: source="pubmed,arxiv"."""
-    words = str(values).split(",") if isinstance(values, str | int) else map(str, values)
-    return [word.strip() for word in words if word.strip()]
-
-
-class Finding(Commands):
-    if TYPE_CHECKING:  # inheriting this from Capturing would put our commands before `capture` in the help
-
-        def save_records(self, records: Sequence[Record]) -> EntriesResult: ...
-
-    def _online(self, work: Callable[[Client], Awaitable[T]]) -> T:
-        from refkeeper_nb.services import loop
-        from refkeeper_nb.services.http import Client
-
-        async def session() -> T:
-            async with Client(transport=self.transport) as client:
-                return await work(client)
-
-        return loop.run(session())
-
-    def _listing(
-        self, request: object, shape: type[_Papers], find: Callable[[], _Papers], save: Sequence[str]
-    ) -> _Papers:
-        """What `find` gives, with the rows that `save` names stored.
-
-        Numbers refer to the list that the same request last showed: asking again could give another order, or a bill.
-        """
-        from contextlib import closing, suppress
-
-        from refkeeper_nb.services.cache import Cache
-
-        spans = _read_spans(save)
-        key = repr((str(self.folder), request)).encode(errors="backslashreplace")
-        result = None
-        with closing(Cache()) as cache:
-            if spans and (shown := cache.get("shown", key)):
-                with suppress(msgspec.DecodeError):
-                    result = msgspec.json.decode(shown, type=shape)
-                    result.notes = []
-            if result is None:
-                result = find()
-                with suppress(UnicodeError):
-                    cache.put("shown", [(key, msgspec.json.encode(result), _SHOWN_LIFETIME)])
-        if spans and result.records:
-            saved = self.save_records(_picked(result, spans))
-            result.summary, result.entries = saved.summary, saved.entries
-            result.notes += saved.notes
-        return result
-
-
-def _read_spans(save: Sequence[str]) -> list[tuple[int, int] | None]:
-    """None stands for all rows."""
-    spans: list[tuple[int, int] | None] = []
-    for word in listed(save):
-        if word == "all":
-            spans.append(None)
-        elif (span := re.fullmatch(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", word)) and int(span[1]) <= int(
-            span[2] or span[1]
-        ):
-            spans.append((int(span[1]), int(span[2] or span[1])))
-        else:
-            raise UsageError("--save takes row numbers, such as 1,3 or 2-5, or all")
-    return spans
-
-
-def _picked(result: PapersResult, spans: Sequence[tuple[int, int] | None]) -> list[Record]:
-    lowest, highest = result.offset + 1, result.offset + len(result.records)
-    numbers: dict[int, None] = {}
-    for first, last in (span or (lowest, highest) for span in spans):
-        if first < lowest or last > highest:
-            refusal = f"--save takes the numbers of this list, from {lowest} to {highest}: nothing was saved."
-            raise UsageError(" ".join([refusal, *result.notes]))  # a note may be a bill
-        numbers |= dict.fromkeys(range(first, last + 1))
-    return [result.records[number - lowest] for number in numbers]
 
 
 def _excerpt(abstract: str) -> str:

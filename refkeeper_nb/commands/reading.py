@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from refkeeper_nb.commands.base import Commands, FilePath, Key, Progress, command
+from refkeeper_nb.commands.base import FilePath, Key, Progress, command
+from refkeeper_nb.commands.finding import Finding
 from refkeeper_nb.commands.results import Result, some
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import project
@@ -50,7 +51,7 @@ class DownloadResult(Result):
     size: int  # bytes
 
 
-class Reading(Commands):
+class Reading(Finding):
     @command
     def read(
         self, paper: Key, *, offset: int = 0, max_chars: int = 20_000, section: str = "", refresh: bool = False
@@ -121,12 +122,13 @@ class Reading(Commands):
         if path.suffix.lower() != ".pdf" or path.is_dir():
             if path.is_file() or (path.suffix[1:].isalpha() and not path.is_dir()):
                 raise UsageError(f"{out or _PDF_FOLDER} is no folder: give --out a folder, or a name that ends in .pdf")
-            path /= safe_name(str(wanted) if Wanted.parse(str(paper)) else paper) + ".pdf"
+            path /= safe_name(str(wanted) if Wanted.parse(paper) else paper) + ".pdf"
         if not out:
             project.inside(self.folder, path.parent, "name a folder with --out")
         pdf = self._fetching(wanted, lambda fetcher: fetcher.pdf(max_mb * 1_000_000))
         file = write_new(path, pdf.content)
         name, size = f"“{pdf.title}”" if pdf.title else str(wanted), len(pdf.content)
+        name = f"what may not be {name}" if pdf.doubtful else name
         return DownloadResult(
             summary=f"Saved {name} as {project.shown(self.folder, file)} ({size / 1000:,.0f} kB, from {pdf.source}).",
             notes=pdf.notes + ([f"{path.name} is another file, and was left untouched."] if file != path else []),
@@ -139,14 +141,9 @@ class Reading(Commands):
     def _wanted(self, name: str) -> Wanted:
         from refkeeper_nb.research.fulltext.wanted import Wanted
 
-        if wanted := Wanted.parse(name := str(name)):
+        if wanted := Wanted.parse(name):
             return wanted
-        contents = self.library.read()
-        if not contents.by_key or not name.strip() or any(mark in name for mark in " /"):
-            raise UsageError(
-                f"{name[:80]!r} is no arXiv id, DOI, PMID, Semantic Scholar id or library key: `search` finds those"
-            )
-        entry = contents.one(name)
+        entry = self._entry_named(name)
         if entry.status == "quarantined":
             raise UsageError(f"{entry.key} is quarantined, so it is not known which paper it is: `promote` it first")
         return Wanted.of(entry.work)
@@ -162,17 +159,11 @@ class Reading(Commands):
 
     def _fetching(self, wanted: Wanted, take: Callable[[Fetcher], Awaitable[T]], *, refresh: bool = False) -> T:
         from refkeeper_nb.research.fulltext.fetching import Fetcher
-        from refkeeper_nb.services import loop
-        from refkeeper_nb.services.http import Client
 
         def report(label: str, done: int, total: int) -> None:
             self._report(Progress(label, done, total))
 
-        async def session() -> T:
-            async with Client(transport=self.transport, refresh=refresh) as client:
-                return await take(Fetcher(client, wanted, report))
-
-        return loop.run(session())
+        return self._online(lambda client: take(Fetcher(client, wanted, report)), refresh=refresh)
 
 
 def name_of(paper: Paper, wanted: Wanted) -> str:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
 from refkeeper_nb.commands.base import Key, billed, command
-from refkeeper_nb.commands.papers import Finding, PapersResult, details_result, listed, papers_result
+from refkeeper_nb.commands.finding import Finding
+from refkeeper_nb.commands.papers import PapersResult, details_result, papers_result
 from refkeeper_nb.commands.people import AuthorsResult, authors_result, known_authors_result
 from refkeeper_nb.commands.results import some
 from refkeeper_nb.errors import UsageError
@@ -65,19 +66,18 @@ class Searching(Finding):
         """
         from refkeeper_nb.research import search
 
-        sources = listed(source)
         asked = search.read_query(query, year, sort)
-        if mode != "papers" and set(sources) - {"semantic"}:
+        if mode != "papers" and set(source) - {"semantic"}:
             raise UsageError(f"Only Semantic Scholar has --mode={mode}: leave out --source")
 
         def find() -> PapersResult:
             if mode == "papers":
-                found = self._online(lambda client: search.search(client, asked, sources, limit, offset))
+                found = self._online(lambda client: search.search(client, asked, source, limit, offset))
             else:
                 found = self._online(lambda client: search.search_semantic(client, asked, mode, limit, offset))
             return papers_result(found, f"for “{asked.text}”", limit, offset)
 
-        return self._listing(("search", asked, sources, mode, limit, offset), PapersResult, find, save)
+        return self._listing(("search", asked, list(source), mode, limit, offset), PapersResult, find, save)
 
     @command
     def paper(
@@ -168,7 +168,7 @@ class Searching(Finding):
         """
         from refkeeper_nb.research import profiles, search
 
-        name = search.read_query(str(who)).text
+        name = search.read_query(who).text
         ids = profiles.read_ids(name)
         search.check_stretch(limit, offset, search.DEEPEST_LINK)
         if not papers:
@@ -193,16 +193,13 @@ class Searching(Finding):
         from refkeeper_nb.text.paper_ids import id_of, read_id
 
         def from_library(name: str) -> PaperId:
-            entry = self.library.read().by_key.get(name)
-            if entry is None:
-                raise UsageError(f"{name[:80]!r} is no id, link or key of the library: to find a title, use `search`")
+            entry = self._entry_named(name)
             # The identifier of an entry without a record may be another work's.
             if not (entry.record and (paper := id_of(entry.record))):
                 raise UsageError(f"{name} has no verified DOI, arXiv id or PMID: look for its title with `search`")
             return paper
 
-        typed = [names] if isinstance(names, str) else map(str, names)
-        words = [word for name in typed for word in re.split(r",(?=\s|$|10\.\d{4,9}/)" if "/" in name else ",", name)]
+        words = [word for name in names for word in re.split(r",(?=\s|$|10\.\d{4,9}/)" if "/" in name else ",", name)]
         return list(dict.fromkeys(read_id(word) or from_library(word.strip()) for word in words if word.strip()))
 
 

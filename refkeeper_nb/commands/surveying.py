@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast, get_args
+from typing import TYPE_CHECKING, Any
 
 from refkeeper_nb.commands.background import JobResult
 from refkeeper_nb.commands.base import FilePath, Key, Progress, command
-from refkeeper_nb.commands.checking import Checking, Verdicts
-from refkeeper_nb.commands.entries import entry_row, headline, title_of
-from refkeeper_nb.commands.papers import Finding, failure_notes
+from refkeeper_nb.commands.checking import Checking
+from refkeeper_nb.commands.entries import entry_row, title_of
+from refkeeper_nb.commands.papers import failure_notes
 from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.commands.searching import Source
 from refkeeper_nb.commands.writing import Writing, WrittenResult, dropped_notes
@@ -20,7 +20,6 @@ from refkeeper_nb.library.styles import reference_list
 from refkeeper_nb.records import Citation, Entry, Record
 
 if TYPE_CHECKING:
-    from refkeeper_nb.commands import Keeper
     from refkeeper_nb.research.asking import Asker
     from refkeeper_nb.research.fulltext.paper import Paper
 
@@ -44,7 +43,7 @@ class SurveyResult(WrittenResult):
         return [{"number": number, **entry_row(entry)} for number, entry in enumerate(self.entries, 1)]
 
 
-class Surveying(Writing, Finding, Checking):
+class Surveying(Writing, Checking):
     @command
     def survey(
         self,
@@ -90,9 +89,6 @@ class Surveying(Writing, Finding, Checking):
         from refkeeper_nb.research import survey
 
         stored = library or bool(ids)
-        sources, ids = _listed(source), _listed(ids)
-        if not set(sources) <= set(get_args(Source)):
-            raise UsageError(f"--source takes only the free sources: {', '.join(get_args(Source))}")
         if not (topic.strip() or stored):
             raise UsageError("Give a topic to search for, or survey your own entries with --library")
         if stored and (source or year):
@@ -101,14 +97,14 @@ class Surveying(Writing, Finding, Checking):
             raise UsageError(f"--limit takes a number from 1 to {MOST_WORKS}")
         asker = self._asker(language, out, refresh, workers)
         if background:
-            works = {"topic": topic, "library": library, "ids": ids, "source": sources, "year": year, "limit": limit}
+            works = {"topic": topic, "library": library, "ids": ids, "source": source, "year": year, "limit": limit}
             manner = {"full_text": full_text, "language": language, "workers": workers, "refresh": refresh}
-            return self._start("survey", topic or "the library", **works, **manner, save=save, out=str(out))
+            return self._start("survey", topic or "the library", **works, **manner, save=save, out=out)
         notes: list[str] = []
         if stored:
             entries = self._stored_works(ids, limit, notes)
         else:
-            entries = self._found_works(topic, sources, year, limit or _FOUND_WORKS, notes)
+            entries = self._found_works(topic, source, year, limit or _FOUND_WORKS, notes)
         records = [entry.work for entry in entries]
         accounts = self._online(lambda client: survey.abstracts(client, records))
         read = self._summaries(asker, records, workers, notes) if full_text else {}
@@ -119,12 +115,14 @@ class Surveying(Writing, Finding, Checking):
         numbers = range(1, len(records) + 1)
         notes += _about("Known to the model only by title", [n for n in numbers if not accounts[n - 1]])
         notes += _about("Not cited in the text", [n for n in numbers if n not in written.cited])
+        notes += _doubts(entries)
         notes += dropped_notes(written.dropped, "these works")
         if written.stray_marks:
             notes.append(f"Took numbers that are in no list out of {count(written.stray_marks, 'citation')}.")
         if save and not stored:
-            entries = cast("Keeper", self)._store(Verdicts(entries, []), notes, new_capture=False)
-            notes.append(headline("Saved", entries))
+            saved = self.save_records(records)
+            entries = saved.entries if len(saved.entries) == len(entries) else entries  # [n] must stay the nth
+            notes += [*saved.notes, saved.summary]
         known = sum(map(bool, accounts))
         kinds = {"full text": len(read), "abstract": known - len(read), "bare title": len(records) - known}
         basis = " and ".join(count(number, kind) for kind, number in kinds.items() if number)
@@ -151,7 +149,7 @@ class Surveying(Writing, Finding, Checking):
             notes.append(f"Took the first {limit} of {len(entries):,} entries.")
         return entries[:limit]
 
-    def _found_works(self, topic: str, sources: list[str], year: str, limit: int, notes: list[str]) -> list[Entry]:
+    def _found_works(self, topic: str, sources: Sequence[str], year: str, limit: int, notes: list[str]) -> list[Entry]:
         """A search result is no verdict, so each is checked as a citation would be."""
         import msgspec
 
@@ -215,9 +213,12 @@ def _citable(entries: Sequence[Entry], notes: list[str]) -> list[Entry]:
     return [entry for entry in entries if not bar(entry)]
 
 
-def _listed(values: Sequence[str]) -> list[str]:
-    """In Python, people write source="arxiv"."""
-    return [each for each in values.split(",") if each] if isinstance(values, str) else list(values)
+def _doubts(entries: Sequence[Entry]) -> list[str]:
+    """What "verified" leaves unsaid about some of the references."""
+    numbered = list(enumerate(entries, 1))
+    trusted = [n for n, entry in numbered if entry.rests_on_catalog]
+    doubted = [n for n, entry in numbered if any(each.kind == "expression_of_concern" for each in entry.warnings)]
+    return _about("Confirmed only by your catalog", trusted) + _about("Under an expression of concern", doubted)
 
 
 def _about(label: str, numbers: Sequence[int]) -> list[str]:

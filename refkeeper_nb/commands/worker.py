@@ -27,13 +27,7 @@ def start_process(job: Job) -> None:
     log = job.path / "log.txt"
     with log.open("wb") as errors:
         process = subprocess.Popen(
-            [
-                sys.executable,
-                "-P",
-                "-m",
-                __name__,
-                str(job.path),
-            ],  # -P: the project's own .py files are not ours to run
+            [sys.executable, "-P", "-m", __name__, str(job.path)],  # -P: the project's .py files are not ours to run
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=errors,

@@ -78,7 +78,7 @@ class Writing(Reading, Background):
             raise UsageError("--max-chars takes a number from 1000")
         asker, wanted = self._asker(language, out, refresh), self._wanted(paper)
         if background:
-            options = {"language": language, "max_chars": max_chars, "out": str(out), "refresh": refresh}
+            options = {"language": language, "max_chars": max_chars, "out": out, "refresh": refresh}
             return self._start("summarize", str(wanted), paper=paper, **options)
         found = self._full_text(wanted)
         self._report(Progress("Summarizing", 0, 1))
@@ -134,7 +134,7 @@ class Writing(Reading, Background):
         asker, wanted = self._asker(to, out, refresh, workers), self._wanted(paper)
         if background:
             sizes = {"max_chars": max_chars, "chunk_chars": chunk_chars, "workers": workers}
-            return self._start("translate", str(wanted), paper=paper, to=to, out=str(out), refresh=refresh, **sizes)
+            return self._start("translate", str(wanted), paper=paper, to=to, out=out, refresh=refresh, **sizes)
         found = self._full_text(wanted)
         whole = translation.split(found, min(chunk_chars, max_chars or chunk_chars))
         sent = accumulate(len(part.text) * part.translatable for part in whole)

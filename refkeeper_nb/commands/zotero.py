@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from refkeeper_nb.commands.base import FilePath, command
-from refkeeper_nb.commands.papers import Finding
+from refkeeper_nb.commands.finding import Finding
 from refkeeper_nb.commands.results import count
 from refkeeper_nb.commands.zotero_results import (
     AttachmentResult,
@@ -92,10 +92,10 @@ class ZoteroLibrary(Finding):
             collection=collection,
             saved_search=saved_search,
             publications=publications,
-            types=_listed(type),
-            tags=_listed(tag),
+            types=type,
+            tags=tag,
             any_tag=any_tag,
-            without_tags=_listed(without_tag),
+            without_tags=without_tag,
             trashed=trashed,
             sort=sort,
             direction=direction,
@@ -173,8 +173,6 @@ class ZoteroLibrary(Finding):
                 "types": ("item type", lambda: finding.types(zotero)),
                 "fields": ("field", lambda: finding.item_fields(zotero, type)),
             }
-            if kind not in listings:
-                raise UsageError(f"zotero browse takes {', '.join(listings)}")
             noun, listing = listings[kind]
             found = [row for row in listing() if match.casefold() in row["name"].casefold()]
         shown, onward = found[offset : offset + limit], offset + limit if offset + limit < len(found) else None
@@ -208,7 +206,7 @@ class ZoteroLibrary(Finding):
         notes: list[str] = []
         with self._family(item) as family:
             row, ref = family.item, family.shelf.ref(family.item.key)
-            children = family.children(_listed(include) if row.is_work else [f"{row.kind}s", *_listed(include)], notes)
+            children = family.children(include if row.is_work else [f"{row.kind}s", *include], notes)
         if save and not row.is_work:
             raise UsageError(f"{ref} is a Zotero {row.kind}, not a work: nothing was saved")
         result = ItemResult(
@@ -218,7 +216,7 @@ class ZoteroLibrary(Finding):
             refs=[ref] * row.is_work,
             tags=[items.tags_of(row)] * row.is_work,
             whole_abstracts=not fields,
-            fields=items.fields_of(row, _listed(fields)),
+            fields=items.fields_of(row, fields),
             children=children,
         )
         if save:
@@ -241,7 +239,7 @@ class ZoteroLibrary(Finding):
         from refkeeper_nb.research.zotero.children import KINDS
 
         notes: list[str] = []
-        kinds = _listed(include) or KINDS
+        kinds = include or KINDS
         with self._family(item) as family:
             children = family.children(kinds, notes)
         numbers = Counter(f"{child.kind}s" for child in children)
@@ -280,7 +278,7 @@ class ZoteroLibrary(Finding):
         notes: list[str] = []
         with self._places([item]) as places:
             families = [Family(*place) for place in places]
-            passages = best_passages(families, query, _listed(source), _listed(attachment), limit, notes)
+            passages = best_passages(families, query, source, attachment, limit, notes)
         where = count(len(families), "item") if families[1:] else f"“{families[0].title}”"
         summary = f"{count(len(passages), 'passage')} for “{query}” in {where}."
         return EvidenceResult(summary=summary, notes=list(dict.fromkeys(notes)), passages=passages)
@@ -308,8 +306,8 @@ class ZoteroLibrary(Finding):
         from refkeeper_nb.services.zotero import connect
 
         with connect() as zotero:
-            found = changes.changes(naming.library(zotero, library), str(since))
-        wanted = set(_listed(include))
+            found = changes.changes(naming.library(zotero, library), since)
+        wanted = set(include)
         shown = [each for each in found.changes if not wanted or {each.kind, each.change} & wanted]
         summary = f"{count(len(shown), 'change')} in Zotero since {found.since}."
         return ChangesResult(
@@ -345,7 +343,7 @@ class ZoteroLibrary(Finding):
     def zotero_export(
         self,
         *items: str,
-        format: Literal["bibtex", "biblatex", "ris", "csljson", "bibliography", "citation"] | None = None,
+        format: Literal["bibtex", "biblatex", "ris", "csl", "bibliography", "citation"] | None = None,
         style: str = "",
         locale: str = "",
         out: FilePath = "",
@@ -368,7 +366,7 @@ class ZoteroLibrary(Finding):
         from refkeeper_nb.research.zotero.exporting import export
 
         file = self._path(out).resolve() if out else None
-        by_ending = {".ris": "ris", ".json": "csljson"}.get(file.suffix.lower() if file else "", "bibtex")
+        by_ending = {".ris": "ris", ".json": "csl"}.get(file.suffix.lower() if file else "", "bibtex")
         with self._places(items) as places:
             text = export(places, format or ("bibliography" if style else by_ending), style, locale)
         if file:
@@ -393,10 +391,6 @@ class ZoteroLibrary(Finding):
             if places[1:]:
                 raise UsageError("This command takes one item: run it for each")
             yield Family(*places[0])
-
-
-def _listed(values: Sequence[str]) -> list[str]:
-    return [values] if isinstance(values, str) else list(values)
 
 
 def _check_stretch(limit: int, offset: int = 0) -> None:

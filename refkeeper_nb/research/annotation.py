@@ -1,19 +1,16 @@
 """Who may write which field of an annotation, and what can be written without a model."""
 
-import re
 from collections.abc import Mapping
 from typing import Literal
 
 from refkeeper_nb.records import Annotation, Entry
+from refkeeper_nb.research.sentences import opening
 
 Writer = Literal["abstract", "conversation", "model", "agent"]
 
 _RANKS = {"abstract": 0, "conversation": 0, "model": 1, "agent": 2, "user": 3}
 _SUMMARY_LENGTH = 400
 _SHORTEST_QUOTE = 10
-_SENTENCE_END = re.compile(
-    r"[.!?](?<!\bal\.)(?<!\b[A-Za-z]\.)(?<!\bcf\.)(?<!\bvs\.)(?<!\bFig\.)[\"”]?\s+(?=[^a-z\d(\[])|[。！？]\s*"
-)
 
 
 def may_write(annotation: Annotation, field: str, writer: Writer) -> bool:
@@ -65,20 +62,6 @@ def verbatim(quote: str, entry: Entry) -> str:
         if words in sentences or (len(words) >= _SHORTEST_QUOTE and any(words in each for each in sentences)):
             return words
     return ""
-
-
-def sentences_of(text: str) -> list[str]:
-    """Each with the space that follows it, so that they join up again."""
-    ends = [end.end() for end in _SENTENCE_END.finditer(text)]
-    return [text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True) if start < end]
-
-
-def opening(text: str, length: int) -> str:
-    """As many whole sentences as fit, or else the start of the first."""
-    if len(text) <= length:
-        return text.strip()
-    whole = "".join(sentences_of(text[: length + 2])[:-1]).strip()
-    return whole or re.sub(r"\s+\S{0,30}$", "", text[:length]) + "…"
 
 
 def _forget(annotation: Annotation, field: str) -> None:

@@ -7,9 +7,10 @@ from typing import Any
 
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
-from refkeeper_nb.research.annotation import citing_sentences, opening, sentences_of, verbatim
+from refkeeper_nb.research.annotation import citing_sentences, verbatim
 from refkeeper_nb.research.annotation_filler import is_filler
 from refkeeper_nb.research.model import CutShort, Model
+from refkeeper_nb.research.sentences import opening, sentences_of
 from refkeeper_nb.text.markup import plain, tidy
 
 _SENTENCES, _ABSTRACT_LENGTH, _FIELD_LENGTH = 4, 1500, 600

@@ -34,7 +34,7 @@ class Asker:
 
     def recalled(self, system: str, prompt: str, use: Callable[[str], T], produce: Callable[[], str]) -> T:
         """The same, for an answer that `produce` gets in a way of its own."""
-        key = sha256(repr((self.model.name, system, prompt)).encode()).digest()
+        key = sha256(repr((self.model.identity, system, prompt)).encode()).digest()
         with closing(Cache()) as cache:
             if not self.refresh and (kept := cache.get(_KIND, key)):
                 self.reused.append(key)

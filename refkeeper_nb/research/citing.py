@@ -10,8 +10,8 @@ from itertools import pairwise
 from refkeeper_nb import settings
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Record
-from refkeeper_nb.research import ranking
-from refkeeper_nb.research.claims import SEARCH_WORDS, Claim, sentences
+from refkeeper_nb.research import ranking, sentences
+from refkeeper_nb.research.claims import SEARCH_WORDS, Claim
 from refkeeper_nb.research.duplicates import Works
 from refkeeper_nb.research.search import ROUND, SOURCES, TIME_LIMIT, ask_all
 from refkeeper_nb.services import openalex, titles
@@ -96,7 +96,7 @@ def _fits(claim: Claim, record: Record) -> Iterator[tuple[str, float]]:
 
 def _passages(abstract: str) -> list[str]:
     """Each sentence, and each pair of neighbours."""
-    spans = list(sentences(abstract))
+    spans = list(sentences.spans(abstract))
     pairs = [(one[0], other[1]) for one, other in pairwise(spans)]
     return [abstract[start:end].strip() for start, end in spans + pairs]
 

@@ -7,17 +7,13 @@ from functools import cached_property
 from itertools import islice
 
 from refkeeper_nb.errors import InputError
-from refkeeper_nb.research import ranking
+from refkeeper_nb.research import ranking, sentences
 
 LONGEST_TEXT = 50_000
 MOST_CLAIMS = 60
 SEARCH_WORDS = 12
 
 _MARK = re.compile(r"(?i)\\?\[(?:cite|citation needed)\\?\]")
-_END = re.compile(
-    r"(?<!\bal)(?<!\b[A-Z])(?<!\b[ei]\.[ge])(?<!\b(?:cf|vs|pp|Dr|Eq|No|St))(?<!\bFig)(?<!\bapprox)"
-    r"(?<![.!?])[.!?]++[\"”’)*_]*(?:\s+(?![a-z]+\b)|$)|[。！？]+[”’）]*\s*|\n(?=[ \t\r]*\n|[ \t]*(?:[-*+]|\d+[.)])\s)"
-)
 _NOT_PROSE = re.compile(
     r"(?ims)^[ \t]*(?:#+[ \t]*|\*\*)?(?:references|bibliography|works cited|参考文献)[*:： \t]*$.*"
     r"|^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|\$\$.*?\$\$|<!--.*?(?:-->|\Z)|\A---\n.*?\n---"
@@ -94,15 +90,6 @@ def with_plain_marks(text: str) -> str:
     return _MARK.sub("[CITE]", text)
 
 
-def sentences(text: str) -> Iterator[tuple[int, int]]:
-    """Where each sentence starts and ends."""
-    start = 0
-    for end in [*(stop.end() for stop in _END.finditer(text)), len(text)]:
-        if text[start:end].strip():
-            yield start, end
-        start = end
-
-
 def highest_number(text: str) -> int:
     """Of the text's own marks, such as [3] or [4-6], after which ours must go on."""
     return max((int(number) for found in _NUMBERED.findall(text) for number in re.findall(r"\d+", found)), default=0)
@@ -125,7 +112,7 @@ def with_marks(text: str, claims: Sequence[Claim], marks: Mapping[Claim, str]) -
 
 def _marked(prose: str) -> Iterator[Claim]:
     blanked = _MARK.sub(lambda mark: " " * len(mark[0]), prose)  # so a mark after a full stop stays with its sentence
-    spans = list(sentences(blanked))
+    spans = list(sentences.spans(blanked))
     previous = 0
     for mark in _MARK.finditer(prose):
         start, end = next((span for span in reversed(spans) if span[0] < mark.start()), spans[0] if spans else (0, 0))
@@ -135,7 +122,7 @@ def _marked(prose: str) -> Iterator[Claim]:
 
 
 def _unmarked(prose: str) -> Iterator[Claim]:
-    for start, end in sentences(prose):
+    for start, end in sentences.spans(prose):
         sentence = prose[start:end].rstrip()
         at = start + len(re.sub(r"(?<![.!。！])[.!。！]+[*_]*$", "", sentence))
         claim = Claim(_one_line(sentence), at, at)

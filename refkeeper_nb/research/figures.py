@@ -37,8 +37,6 @@ def request(
     action: str | None, prompt: str, images: Sequence[str], path_of: Callable[[str], Path]
 ) -> dict[str, object]:
     action = action or ("compose" if images[1:] else "edit" if images else "smart")
-    if action not in _IMAGES_NEEDED:
-        raise UsageError(f"--action takes {', '.join(_IMAGES_NEEDED)}")
     if len(images) < (needed := _IMAGES_NEEDED[action]):
         raise UsageError(f"--action={action} needs {'--image=FILE' if needed == 1 else 'two or more --image=FILE'}")
     if not prompt.strip() and action not in ("critique", "vectorize"):

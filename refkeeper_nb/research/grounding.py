@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from refkeeper_nb.records import Record
-from refkeeper_nb.research.annotation import sentences_of
+from refkeeper_nb.research.sentences import sentences_of
 from refkeeper_nb.text.markup import fold, plain
 
 _NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?|(?<![\w.])\.\d+")

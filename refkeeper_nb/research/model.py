@@ -48,6 +48,7 @@ class Model:
     """Safe to ask from several threads at once."""
 
     name: str
+    identity: str  # tells two models of one name apart, so that one is not given the other's kept answers
 
     @staticmethod
     def of(choice: Model | ModelFunction | str) -> Model:
@@ -94,6 +95,9 @@ class Model:
 class _Function(Model):
     def __init__(self, function: ModelFunction) -> None:
         self.name = getattr(function, "__name__", type(function).__name__)
+        code = getattr(function, "__code__", None)
+        literals = code and [each for each in code.co_consts if isinstance(each, str | int | float)]
+        self.identity = repr((self.name, code and (code.co_code, code.co_names), literals))
         self._function = function
 
     def _reply(self, question: _Question) -> tuple[str, bool]:
@@ -123,7 +127,7 @@ class _Endpoint(Model):
     def __init__(self, name: str) -> None:
         self.name = name
         self._url, self._key = settings.get("OPENAI_BASE_URL") or _OPENAI, settings.get("OPENAI_API_KEY")
-        self._host = _host(self._url)
+        self._host, self.identity = _host(self._url), f"{name} at {self._url}"
         if self._url == _OPENAI and not self._key:
             raise UsageError(f"The model {name} needs OPENAI_API_KEY, or a server's OPENAI_BASE_URL: see `config`")
         if not (self._key.isascii() and self._key.isprintable()):

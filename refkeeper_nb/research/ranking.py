@@ -18,6 +18,7 @@ STOP_WORDS = frozenset(
     without would yet you your""".split()  # noqa: SIM905
 )
 
+_LONGEST_WORD = 40  # a longer one is a gene sequence or the like, and has no ending
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _TIGHT_HYPHEN = re.compile(r"(?<=\b[^\W\d])[-‐‑](?=\w)|(?<=[^\W\d])[-‐‑](?=\d|\w\b)")  # t-SNE, GLP-1
 _CHINESE_STOP_WORDS = re.compile("可以|进行|能够|已经|通过|以及|[的了是在与或把被也都很这那]")
@@ -41,6 +42,8 @@ def words(text: str) -> list[str]:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """The same for "reduces", "reduced" and "reducing"."""
+    if len(word) > _LONGEST_WORD:
+        return word
     shorter = re.sub(r"(?<=..)([a-rt-z])\1$", r"\1", _ENDING.sub("", word))
     return word if shorter == word else stem(shorter)
 

@@ -79,8 +79,6 @@ async def search(client: Client, query: Query, sources: Sequence[str] = (), limi
     """
     check_stretch(limit, offset)
     names = set(sources or _able(query))
-    if unknown := sorted(names - {*SOURCES, "scholar"}):
-        raise UsageError(f"There is no source {unknown[0]!r}: choose from {', '.join(SOURCES)} and scholar")
     if query.sort == "citations" and names <= {"pubmed", "arxiv"}:
         raise UsageError("PubMed and arXiv count no citations: leave out --sort, or add --source=openalex")
     if query.sort != "relevance" and names <= {"crossref", "scholar"}:
@@ -104,8 +102,6 @@ async def search_semantic(client: Client, query: Query, mode: str, limit: int, o
     searches: dict[str, Search] = {"bulk": semanticscholar.bulk, "snippets": semanticscholar.snippets, "title": title}
     deepest = DEEPEST_BULK if mode == "bulk" else DEEPEST
     check_stretch(limit, offset, deepest)
-    if mode not in searches:
-        raise UsageError(f"There is no mode {mode!r}: choose from papers, {', '.join(searches)}")
     return await combine(client, query, {"Semantic Scholar": searches[mode]}, limit, offset, deepest)
 
 

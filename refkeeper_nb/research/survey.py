@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from refkeeper_nb.errors import RefkeeperError, ServiceError
 from refkeeper_nb.records import Record
-from refkeeper_nb.research.annotation import opening
 from refkeeper_nb.research.asking import ONLY_MATERIAL, Asker
 from refkeeper_nb.research.fulltext.paper import Paper, recall, remember
 from refkeeper_nb.research.fulltext.wanted import Wanted
 from refkeeper_nb.research.grounding import Grounder, Material, without_marks
+from refkeeper_nb.research.sentences import opening
 from refkeeper_nb.services import openalex
 from refkeeper_nb.services.http import Client
 from refkeeper_nb.text.markup import plain

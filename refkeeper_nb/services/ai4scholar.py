@@ -73,7 +73,6 @@ class AutoCited(NamedTuple):
     text: str
     references: list[str]  # as the service formatted them
     records: list[Record]  # one for each reference; the service's word, unchecked and without authors
-    bibtex: str
     bill: Bill
 
 
@@ -143,8 +142,7 @@ async def auto_cite(
     reply, bill = await _call(client, "/api/proxy/auto-cite", body, SLOW, "annotatedText", events=True)
     rows = _objects(reply.get("references"))
     formatted = [fields.raw(row.get("formatted")) for row in rows]
-    cited, bibtex = fields.raw(reply["annotatedText"]), fields.raw(reply.get("bibtex"))
-    return AutoCited(cited, formatted, [_record(row, "AI4Scholar") for row in rows], bibtex, bill)
+    return AutoCited(fields.raw(reply["annotatedText"]), formatted, [_record(row, "AI4Scholar") for row in rows], bill)
 
 
 async def draw(client: Client, request: Mapping[str, object]) -> tuple[dict[str, Any], Bill]:

@@ -2,7 +2,7 @@ import gzip
 import itertools
 
 import pytest
-from fake_papers import pdf
+from fake_papers import PROSE, pdf
 from loopback import Reply
 from scenario import DEEP
 
@@ -68,3 +68,20 @@ def test_markdown_that_we_write_holds_no_markup_that_acts():
     text = "<img src=x> ![a](https://a.example) <https://a.example> ![b][c] $a<b$\n\n[c]: https://a.example"
     html = MarkdownIt().render(inert_markdown(text))
     assert "<img" not in html and "<a " not in html and "$a&lt; b$" in html
+
+
+def test_a_pdf_of_something_else_is_only_a_last_resort_and_is_named_as_such(site, keeper):
+    site.open_access(DEEP, "https://repo.example/a")
+    site.pages["repo.example/a"] = pdf(PROSE)
+    result = keeper.download(DEEP.doi)
+    assert result.summary.startswith("Saved what may not be “Deep learning”")
+    assert "may be another document" in result.notes[0]
+    site.pages["www.nature.com/articles/nature14539.pdf"] = pdf()
+    assert keeper.download(DEEP.doi).file.read_bytes() == pdf()
+
+
+@pytest.mark.parametrize("pages", [["", ""], [PROSE, "Deep learning"]], ids=["scan", "cover sheet"])
+def test_a_scan_or_a_cover_sheet_raises_no_doubt(site, keeper, pages):
+    site.open_access(DEEP, "https://repo.example/a")
+    site.pages["repo.example/a"] = pdf(*pages)
+    assert keeper.download(DEEP.doi).notes == []

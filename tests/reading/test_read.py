@@ -41,7 +41,7 @@ def test_what_is_no_name_is_refused_without_a_request(site, keeper, name):
     assert site.requests == []
 
 
-def test_slices_join_up_and_need_one_request(site, keeper):
+def test_slices_join_up_and_are_fetched_once(site, keeper):
     site.pages[HTML] = latexml({f"{number} Part": f"{PROSE}\n\n{'茶' * 700}" for number in range(1, 9)})
     slices = [keeper.read(ID, max_chars=500)]
     while slices[-1].next_offset:
@@ -50,7 +50,7 @@ def test_slices_join_up_and_need_one_request(site, keeper):
     assert "".join(each.text for each in slices) == keeper.read(ID).text
     assert not any(each.text.endswith("Part\n\n") for each in slices)
     assert max(len(each.text) for each in slices) <= 500
-    assert len(site.requests) == 1
+    assert sorted(request.host for request in site.requests) == ["api.datacite.org", "arxiv.org"]
     with pytest.raises(UsageError, match="ends at"):
         keeper.read(ID, offset=slices[0].total_chars)
     site.pages[HTML] = latexml(title="Revised")
@@ -204,3 +204,18 @@ def test_a_papers_text_stays_text(site, keeper):
     assert "<img src=x>" in result.text
     assert not any(tag in result._repr_html_() for tag in ("<img", "<script", "<b>"))
     assert "\x1b" not in repr(result)
+
+
+@pytest.mark.parametrize("command", ["read", "download"])
+def test_a_preprint_is_told_of_its_published_versions_retraction(site, keeper, command):
+    preprint = Record(type="article", title="A later title", arxiv=ID, published_doi=DEEP.doi, source="DataCite")
+    site.records += [preprint, replace(DEEP, updates=[Update(kind="retracted")])]
+    site.pages[PDF] = pdf()
+    result = getattr(keeper, command)(ID)
+    assert result.title == "A later title"
+    assert result.notes == ["RETRACTED: the published version of this preprint has been retracted."]
+
+
+def test_a_registry_that_is_down_does_not_keep_arxiv_from_answering(site, keeper):
+    site.pages |= {HTML: latexml(), "api.datacite.org/dois": Reply(status=503)}
+    assert keeper.read(ID).title == "Tides in a Teacup"

@@ -101,3 +101,16 @@ def test_bad_requests_cost_nothing(site, keeper, prompts, options):
     with pytest.raises(UsageError):
         keeper.survey(**options)
     assert site.requests == prompts == []
+
+
+def test_references_that_rest_on_a_catalog_or_are_doubted_are_named(site, tmp_path):
+    (tmp_path / "mine.bib").write_text(
+        "@report{a, title={Floods in the Wendle valley}, author={Okafor, Ada}, year=2019}"
+    )
+    site.records.append(replace(DEEP, updates=[Update(kind="expression_of_concern")]))
+    keeper = site.keeper(tmp_path)
+    capture(keeper, DEEP_LINE)
+    keeper.capture("mine.bib", catalog=["mine.bib"], save=True)
+    keeper.model = lambda _: ANSWER
+    notes = keeper.survey(library=True).notes
+    assert {"Under an expression of concern: [2].", "Confirmed only by your catalog: [1]."} <= set(notes)

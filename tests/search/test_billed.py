@@ -83,7 +83,9 @@ def test_auto_cite_s_references_are_checked(keeper, literature, server):
         f"event: result\ndata: {data}\n\n", 200, BILL | {"Content-Type": "text/event-stream"}
     )
     result = keeper.cite(TEXT, service="ai4scholar", style="ieee", at_least=2, exclude="preprints", year="2020-")
-    assert (result.text, result.references) == ("Cited [1][2].", ["[1] One", "[2] Two"])
+    assert (result.text, result.references) == ("Cited [1][2].", ["[1] One", "[2] Two [QUARANTINED]"])
+    assert "Soil study 1" in result.bibtex and result.bibtex.count("@") == 1
+    assert list(result.to_frame()["status"]) == ["verified", "quarantined"]
     assert result.summary == "AI4Scholar suggests 2 references: 1 verified, 1 quarantined."
     assert any(note.startswith("Reference 2 is quarantined") for note in result.notes)
     assert result.notes[-1] == "AI4Scholar credits: this call 2 · today 2 · balance 90."

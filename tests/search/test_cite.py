@@ -142,3 +142,15 @@ def test_saved_works_have_the_keys_of_the_bibtex(keeper, literature, tmp_path):
 def test_bad_arguments(keeper, options):
     with pytest.raises(UsageError):
         keeper.cite(**options)
+
+
+def test_a_work_that_no_registry_confirms_says_so_wherever_it_shows(keeper, literature):
+    literature.lists["semantic"] = [WORMS]
+    literature.replies |= dict.fromkeys(
+        ("crossref", "openalex", "datacite", "/paper/batch", "match"), Reply(status=503)
+    )
+    result = keeper.cite(f"{CLAIM}.")
+    assert result.statuses == list(result.to_frame()["status"]) == ["unverified"]
+    assert "Not verified" in result.bibtex
+    assert result.cell(0).alerts == ["UNVERIFIED"]
+    assert any("not confirmed by a registry" in note for note in result.notes)

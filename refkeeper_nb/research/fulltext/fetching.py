@@ -1,6 +1,7 @@
 """Trying a paper's sources in turn, until one gives its text or its PDF."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
+from contextlib import closing
 from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import TypeVar
@@ -14,11 +15,13 @@ from refkeeper_nb.services import copies, doi_org, web
 from refkeeper_nb.services.http import NO_NETWORK, Client
 from refkeeper_nb.text.markup import fold, plain
 
-T = TypeVar("T")
+_Copy = TypeVar("_Copy", Paper, "Pdf")
 Report = Callable[[str, int, int], None]  # a label, what is done, and the total
 
 READING_LIMIT = 100 * web.MEGABYTE
 MARKUP_LIMIT = 50 * web.MEGABYTE
+
+_ANOTHER = "This PDF does not open with the work's title, so it may be another document."
 
 
 @dataclass
@@ -26,6 +29,7 @@ class Pdf:
     content: bytes
     title: str
     source: str
+    doubtful: bool
     notes: list[str]
 
 
@@ -39,13 +43,8 @@ class Fetcher:
 
     async def text(self) -> Paper:
         reads_pdfs = find_spec("pypdf") is not None
-        doubtful = []
-        async for paper in self._each(self._text, lambda source: reads_pdfs or source.kind != "pdf"):
-            if not paper.doubtful:
-                return paper
-            doubtful.append(paper)
-        if doubtful:
-            return doubtful[0]
+        if paper := await self._best(self._text, lambda source: reads_pdfs or source.kind != "pdf"):
+            return paper
         if not reads_pdfs and not self._client.offline:
             raise MissingExtraError(f"No HTML of {self._wanted} could be had, and reading its PDF", "pdf")
         raise await self._refusal("text")
@@ -55,22 +54,33 @@ class Fetcher:
             page = await self._pdf(source.link, limit)
             if b"%%EOF" not in page.content[-100_000:]:
                 raise ServiceError(f"{page.url.host} sent a PDF that breaks off")
-            return Pdf(page.content, self._title, source.name or page.url.host, self._notes(source))
+            notes, opening = self._notes(source), await pdf.opening(page.content) if source.may_stray else ""
+            if doubtful := bool(opening) and not _shows(opening, self._title):
+                notes.append(_ANOTHER)
+            return Pdf(page.content, self._title, source.name or page.url.host, doubtful, notes)
 
-        async for found in self._each(take, lambda source: source.kind == "pdf"):
+        if found := await self._best(take, lambda source: source.kind == "pdf"):
             return found
         raise await self._refusal("PDF")
 
-    async def _each(self, take: Callable[[Source], Awaitable[T]], suits: Callable[[Source], bool]) -> AsyncIterator[T]:
+    async def _best(self, take: Callable[[Source], Awaitable[_Copy]], suits: Callable[[Source], bool]) -> _Copy | None:
+        """The first copy that can be had. One that may be another document is the last resort."""
         self._report("Looking for the paper", 0, 1)
-        async for source in self._finder.sources():
-            if self._client.offline:
-                break
-            if suits(source) and source.link not in self._tried:
-                try:
-                    yield await take(source)
-                except ServiceError as error:
-                    self._refusals.append(str(error))
+        last_resort = None
+        with closing(self._finder):
+            async for source in self._finder.sources():
+                if self._client.offline:
+                    break
+                if suits(source) and source.link not in self._tried:
+                    try:
+                        copy = await take(source)
+                    except ServiceError as error:
+                        self._refusals.append(str(error))
+                        continue
+                    if not copy.doubtful:
+                        return copy
+                    last_resort = last_resort or copy
+        return last_resort
 
     async def _text(self, source: Source) -> Paper:
         structured = source.kind != "pdf"
@@ -86,8 +96,8 @@ class Fetcher:
             raise ServiceError(f"{page.url.host} {error}") from None
         if blank:
             notes.append(f"Pages without text, which may be scans or figures: {blank}.")
-        if doubtful := not _shows(text, title):
-            notes.append("This PDF does not open with the work's title, so it may be another document.")
+        if doubtful := source.may_stray and not _shows(text, title):
+            notes.append(_ANOTHER)
         name = source.name or f"a PDF at {page.url.host}"
         return Paper(text=text, title=title, source=name, doubtful=doubtful, notes=notes)
 
@@ -104,7 +114,9 @@ class Fetcher:
             self._report("Downloading (kB)", done // 1000, max(done, total) // 1000)
 
         self._tried.add(link)
-        return await web.get(self._client, link, limit, on_bytes)
+        page = await web.get(self._client, link, limit, on_bytes)
+        await self._finder.described()
+        return page
 
     @property
     def _title(self) -> str:
@@ -112,9 +124,12 @@ class Fetcher:
 
     def _notes(self, source: Source) -> list[str]:
         updates = {update.kind for record in self._finder.records for update in record.updates}
+        later = {update.kind for update in self._finder.published_updates}
         notes = {
             "RETRACTED: this work has been retracted.": "retracted" in updates,
             "This work is under an expression of concern.": "expression_of_concern" in updates,
+            "RETRACTED: the published version of this preprint has been retracted.": "retracted" in later,
+            "The published version is under an expression of concern.": "expression_of_concern" in later,
             "This is the arXiv preprint, which may differ from the published work.": source.is_preprint,
         }
         return [note for note, holds in notes.items() if holds]
@@ -128,7 +143,8 @@ class Fetcher:
             if agencies[wanted.value] is None:
                 return UsageError(f"The DOI {wanted} is not registered: check it with `verify --doi={wanted}`")
         causes = dict.fromkeys(map(_clause, self._refusals + self._finder.failures)) or ["no open copy is known"]
-        page = next((record.link for record in self._finder.records if record.doi), wanted.landing_page)
+        records = [] if wanted.scheme == "arxiv" else self._finder.records
+        page = next((record.link for record in records if record.doi), wanted.landing_page)
         remedy = f" Open {page} in a browser" if page else ""
         error = InputError if self._unreadable else ServiceError
         return error(f"No {what} of {wanted} could be had: {'; '.join(causes)}.{remedy}")

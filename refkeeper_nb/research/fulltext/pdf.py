@@ -12,6 +12,7 @@ from refkeeper_nb.text.markup import tidy
 MOST_PAGES = 1500
 MOST_CHARACTERS = 10_000_000
 FEWEST_CHARACTERS = 200
+OPENING_PAGES = 3  # a repository may put a cover sheet first
 
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 _BROKEN = re.compile(r"\b([^\W\d_]{2,30})-\n([a-z]{2,30})(\S*)[ \n]?")
@@ -24,22 +25,35 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())  # or each flaw tha
 async def from_pdf(content: bytes, on_page: Callable[[int, int], None]) -> tuple[str, int]:
     """The text, and how many pages have none. Raises an `InputError` whose message is a clause about the host."""
     pages = await _pages(content, on_page)
-    # A scan often bears a line of real text on each page: a number, or "Downloaded from ...".
-    distinct = {re.sub(r"\d+", "", line) for page in pages for line in page.splitlines()}
-    if sum(map(len, distinct)) < max(FEWEST_CHARACTERS, 40 * len(pages)):
+    if _is_scan(pages):
         raise InputError("has a scanned PDF without a text layer (`download` it and run OCR)")
     return _rejoined("\n\n".join(filter(None, pages))), pages.count("")
 
 
-async def _pages(content: bytes, on_page: Callable[[int, int], None]) -> list[str]:
+async def opening(content: bytes) -> str:
+    """The text of the first pages, or "" if it cannot be had: from a scan, say, or without the pdf extra."""
+    try:
+        pages = await _pages(content, lambda done, total: None, OPENING_PAGES)
+    except (InputError, ImportError):
+        return ""
+    return "" if _is_scan(pages) else "\n\n".join(pages)
+
+
+def _is_scan(pages: list[str]) -> bool:
+    """A scan often bears a line of real text on each page: a number, or "Downloaded from ..."."""
+    distinct = {re.sub(r"\d+", "", line) for page in pages for line in page.splitlines()}
+    return sum(map(len, distinct)) < max(FEWEST_CHARACTERS, 40 * len(pages))
+
+
+async def _pages(content: bytes, on_page: Callable[[int, int], None], most: int | None = None) -> list[str]:
     from pypdf import PdfReader, errors
 
     pages: list[str] = []
     try:
         reader = PdfReader(io.BytesIO(content))
-        if (total := len(reader.pages)) > MOST_PAGES:
+        if (total := len(reader.pages[:most])) > MOST_PAGES:
             raise InputError(f"has a PDF of over {MOST_PAGES:,} pages, which is too long to read (`download` it)")
-        for page in reader.pages:
+        for page in reader.pages[:most]:
             lines = (tidy(line).strip() for line in page.extract_text().translate(_LIGATURES).splitlines())
             pages.append("\n".join(filter(None, lines)))
             if sum(map(len, pages)) > MOST_CHARACTERS:

@@ -3,11 +3,12 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 from refkeeper_nb.errors import ServiceError, UsageError
-from refkeeper_nb.records import Record
+from refkeeper_nb.records import Record, Update
 from refkeeper_nb.research.fulltext.wanted import Wanted
 from refkeeper_nb.services import copies, crossref, datacite, pubmed, semanticscholar
 from refkeeper_nb.services.http import Client
@@ -17,6 +18,8 @@ from refkeeper_nb.text.markup import fold
 
 T = TypeVar("T")
 
+DESCRIBING_SECONDS = 3  # that a slow registry may hold up a paper which arXiv would give at once
+
 
 @dataclass(frozen=True)
 class Source:
@@ -25,22 +28,31 @@ class Source:
     name: str = ""
     is_preprint: bool = False  # it stands in for the published work
 
+    @property
+    def may_stray(self) -> bool:
+        """Whether it may hold another document. arXiv answers an id with that paper, whose title may have changed."""
+        return self.is_preprint or not identifiers.arxiv(self.link)
+
 
 @dataclass
 class Finder:
     client: Client
     wanted: Wanted
     records: list[Record] = field(default_factory=list)  # what the registries have said so far
+    published_updates: list[Update] = field(default_factory=list)  # against the published version of a preprint
     failures: list[str] = field(default_factory=list)
+    _describing: asyncio.Task[None] | None = None
 
     async def sources(self) -> AsyncIterator[Source]:
         if self.wanted.scheme == "arxiv":
+            self._describing = asyncio.create_task(self._describe(identifiers.arxiv(self.wanted.value)))
             for source in _on_arxiv(self.wanted.value):
                 yield source
             return
         work = await self._work()
         self.records.append(work)
         if work.arxiv and work.is_preprint:
+            self._describing = asyncio.create_task(self._describe(work.arxiv))
             for source in _on_arxiv(work.arxiv):
                 yield source
             return
@@ -55,6 +67,23 @@ class Finder:
                 yield Source(found.pdf_url)
             for source in _on_arxiv(found.arxiv if found else "", is_preprint=True):
                 yield source
+
+    async def described(self) -> None:
+        """Waits for what the registries say of a preprint. They are asked while arXiv sends it."""
+        if self._describing:
+            await self._describing
+
+    def close(self) -> None:
+        if self._describing:
+            self._describing.cancel()
+
+    async def _describe(self, arxiv: str) -> None:
+        with suppress(ServiceError, TimeoutError):
+            async with asyncio.timeout(DESCRIBING_SECONDS):
+                if preprint := await _one(datacite.by_arxiv(self.client, [arxiv])):
+                    self.records.append(preprint)
+                    if preprint.published_doi and (work := await crossref.by_doi(self.client, preprint.published_doi)):
+                        self.published_updates = work.updates
 
     async def _work(self) -> Record:
         scheme, value = self.wanted.scheme, self.wanted.value

@@ -9,14 +9,11 @@ from refkeeper_nb.research.zotero.items import html_text
 from refkeeper_nb.services import fields
 from refkeeper_nb.services.zotero import Shelf
 
-FORMATS = ("bibtex", "biblatex", "ris", "csljson", "bibliography", "citation")
 MOST_ITEMS = 200  # they go in one request, since numbering, order and citekeys depend on the whole set
 
 
 def export(places: Sequence[tuple[Shelf, str]], format: str, style: str, locale: str) -> str:
     shelf, keys = places[0][0], [key for _, key in places]
-    if format not in FORMATS:
-        raise UsageError(f"--format takes {', '.join(FORMATS)}")
     if any(other != shelf for other, _ in places) or len(keys) > MOST_ITEMS:
         raise UsageError(f"One export takes up to {MOST_ITEMS} items of one library: split it")
     if not re.fullmatch(r"[A-Za-z0-9-]*", style + locale):  # Zotero would download whatever address it is given
@@ -30,7 +27,8 @@ def export(places: Sequence[tuple[Shelf, str]], format: str, style: str, locale:
         return "\n".join(citations.get(key, "") for key in keys)
     if format == "bibliography":
         return html_text(shelf.get("items/top", format="bib", **chosen).text)
-    return shelf.get("items/top", format=format, **chosen).content.decode("utf-8-sig", errors="replace").strip("\r\n")
+    reply = shelf.get("items/top", format="csljson" if format == "csl" else format, **chosen)
+    return reply.content.decode("utf-8-sig", errors="replace").strip("\r\n")
 
 
 def _check_works(shelf: Shelf, keys: Sequence[str]) -> None:

@@ -36,8 +36,6 @@ def matching_keys(shelf: Shelf, search: Search) -> list[str]:
     Each condition is a request of its own. Zotero's filters let child items in, a saved search has no top-level form,
     and a word in a PDF or a note matches that child, where the user is looking for its parent.
     """
-    if search.sort not in SORTS:
-        raise UsageError(f"--sort takes {', '.join(SORTS)}")
     top = f"{_scope(shelf, search.collection, search.publications)}/top"
     trashed = "1" * search.trashed
     words = "" if search.everything else search.words

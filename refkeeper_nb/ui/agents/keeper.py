@@ -46,6 +46,8 @@ def bounds_of(folder: Path) -> Path:
 class AgentKeeper(Keeper):
     """`root` bounds every path, once its links are followed."""
 
+    _may_detach = False
+
     def __init__(self, folder: Path, root: Path, **options: Any) -> None:
         super().__init__(folder, **options)
         self._root = root.resolve()

@@ -1,0 +1,36 @@
+"""Cutting prose into sentences."""
+
+import re
+from collections.abc import Iterator
+
+_ABBREVIATION = (
+    r"(?<!\b[A-Zp])(?<!\b[ei]\.[ge])(?<!\b(?:al|ca|cf|vs|pp|Dr|Eq|No|St))(?<!\b(?i:fig|ref|sec|vol))"
+    r"(?<!\b(?i:figs|refs))(?<!\bapprox)"
+)
+_LATE_MARKS = r"(?: ?\[[^\[\]\n]{1,40}\]){0,9}"  # a citation after the full stop belongs to the sentence before it
+_END = re.compile(
+    rf"{_ABBREVIATION}(?<![.!?])[.!?]++[\"”’)*_]*{_LATE_MARKS}(?:\s+(?![a-z]+\b|\()|$)"
+    r"|[。！？]+[”’）]*\s*|\n(?=[ \t\r]*\n|[ \t]*(?:[-*+]|\d+[.)])\s)"
+)
+
+
+def spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where each sentence starts and ends, with the space that follows it."""
+    start = 0
+    for end in [*(stop.end() for stop in _END.finditer(text)), len(text)]:
+        if text[start:end].strip():
+            yield start, end
+        start = end
+
+
+def sentences_of(text: str) -> list[str]:
+    """Each with the space that follows it, so that those of a paragraph join up again."""
+    return [text[start:end] for start, end in spans(text)]
+
+
+def opening(text: str, length: int) -> str:
+    """As many whole sentences as fit, or else the start of the first."""
+    if len(text) <= length:
+        return text.strip()
+    ends = [end for _, end in spans(text[: length + 2])][:-1]
+    return text[: ends[-1]].strip() if ends else re.sub(r"\s+\S{0,30}$", "", text[:length]) + "…"
