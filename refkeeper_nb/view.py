@@ -46,6 +46,14 @@ _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60"
 _UNBROKEN = re.compile(f" *(?:[{_WIDE}][，。、；：）》]?|[^ {_WIDE}]+)")  # Chinese may break between any two characters
 
 
+class Alert(str):
+    """A note that must not be missed. It is drawn in red, before the table."""
+
+
+class Hint(str):
+    """A note that only says which command to type next. The panel, which has buttons, leaves it out."""
+
+
 @dataclass(frozen=True)
 class Cell:
     """A table cell that is more than a string."""
@@ -59,7 +67,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class View:
-    """In the order drawn, but for `intro`."""
+    """In the order drawn, but for `intro` and for notes that are an `Alert`."""
 
     headline: str
     columns: Sequence[str] = ()
@@ -72,19 +80,23 @@ class View:
         """Running text is wrapped only for a known `width`, so that it stays whole when it is piped to a file."""
         table = "\n".join(_text_table(self.columns, self._cells(), width or TEXT_WIDTH, color)) if self.rows else ""
         headline = _paint(_prose(self.headline, width), "strong" if color and self.rows else "")
-        notes = "\n".join(_prose(note, width) for note in self.notes)
-        parts = [headline, _prose(self.intro, width), table, _prose(self.body, width), notes]
+        alerts, notes = split_alerts(self.notes)
+        alarm = [_paint(_prose(alert, width), "alert" if color else "") for alert in alerts]
+        foot = "\n".join(_prose(note, width) for note in notes)
+        parts = ["\n".join(filter(None, (headline, *alarm))), _prose(self.intro, width), table, _prose(self.body, width), foot]
         return ("\n\n" if table or self.body else "\n").join(filter(None, parts))
 
     def html(self) -> str:
         if len(self.rows) > HTML_ROWS:
             return self.capped().html()
+        alerts, notes = split_alerts(self.notes)
         parts = [
             _div("rk-headline", self.headline, html_message),
+            *(_div("rk-alert", alert, html_message) for alert in alerts),
             _div("rk-body", self.intro),
             _html_table(self.columns, self._cells()) if self.rows else "",
             _div("rk-body", self.body),
-            *(_div("rk-note", note, html_message) for note in self.notes),
+            *(_div("rk-note", note, html_message) for note in notes),
         ]
         # The last two classes keep MathJax from typesetting whatever stands between two dollar signs.
         root = '<div class="refkeeper rk-view tex2jax_ignore mathjax_ignore">'
@@ -99,6 +111,11 @@ class View:
 
     def _cells(self) -> list[list[Cell]]:
         return [[cell if isinstance(cell, Cell) else Cell(str(cell)) for cell in row] for row in self.rows]
+
+
+def split_alerts(notes: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The alerts, and the other notes."""
+    return [each for each in notes if isinstance(each, Alert)], [each for each in notes if not isinstance(each, Alert)]
 
 
 def printable(text: str) -> str:

@@ -1,6 +1,7 @@
 from lxml import html
 
-from refkeeper_nb.view import HTML_ROWS, Cell, View
+from refkeeper_nb.commands.results import Result
+from refkeeper_nb.view import HTML_ROWS, Alert, Cell, Hint, View
 
 HOSTILE = '<script>alert(1)</script>\x1b[31m\x1b]0;title\x07\r\u202e"'
 
@@ -54,3 +55,11 @@ def test_a_huge_table_is_cut_and_says_so():
     assert len(page.xpath("//tbody/tr")) == HTML_ROWS
     assert f"Showing {HTML_ROWS} of 2,000 rows" in page.text_content()
     assert view.text().endswith("1999")
+
+
+def test_an_alert_comes_before_the_table_and_is_plain_text_in_json():
+    notes = [Hint("Try again."), Alert("No network.")]
+    view = View("Done.", rows=[["a"]], notes=notes)
+    assert view.text() == "Done.\nNo network.\n\na\n\nTry again."
+    assert html.fromstring(view.html()).xpath("//*[@class='rk-alert'][following-sibling::table]/text()") == notes[1:]
+    assert [type(note) for note in Result(summary="", notes=notes).to_json()["notes"]] == [str, str]
