@@ -261,6 +261,7 @@ class Entry(Struct, gc=False, kw_only=True, forbid_unknown_fields=True):
     edits: dict[str, str] = {}  # the user's own values, which outlast a refreshed record
     pinned: bool = False  # the user has said which work this is, so capturing the old words again decides nothing
     aliases: list[Citation] = []  # other ways in which the work was cited, so that capturing them again finds it
+    cited_as: dict[str, str] = {}  # keys that manuscripts may use, each with the .bib that gives it, if one does
 
     @property
     def work(self) -> Record:

@@ -1,5 +1,7 @@
 """A few records and the lines that cite them, rightly and wrongly, for tests of the commands."""
 
+import re
+
 from refkeeper_nb.records import Date, Name, Record
 
 
@@ -47,6 +49,10 @@ def capture(keeper, *lines, **options):
 
 def statuses(keeper):
     return {entry.key: entry.status for entry in keeper.library.read().entries}
+
+
+def keys_in(bib):
+    return re.findall(r"(?m)^@\w+\{(.*),", bib.read_text())
 
 
 def snapshot(folder):

@@ -7,6 +7,7 @@ A method marked `@command` is its own schema, for `%refs`, the command line, age
   a list that is typed with commas or by repeating the option. `FilePath` and `Key` say what to offer for completion.
 - A parameter called `text` also receives the body of a `%%refs` cell.
 - `@billed` marks what spends the user's credits. Agents get only what ui/agents/policy.py lists.
+- Values from Python are held to the signature, and one value may stand for a list of one.
 - The docstring is the help: a summary line, more text if needed, then `Args:` and `Examples:` (bare commands).
 """
 
@@ -16,10 +17,13 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 from refkeeper_nb import settings
+from refkeeper_nb.commands.arguments import fit, fit_one
+from refkeeper_nb.commands.schema import Command
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library.store import Library
 from refkeeper_nb.records import Entry
@@ -37,8 +41,22 @@ _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 def command(method: _Method) -> _Method:
-    method.is_command = True  # type: ignore[attr-defined]
-    return method
+    schema = Command(method.__name__, method)
+
+    @wraps(method)
+    def checked(self: object, *ordered: Any, **named: Any) -> Any:
+        values = list(ordered)
+        for position, parameter in enumerate(schema.parameters):
+            if parameter.variadic:
+                values[position:] = [fit_one(parameter, each) for each in values[position:]]
+            elif parameter.name in named:
+                named[parameter.name] = fit(parameter, named[parameter.name])
+            elif parameter.positional and position < len(values):
+                values[position] = fit(parameter, values[position])
+        return method(self, *values, **named)
+
+    checked.is_command = True  # type: ignore[attr-defined]
+    return cast(_Method, checked)
 
 
 def billed(**choices: str) -> Callable[[_Method], _Method]:

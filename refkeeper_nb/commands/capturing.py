@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from refkeeper_nb.commands.annotating import CONFIRMED, Annotating
+from refkeeper_nb.commands.arguments import refuse_broken_text
 from refkeeper_nb.commands.base import FilePath, command
 from refkeeper_nb.commands.checking import Checking, Verdicts
 from refkeeper_nb.commands.entries import EntriesResult, byline, headline, place, title_of
 from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.errors import UsageError
-from refkeeper_nb.library import edits
+from refkeeper_nb.library import edits, project
 from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.library.store import warn_of_two_versions
-from refkeeper_nb.records import Annotation, Citation, Entry, Mention, Record
+from refkeeper_nb.records import ANNOTATION_FIELDS, Annotation, Citation, Entry, Mention, Record
 from refkeeper_nb.view import Cell, View
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from refkeeper_nb.extract import Extraction
 
 Scope = Literal["turn", "lastN", "all"]
-_SHOWN_UNREAD = 20
+_SHOWN_NOTES = 20
 
 
 @dataclass(kw_only=True, repr=False)
@@ -110,8 +111,13 @@ class Capturing(Checking, Annotating):
             return result
         contents = self.library.read()  # a library that cannot be read should say so before the wait, not after
         known = {key for key, entry in contents.by_key.items() if entry.status in CONFIRMED}
+        # Each entry of a .bib is stored in its own right, so that merging loses none of the user's keys.
+        places = {(cited.source, cited.key) for cited in citations}
+        citations += [cited for cited in found.citations if cited.key and (cited.source, cited.key) not in places]
+        is_whole = scope == "all" and not turns and not chat
+        whole = {turn.source for each in conversations for turn in each.turns if is_whole}
         verdicts = self._check(citations, catalog)
-        result.entries, result.saved = self._store(contents, verdicts, result.notes, new_capture=True), True
+        result.entries, result.saved = self._store(contents, verdicts, whole, result.notes, new_capture=True), True
         result.summary = headline("Saved", result.entries)
         return self._annotate_capture(verdicts.conclude(result), known)
 
@@ -203,13 +209,15 @@ class Capturing(Checking, Annotating):
         for verdict, entry in zip(verdicts.entries, described, strict=True):
             verdict.annotation = entry.annotation
         notes: list[str] = []
-        entries = self._store(contents, verdicts, notes, new_capture=False)
+        # A full description replaces an earlier one, as a mended text does. A bare identifier mends nothing.
+        whole = {entry.cited.source for entry in described if entry.cited.title}
+        entries = self._store(contents, verdicts, whole, notes, new_capture=False)
         return verdicts.conclude(EntriesResult(summary=headline("Saved", entries), entries=entries, notes=notes))
 
     def _read(self, files: Sequence[str], text: str | None, include_tools: bool, chat: str) -> Sequence[Conversation]:
-        from refkeeper_nb.conversation import from_text, read_file
+        from refkeeper_nb.conversation import from_text
 
-        read = [read_file(self._path(file), include_tools=include_tools, pick=chat) for file in files]
+        read = [self._read_file(file, include_tools, chat) for file in files]
         if text is not None:
             read.append(from_text(text))
         if read:
@@ -218,13 +226,26 @@ class Capturing(Checking, Annotating):
             raise UsageError("There is nothing to read: name a file, such as notes.ipynb or thesis.bib")
         return [self.conversation(include_tools)]
 
-    def _store(self, known: Contents, verdicts: Verdicts, notes: list[str], *, new_capture: bool) -> list[Entry]:
+    def _read_file(self, file: str, include_tools: bool, chat: str) -> Conversation:
+        from refkeeper_nb.conversation import read_file
+
+        path = self._path(file)
+        conversation = read_file(path, include_tools=include_tools, pick=chat)
+        if project.is_inside(self.folder, path):  # one chapter's refs.bib must not speak for another's
+            source = project.portable(self.folder, path)
+            for turn in conversation.turns:
+                turn.source = source
+        return conversation
+
+    def _store(
+        self, known: Contents, verdicts: Verdicts, whole: Collection[str], notes: list[str], *, new_capture: bool
+    ) -> list[Entry]:
         from refkeeper_nb.library.shelving import Shelver
         from refkeeper_nb.research.annotation import copy_from_sources
 
         with self.library.changing(known) as contents:
             shelver = Shelver(contents)
-            entries = shelver.capture(verdicts.entries)
+            entries = shelver.capture(verdicts.entries, whole)
             for entry in entries:
                 copy_from_sources(entry)
             keys = [entry.key for entry in entries]
@@ -233,7 +254,9 @@ class Capturing(Checking, Annotating):
             elif contents.last_capture:
                 contents.last_capture += keys
             unchecked = [shelver.find(verdict) for verdict in verdicts.entries if verdict.status == "unverified"]
-        notes += shelver.notes
+        notes += shelver.notes[:_SHOWN_NOTES]
+        if len(shelver.notes) > _SHOWN_NOTES:
+            notes.append(f"And {len(shelver.notes) - _SHOWN_NOTES:,} more such changes.")
         if kept := sorted({entry.key for entry in unchecked if entry and entry.status in ("verified", "quarantined")}):
             notes.append(f"Not checked this time, so the stored verdict stands: {some(kept)}.")
         if any(entry.status == "unverified" for entry in entries):
@@ -243,9 +266,11 @@ class Capturing(Checking, Annotating):
 
 def read_json(value: object) -> Any:
     try:
-        return json.loads(value) if isinstance(value, str) else value
+        data = json.loads(value) if isinstance(value, str) else value
+        refuse_broken_text(json.dumps(data, ensure_ascii=False, default=str, skipkeys=True), "The JSON")
     except (ValueError, RecursionError) as error:
         raise UsageError(f"""That is not JSON ({error}): quote it like '{{"year": 2015}}'""") from None
+    return data
 
 
 def _typed_entry(item: Mapping[str, Any]) -> Entry:
@@ -256,11 +281,13 @@ def _typed_entry(item: Mapping[str, Any]) -> Entry:
     key = str(given.pop("key", ""))
     if "issued" in given or "id" in given:
         cited = Citation.of(record_from_csl(given))
-        changes = edits.read_changes({"annotation": given.get("annotation") or {}})
+        ours = ("annotation", "authors", "venue", "journal", "pages", *ANNOTATION_FIELDS)  # beside CSL's own names
+        changes = edits.read_changes({name: given[name] for name in ours if given.get(name)})
+        cited = edits.amend(cited, changes)
     else:
         changes = edits.read_changes(given)
         cited = edits.amend(Citation(), changes)
-    if not (cited.title or cited.doi or cited.arxiv or cited.isbn or cited.pmid):
+    if not edits.names_a_work(cited):
         raise UsageError("That does not name a work: give a title, doi, arxiv, isbn or pmid")
     cited.key = key
     return Entry(
@@ -274,11 +301,11 @@ def _extract(conversations: Sequence[Conversation]) -> tuple[Extraction, list[st
 
     found = extract([turn for conversation in conversations for turn in conversation.turns])
     notes = [note for conversation in conversations for note in conversation.notes]
-    for unread in found.unread[:_SHOWN_UNREAD]:
+    for unread in found.unread[:_SHOWN_NOTES]:
         where = " ".join(filter(None, (unread.source, place(Mention(text="", cell=unread.cell, line=unread.line)))))
         notes.append(f"Could not read {where} ({unread.reason.rstrip('.')}): {' '.join(unread.text.split())[:120]}")
-    if len(found.unread) > _SHOWN_UNREAD:
-        notes.append(f"{count(len(found.unread) - _SHOWN_UNREAD, 'more line')} could not be read; --json lists all.")
+    if len(found.unread) > _SHOWN_NOTES:
+        notes.append(f"{count(len(found.unread) - _SHOWN_NOTES, 'more line')} could not be read; --json lists all.")
     if found.unresolved:
         mentions = dict.fromkeys(f"{each.text} in {place(each) or 'the text'}" for each in found.unresolved)
         notes.append(f"Mentioned without a reference, so not checked: {some(list(mentions))}.")

@@ -63,8 +63,7 @@ class Checking(Commands):
             if clear or ZOTERO in names:
                 self._allow_zotero(ZOTERO in names)
         remembered = self.library.settings().catalogs
-        if ZOTERO in remembered and not self._zotero_permit().exists():
-            notes.append(_NOT_ALLOWED)
+        notes += self._unread_catalogs(remembered)
         summary = f"Remembered catalogs: {', '.join(remembered)}." if remembered else "No catalog is remembered."
         return CatalogResult(summary=summary, notes=notes, catalogs=remembered)
 
@@ -96,7 +95,7 @@ class Checking(Commands):
         for name in files:
             if not project.inside(self.folder, self.folder / name, "forget it with `catalog --clear`").is_file():
                 raise InputError(f"The remembered catalog {name} is gone: put it back, or run `catalog --clear`")
-        names = dict.fromkeys([*map(str, [named] if isinstance(named, str) else named), *files])
+        names = dict.fromkeys([*named, *files])
         records = [record for name in names for record in self._read_catalog(name, notes)]
         if ZOTERO in remembered and not any(map(_is_zotero, names)):
             records += self._remembered_zotero(notes)
@@ -111,6 +110,9 @@ class Checking(Commands):
         except ServiceError as error:
             notes.append(f"Checked without the Zotero catalog. {error}")
             return []
+
+    def _unread_catalogs(self, remembered: Sequence[str]) -> list[str]:
+        return [_NOT_ALLOWED] if ZOTERO in remembered and not self._zotero_permit().exists() else []
 
     def _zotero_permit(self) -> Path:
         """A file in the user's own config folder, which says that they chose Zotero for this project.

@@ -176,7 +176,10 @@ def _amended(entry: Entry, values: Mapping[str, str]) -> Citation:
     if entry.record:
         where = {name: getattr(cited, name) for name in ("text", "source", "cell", "line", "key", "mentions")}
         cited = replace(Citation.of(entry.record), **where)
-    return replace(edits.amend(cited, values), formal=False)
+    amended = replace(edits.amend(cited, values), formal=False)
+    if edits.names_a_work(cited) and not edits.names_a_work(amended):
+        raise UsageError("That would leave nothing that names the work: keep a title or an identifier, or use `remove`")
+    return amended
 
 
 def _apply(entry: Entry, values: Mapping[str, str], verdict: Entry | None) -> None:
@@ -197,6 +200,9 @@ def _apply(entry: Entry, values: Mapping[str, str], verdict: Entry | None) -> No
         entry.cited, entry.pinned = _amended(entry, values), True
         if entry.status != "manual" or verdict.status == "verified":
             in_prose = [each for each in entry.corrections if each.source and each.field not in values]
+            if old_record and verdict.record and not same_record(old_record, verdict.record):
+                entry.edits = edits.lasting(changed, has_record=True)  # the earlier ones described another record
+                in_prose = []
             merging.take_verdict(entry, verdict)
             entry.corrections += in_prose if entry.record else []
     elif entry.record:

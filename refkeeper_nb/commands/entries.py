@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from refkeeper_nb.commands.results import Result, count
-from refkeeper_nb.records import ANNOTATION_FIELDS, Citation, Correction, Entry, Mention, Record
+from refkeeper_nb.records import ANNOTATION_FIELDS, Citation, Correction, Entry, Mention, Name, Record
 from refkeeper_nb.text.markup import plain
 from refkeeper_nb.view import Cell, View
 
@@ -75,7 +75,7 @@ def reference_cell(entry: Entry) -> Cell:
         f"{each.kind.replace('_', ' ').upper()}: {each.message}" for each in entry.warnings if each.kind in ALARMS
     ]
     link = work.link if entry.record else ""
-    return Cell(title_of(entry), link=link, details=[line for line in details if line], alerts=alerts)
+    return Cell(title_of(entry), link=link, details=list(filter(None, dict.fromkeys(details))), alerts=alerts)
 
 
 def title_of(entry: Entry) -> str:
@@ -85,10 +85,15 @@ def title_of(entry: Entry) -> str:
 
 
 def byline(work: Record) -> str:
-    names = [name.surname for name in work.author or work.editor]
+    names = [_short_name(name) for name in work.author or work.editor]
     people = f"{names[0]} et al." if len(names) > 3 or (names and work.more_authors) else ", ".join(names)
     identifier = f"arXiv:{work.arxiv}" if work.arxiv and (work.is_preprint or not work.doi) else work.doi
     return " · ".join(filter(None, (people, str(work.year or ""), work.venue or work.publisher, identifier)))
+
+
+def _short_name(name: Name) -> str:
+    """A Chinese surname alone tells little, and the whole name is no longer."""
+    return str(name) if str(name) == name.family + name.given else name.surname
 
 
 def describe(record: Record) -> str:
@@ -115,7 +120,7 @@ def entry_row(entry: Entry) -> dict[str, Any]:
         "status": entry.status,
         **record_row(entry.work),
         "reason": entry.reason,
-        "corrections": " ".join(map(correction_text, entry.corrections)),
+        "corrections": " ".join(dict.fromkeys(map(correction_text, entry.corrections))),
         "warnings": " ".join(notice.message for notice in entry.warnings),
         **{name: getattr(entry.annotation, name) for name in ANNOTATION_FIELDS},
         "cited": entry.cited.text,

@@ -66,12 +66,13 @@ class Exporting(Commands):
             export --all --out=paper/references.bib
             export --ids=lecun2015deep,he2016deep --format=ris
         """
+        from refkeeper_nb.library.citekeys import under_other_keys
         from refkeeper_nb.library.exports import write_exports
         from refkeeper_nb.library.formats import render
 
         if all and ids:
             raise UsageError("Choose one of --all and --ids")
-        targets = self._targets(format, str(out))
+        targets = self._targets(format, out)
         contents = self.library.read()
         scope = contents.select(ids) if ids else contents.entries if all else contents.last_captured or contents.entries
         barred = {"quarantined": not include_quarantine, "unverified": not include_unverified}
@@ -83,8 +84,19 @@ class Exporting(Commands):
         if not entries:
             result.summary = "Nothing to export, so no file was written."
             result.notes += [] if scope else ["`capture --save` fills the library."]
+            stale = [project.shown(self.folder, path) for path in targets.values() if path.exists()]
+            result.notes += [f"{name} is as it was, and may hold entries that no longer pass." for name in stale]
             return result
-        rendered = {path: render(entries, kind, escape_doi=escape_doi) for kind, path in targets.items()}
+        # RIS goes to reference managers, which ignore keys and would see the copies as duplicates.
+        copies, clashes = under_other_keys(entries) if targets.keys() != {"ris"} else ([], [])
+        if copies:
+            result.notes.append(f"Repeated under keys that you also cite them by: {some([e.key for e in copies])}.")
+        if clashes:
+            result.notes.append(f"Exported although your .bib means another work by the key: {some(clashes)}.")
+        rendered = {
+            path: render(entries if kind == "ris" else entries + copies, kind, escape_doi=escape_doi)
+            for kind, path in targets.items()
+        }
         write_exports(self.library, {path: each.text.encode() for path, each in rendered.items()})
         result.files = list(rendered)
         result.notes += dict.fromkeys(note for each in rendered.values() for note in each.notes)
@@ -119,8 +131,6 @@ class Exporting(Commands):
         return FolderResult(summary=f"Exports go to {folder}/.", folder=folder)
 
     def _targets(self, format: str | None, out: str) -> dict[Format, Path]:
-        if format not in (None, "both", *_SUFFIXES):
-            raise UsageError(f"{format!r} is not a format: choose bibtex, ris, both or csl")
         path = self._path(out)
         named = [kind for kind, suffix in _SUFFIXES.items() if out.lower().endswith(suffix) and not path.is_dir()]
         kinds: list[Format] = ["bibtex", "ris"] if format == "both" else [kind for kind in _SUFFIXES if kind == format]
@@ -138,6 +148,11 @@ class Exporting(Commands):
 
 
 def _export_notes(entries: Sequence[Entry], left_out: Sequence[Entry]) -> list[str]:
+    from refkeeper_nb.library.merging import is_overruled
+
+    def corrected(by_user: bool) -> list[Entry]:
+        return [e for e in entries if e.record and any(is_overruled(e, each) == by_user for each in e.corrections)]
+
     def warned(*kinds: str) -> list[Entry]:
         return [entry for entry in entries if any(notice.kind in kinds for notice in entry.warnings)]
 
@@ -148,7 +163,8 @@ def _export_notes(entries: Sequence[Entry], left_out: Sequence[Entry]) -> list[s
         "Left out as unverified (`promote` retries them)": [e for e in left_out if e.status == "unverified"],
         "Exported although not confirmed": [e for e in entries if e.status in ("quarantined", "unverified")],
         "Confirmed only by your catalog": [entry for entry in entries if entry.rests_on_catalog],
-        "Right in the export, but still wrong in your text": [e for e in entries if e.record and e.corrections],
+        "Right in the export, but still wrong in your text": corrected(by_user=False),
+        "Exported with your edit, which the record contradicts": corrected(by_user=True),
         "Preprints since published (`enrich --use-published` switches)": warned("published_version"),
         "Versions of one work": warned("two_versions"),
     }

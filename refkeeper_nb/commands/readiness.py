@@ -4,8 +4,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from refkeeper_nb import settings
-from refkeeper_nb.commands.base import Commands, command
+from refkeeper_nb.commands.base import command
+from refkeeper_nb.commands.checking import Checking
 from refkeeper_nb.commands.entries import headline
+from refkeeper_nb.commands.online import Online
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.view import Cell, View
 
@@ -33,7 +35,7 @@ class PingResult(Result):
         return 0 if any(each["ok"] for each in self.services) else 3
 
 
-class Readiness(Commands):
+class Readiness(Online, Checking):
     @command
     def status(self) -> Result:
         """Say where the library is, what it holds and which settings are in force. Uses no network.
@@ -43,11 +45,13 @@ class Readiness(Commands):
         """
         entries, catalogs = self.library.read().entries, self.library.settings().catalogs
         notes = [f"Catalogs: {', '.join(catalogs)}."] if catalogs else []
+        notes += self._unread_catalogs(catalogs)
         if present := [name for name in settings.NAMES if settings.get(name)]:
             notes.append(f"Set: {', '.join(present)}.")
+        where = f"{self.folder.resolve().name}/refs"  # a full path would end up in saved notebooks
         if not entries:
-            return Result(summary=f"Ready. `capture --save` starts a library in {self.library.path}.", notes=notes)
-        return Result(summary=headline(f"{self.library.path} holds", entries), notes=notes)
+            return Result(summary=f"Ready. `capture --save` starts a library in {where}.", notes=notes)
+        return Result(summary=headline(f"{where} holds", entries), notes=notes)
 
     @command
     def ping(self) -> PingResult:
@@ -56,15 +60,9 @@ class Readiness(Commands):
         Examples:
             ping
         """
-        from refkeeper_nb.services import loop
-        from refkeeper_nb.services.http import Client
         from refkeeper_nb.services.ping import ping
 
-        async def ask() -> list[dict[str, Any]]:
-            async with Client(transport=self.transport, refresh=True) as client:
-                return [asdict(reach) for reach in await ping(client)]
-
-        services = loop.run(ask())
+        services = [asdict(reach) for reach in self._online(ping, refresh=True)]
         reached = sum(each["ok"] for each in services)
         summary = f"{reached} of {len(services)} registries answer." if reached else "No network: no registry answers."
         return PingResult(summary=summary, services=services)

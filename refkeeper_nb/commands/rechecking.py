@@ -46,6 +46,8 @@ class Rechecking(Checking):
             raise UsageError('--manual and --reason go together: --manual --reason="I have the printed report"')
         if manual and accept:
             raise UsageError("Choose one of --accept and --manual")
+        if ids == [] and (manual or accept):  # a filter that matched nothing must not come to mean everything
+            raise UsageError("ids is empty: name the entries, or leave it out to mean all that are waiting")
         if pick is not None and not (accept and len(ids) == 1):
             raise UsageError("--pick chooses for one entry: use it with --accept and --ids=KEY")
         contents = self.library.read()
@@ -59,7 +61,7 @@ class Rechecking(Checking):
             return self._vouch(contents, entries if ids else quarantined or entries, reason.strip())
         if accept:
             return self._accept(contents, entries, pick, catalog)
-        verdicts = self._check([entry.cited for entry in entries], catalog, refresh=True)
+        verdicts = self._check([entry.cited for entry in entries] + _unchecked(entries), catalog, refresh=True)
         return self._revise(contents, "Checked again", entries, verdicts, _retry)
 
     @command
@@ -88,7 +90,7 @@ class Rechecking(Checking):
             entry for entry in contents.entries if (entry.status == "quarantined") == quarantine
         ]
         entries = [entry for entry in entries if entry.status != "manual"]
-        verdicts = self._check([_to_refresh(entry) for entry in entries], catalog, refresh=True)
+        verdicts = self._check([*map(_to_refresh, entries), *_unchecked(entries)], catalog, refresh=True)
         switched = []
 
         def revise(stored: Entry, fresh: Entry) -> None:
@@ -98,7 +100,7 @@ class Rechecking(Checking):
 
         result = self._revise(contents, "Refreshed", entries, verdicts, revise)
         if missed := [
-            old.key for old, new in zip(entries, verdicts.entries, strict=True) if old.record and not new.record
+            old.key for old, new in zip(entries, verdicts.entries, strict=False) if old.record and not new.record
         ]:
             result.notes.append(f"No registry confirmed these just now, so they are unchanged: {some(missed)}.")
         if use_published:
@@ -117,7 +119,7 @@ class Rechecking(Checking):
         self, contents: Contents, entries: Sequence[Entry], pick: int | None, catalog: Sequence[str]
     ) -> EntriesResult:
         from refkeeper_nb.library.identity import same_record
-        from refkeeper_nb.library.merging import take_verdict
+        from refkeeper_nb.library.merging import forget_naming, objections, take_verdict
 
         records = {entry.key: record for entry in entries if (record := _suggestion(entry, pick))}
         undecided = [entry.key for entry in entries if entry.suggestions and entry.key not in records]
@@ -133,7 +135,10 @@ class Rechecking(Checking):
             if not (fresh.record and same_record(fresh.record, record)):
                 fresh = Entry(cited=fresh.cited, status="verified", record=record)
             reason = f"You accepted this record, from {(fresh.record or record).source}, as the work meant."
-            take_verdict(stored, replace(fresh, reason=reason, compared=["accepted"], corrections=stored.corrections))
+            # An error in the user's edit is gone with that edit. One in their text remains.
+            errors = [] if stored.pinned else objections(stored)
+            forget_naming(stored)
+            take_verdict(stored, replace(fresh, reason=reason, compared=["accepted"], corrections=errors))
             stored.pinned = True
 
         return self._revise(
@@ -148,7 +153,10 @@ class Rechecking(Checking):
         verdicts: Verdicts,
         revise: Callable[[Entry, Entry], None],
     ) -> EntriesResult:
-        """Apply each verdict to its entry, unless someone has changed that entry while the check ran."""
+        """Apply each verdict to its entry, unless someone has changed that entry while the check ran.
+
+        Verdicts beyond the entries' number are on their other wordings.
+        """
         from refkeeper_nb.library.shelving import Shelver
         from refkeeper_nb.research.annotation import copy_from_sources
 
@@ -157,13 +165,15 @@ class Rechecking(Checking):
         keys = [entry.key for entry in entries]
         with self.library.changing(known) as contents:
             shelver = Shelver(contents)
-            for seen, fresh in zip(entries, verdicts.entries, strict=True):
+            for seen, fresh in zip(entries, verdicts.entries, strict=False):
                 stored = contents.by_key.get(seen.key)
                 if stored and (stored.status, stored.cited, stored.pinned) == (seen.status, seen.cited, seen.pinned):
                     revise(stored, fresh)
-                    copy_from_sources(stored)
             shelver.settle(keys)
-            revised = shelver.current(keys)
+            others = [verdict for verdict in verdicts.entries[len(entries) :] if verdict.status != "unverified"]
+            revised = shelver.current(keys + [entry.key for entry in shelver.capture(others)])
+            for entry in revised:
+                copy_from_sources(entry)
         return verdicts.conclude(EntriesResult(summary=headline(verb, revised), entries=revised, notes=shelver.notes))
 
 
@@ -178,12 +188,18 @@ def _suggestion(entry: Entry, pick: int | None) -> Record | None:
     return records[0] if records and looks[0] not in looks[1:] else None
 
 
+def _unchecked(entries: Sequence[Entry]) -> list[Citation]:
+    """Other wordings that joined these entries while nothing could be checked. Any of them may hold an error."""
+    return [cited for entry in entries if entry.status == "unverified" and not entry.pinned for cited in entry.aliases]
+
+
 def _retry(stored: Entry, fresh: Entry) -> None:
     from refkeeper_nb.library import merging
 
-    if merging.strength(fresh) >= merging.strength(stored):
+    if merging.improves(fresh, stored):
         merging.take_verdict(stored, fresh)
-        stored.corrections = [replace(each, source=stored.cited.source) for each in fresh.corrections]
+        if not stored.pinned:  # else the errors are in the user's edit, not in their text
+            stored.corrections = [replace(each, source=stored.cited.source) for each in fresh.corrections]
 
 
 def _is_provisional(entry: Entry) -> bool:

@@ -1,11 +1,14 @@
 """Citekeys such as daly2008physiographically."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count, product
 from string import ascii_lowercase
 
-from refkeeper_nb.records import Name, Record
+from msgspec.structs import replace
+
+from refkeeper_nb.records import Entry, Name, Record
 from refkeeper_nb.text.markup import fold
 
 _LONGEST_PART = 24
@@ -27,6 +30,37 @@ def make_key(record: Record, taken: Collection[str], preferred: str = "") -> str
         return preferred
     stem = _stem(record)
     return next(stem + suffix for suffix in letter_suffixes() if stem + suffix not in taken)
+
+
+class Mint:
+    """Makes many keys, none of them twice, without searching a crowded stem from the start each time."""
+
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = {key.casefold() for key in taken}
+        self._suffixes: defaultdict[str, Iterator[str]] = defaultdict(letter_suffixes)
+
+    def reserve(self, key: str) -> None:
+        self._taken.add(key.casefold())
+
+    def make(self, record: Record) -> str:
+        stem = _stem(record)
+        key = next(stem + suffix for suffix in self._suffixes[stem] if stem + suffix not in self._taken)
+        self.reserve(key)
+        return key
+
+
+def under_other_keys(entries: Sequence[Entry]) -> tuple[list[Entry], list[str]]:
+    """Copies of the entries under the other keys that manuscripts may cite; and such keys as another work holds."""
+    holders = {entry.key.casefold(): entry for entry in entries}
+    copies, clashes = [], []
+    for entry in entries:
+        for key in filter(is_usable, sorted(entry.cited_as)):
+            if key.casefold() not in holders:
+                holders[key.casefold()] = entry
+                copies.append(replace(entry, key=key))
+            elif holders[key.casefold()] is not entry:
+                clashes.append(f"{key} (cite {entry.key} instead)")
+    return copies, clashes
 
 
 def is_usable(key: str) -> bool:

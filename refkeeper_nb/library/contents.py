@@ -1,6 +1,7 @@
 """Both tables of the library in memory, by citekey."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from refkeeper_nb.errors import UsageError
@@ -27,7 +28,9 @@ class Contents:
 
     def select(self, names: Iterable[str]) -> list[Entry]:
         """The entries with these citekeys, DOIs, arXiv ids or ISBNs. A name that fits none is an error."""
-        found = {entry.key: entry for name in names for entry in self._named(name.strip())}
+        names = [name.strip() for name in names]
+        index = {} if all(name in self.by_key for name in names) else self._by_other_names()
+        found = {entry.key: entry for name in names for entry in self._named(name, index)}
         return list(found.values())
 
     def one(self, name: str) -> Entry:
@@ -44,19 +47,20 @@ class Contents:
         del self.by_key[entry.key]
         self.retired[entry.key] = sorted(marks(entry))
 
-    def _named(self, name: str) -> list[Entry]:
+    def _by_other_names(self) -> dict[str, list[Entry]]:
+        index = defaultdict(list)
+        for entry in self.by_key.values():
+            work = entry.record or entry.cited
+            keys = [key.casefold() for key in (entry.key, *entry.cited_as)]
+            for name in filter(None, (*keys, work.doi, work.arxiv, work.isbn and identifiers.isbn13(work.isbn))):
+                index[name].append(entry)
+        return index
+
+    def _named(self, name: str, index: Mapping[str, list[Entry]]) -> list[Entry]:
         if name in self.by_key:
             return [self.by_key[name]]
-        doi, arxiv, isbn = identifiers.doi(name), identifiers.arxiv(name), identifiers.isbn13(name)
-        found = [
-            entry
-            for entry in self.by_key.values()
-            for work in [entry.record or entry.cited]
-            if entry.key.casefold() == name.casefold()
-            or (doi and work.doi == doi)
-            or (arxiv and work.arxiv == arxiv)
-            or (isbn and identifiers.isbn13(work.isbn) == isbn)
-        ]
+        spellings = (name.casefold(), identifiers.doi(name), identifiers.arxiv(name), identifiers.isbn13(name))
+        found = [entry for spelling in spellings for entry in index.get(spelling, ())]
         if not found:
             from difflib import get_close_matches
 

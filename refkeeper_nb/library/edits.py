@@ -36,7 +36,7 @@ def read_changes(given: Mapping[str, Any]) -> dict[str, str]:
     """Checked values under their proper field names. An empty value clears its field."""
     changes: dict[str, str] = {}
     for name, value in given.items():
-        field = name.strip().lower()
+        field = str(name).strip().lower()
         if field == "annotation" and isinstance(value, Mapping):
             changes |= read_changes(value)
             continue
@@ -80,10 +80,17 @@ def annotate(annotation: Annotation, changes: Mapping[str, str]) -> Annotation:
     return replace(annotation, **written, origin=origin)
 
 
+def names_a_work(cited: Citation) -> bool:
+    return bool(cited.title or cited.report) or any(getattr(cited, name) for name in _IDENTIFIERS)
+
+
 def lasting(changes: Mapping[str, str], *, has_record: bool) -> dict[str, str]:
-    """The changes that overrule a record. Mending a citation that has none only helps to find its record."""
-    fields = (*DETAILS, "title", "authors", "year") if has_record else DETAILS
-    return {field: text for field, text in changes.items() if field in fields}
+    """The changes that overrule a record. Mending a citation that has none only helps to find its record.
+
+    A cleared title, author list or year gives way to the record's.
+    """
+    naming = ("title", "authors", "year") if has_record else ()
+    return {field: text for field, text in changes.items() if field in DETAILS or (text and field in naming)}
 
 
 def _as_text(field: str, value: object) -> str:
@@ -100,6 +107,8 @@ def _as_text(field: str, value: object) -> str:
 def _checked(field: str, text: str) -> str:
     if text and field == "year" and not re.fullmatch(r"[12][0-9]{3}", text):
         raise UsageError(f"{text!r} is not a year: give four digits, such as 2015")
+    if text and field in ("authors", "editors") and not _names(text)[0]:
+        raise UsageError(f"{text!r} names nobody: give {field} like 'LeCun, Yann; Bengio, Yoshua'")
     if text and field in _IDENTIFIERS:
         if not (identifier := _IDENTIFIERS[field](text)):
             example = {"doi": "10.1038/nature14539", "arxiv": "1706.03762", "isbn": "978-0-262-03561-3"}

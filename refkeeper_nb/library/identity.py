@@ -47,6 +47,8 @@ def same_work(a: Entry, b: Entry) -> bool:
     if a.record and b.record:
         return same_record(a.record, b.record)
     one, other = a.record or a.cited, b.record or b.cited
+    if bool(one.title) != bool(other.title) and {a.status, b.status} & {"quarantined", "manual"}:
+        return False  # a bare identifier says nothing about a title that no registry has confirmed
     # An identifier that was not checked may stand under an invented title, so the titles must agree too.
     return not _conflict(one, other) and _titles_agree(one, other) and _share_a_clue(one, other)
 
@@ -61,6 +63,15 @@ def same_record(one: Record, other: Record) -> bool:
     return _titles_agree(one, other) and _share_a_clue(one, other)
 
 
+def same_title(one: Record | Citation, other: Record | Citation) -> bool:
+    return bool(one.title) and _title(one) == _title(other)
+
+
+def resembles(one: Record | Citation, other: Record | Citation) -> bool:
+    """Too weak to prove anything, but enough to take one for a revision of the other when they share a key."""
+    return same_title(one, other) or (_first_author(one), one.year) == (_first_author(other), other.year)
+
+
 def _conflict(one: Record | Citation, other: Record | Citation) -> bool:
     pairs = [(getattr(one, name), getattr(other, name)) for name in _IDENTIFIERS]
     if any(a and a == b for a, b in pairs[:1]):
@@ -69,7 +80,7 @@ def _conflict(one: Record | Citation, other: Record | Citation) -> bool:
 
 
 def _titles_agree(one: Record | Citation, other: Record | Citation) -> bool:
-    return not (one.title and other.title) or _title(one) == _title(other)
+    return not (one.title and other.title) or same_title(one, other)
 
 
 def _share_a_clue(one: Record | Citation, other: Record | Citation) -> bool:

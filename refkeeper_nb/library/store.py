@@ -40,6 +40,9 @@ class Library:
                     f"The key {entry.key!r} is empty or stands twice in {self.path}, which was left untouched: "
                     f"give each entry in {MAIN} and {QUARANTINE} a key of its own"
                 )
+        for entry in entries.values():
+            if entry.status == "verified" and entry.record is None:  # set by hand, or left by a merge
+                entry.status, entry.reason = "unverified", "It was marked as verified, but has no record."
         return Contents(entries, main.retired, self._decode(LAST_CAPTURE, last_data, LastCapture()).keys, digest)
 
     def stamp(self) -> object:

@@ -134,7 +134,7 @@ def test_a_bib_entry_keeps_its_key_even_through_being_mended(keeper):
 
 def test_a_bib_key_that_cannot_be_kept_is_reported(keeper):
     capture(keeper, DEEP_LINE)
-    assert "Your entry x is stored, and exported, as lecun2015deep." in capture(keeper, CATALOG).notes
+    assert "Your entry x is stored as lecun2015deep." in capture(keeper, CATALOG).notes
 
 
 def test_a_catalog_works_offline_is_named_and_yields_to_a_registry(keeper, network):

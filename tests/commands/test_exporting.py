@@ -1,13 +1,9 @@
 import re
 
 import pytest
-from scenario import DEEP_LINE, FLOW_LINE, INVENTED, SOIL_LINE, WRONG_PAGES, capture, snapshot
+from scenario import DEEP_LINE, FLOW_LINE, INVENTED, SOIL_LINE, WRONG_PAGES, capture, keys_in, snapshot
 
 from refkeeper_nb.errors import LibraryError, UsageError
-
-
-def keys_in(path):
-    return re.findall(r"(?m)^@\w+\{(.*),", path.read_text())
 
 
 def test_export_holds_only_confirmed_works_and_says_what_it_left_out(keeper, network):

@@ -1,5 +1,5 @@
 import pytest
-from works import work
+from kinds_of_work import work
 
 from refkeeper_nb.library.citekeys import make_key
 from refkeeper_nb.records import Name, Record

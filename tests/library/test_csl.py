@@ -1,6 +1,6 @@
 import json
 
-from works import PREPRINT, entry, work
+from kinds_of_work import PREPRINT, entry, work
 
 from refkeeper_nb.library.formats import render
 from refkeeper_nb.records import Annotation, Update

@@ -8,7 +8,7 @@ import subprocess
 import unicodedata
 
 import pytest
-from works import EVERY_KIND, entry, work
+from kinds_of_work import EVERY_KIND, entry, work
 
 from refkeeper_nb.library.formats import render
 from refkeeper_nb.records import Annotation

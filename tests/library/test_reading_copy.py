@@ -1,6 +1,6 @@
 import pytest
+from kinds_of_work import ARTICLE, PAPER, PREPRINT, entry, work
 from markdown_it import MarkdownIt
-from works import ARTICLE, PAPER, PREPRINT, entry, work
 
 from refkeeper_nb.library.reading_copy import annotated_markdown
 from refkeeper_nb.records import Annotation, Citation, Correction, Notice

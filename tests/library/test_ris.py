@@ -1,6 +1,6 @@
 import pytest
 import rispy
-from works import ARTICLE, BOOK, EVERY_KIND, PAPER, REPORT, entry, work
+from kinds_of_work import ARTICLE, BOOK, EVERY_KIND, PAPER, REPORT, entry, work
 
 from refkeeper_nb.library.formats import render
 from refkeeper_nb.records import Annotation

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from works import EVERY_KIND, entry
+from kinds_of_work import EVERY_KIND, entry
 
 from refkeeper_nb.extract.bibtex import read_bibtex
 from refkeeper_nb.extract.csl import read_csl

@@ -1,5 +1,5 @@
 import pytest
-from works import ARTICLE, BOOK, EVERY_KIND, people, work
+from kinds_of_work import ARTICLE, BOOK, EVERY_KIND, people, work
 
 from refkeeper_nb.library.styles import format_reference, in_text_marks, reference_list
 from refkeeper_nb.records import Date, Record
