@@ -52,7 +52,7 @@ def statuses(keeper):
 
 
 def keys_in(bib):
-    return re.findall(r"(?m)^@\w+\{(.*),", bib.read_text())
+    return re.findall(r"(?m)^@\w+\{(.*),", bib.read_text(encoding="utf-8"))
 
 
 def snapshot(folder):

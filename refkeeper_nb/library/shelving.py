@@ -23,6 +23,7 @@ class Shelver:
         others = [key for entry in contents.by_key.values() for key in entry.cited_as]
         self._mint = Mint([*contents.by_key, *contents.retired, *others])
         self._retired_by_mark = {mark: key for key, marked in contents.retired.items() for mark in marked}
+        self._doi_less_by_clue: defaultdict[str, list[str]] = defaultdict(list)
         self._successors: dict[str, str] = {}
         self._established = {key for key, entry in contents.by_key.items() if entry.status in ("verified", "manual")}
         for entry in contents.by_key.values():
@@ -91,14 +92,17 @@ class Shelver:
         """The stored entry for this citation or its work."""
         candidates, words = self._candidates(entry), wording(entry.cited)
         for stored in candidates:
-            # The other wordings of an entry that nothing has settled were only presumed to mean its work.
-            settled = stored.record or stored.pinned or stored.status == "manual"
-            if words in (wordings(stored) if settled else [wording(stored.cited)]):
+            # A bare identifier that joined an unchecked title was only presumed to mean that work.
+            is_sure = entry.cited.title or stored.record or stored.pinned or stored.status == "manual"
+            if words in (wordings(stored) if is_sure else [wording(stored.cited)]):
                 return stored
         return next((stored for stored in candidates if same_work(stored, entry)), None)
 
     def _candidates(self, entry: Entry) -> list[Entry]:
-        return self.current(key for clue in _clues(entry) for key in self._keys_by_clue.get(clue, ()))
+        """A work with a DOI is not compared with the namesakes that have another, of which data sets have thousands."""
+        by_title = self._doi_less_by_clue if (entry.record or entry.cited).doi else self._keys_by_clue
+        indexed = ((by_title if clue.startswith("title:") else self._keys_by_clue, clue) for clue in _clues(entry))
+        return self.current(key for index, clue in indexed for key in index.get(clue, ()))
 
     def _are_twins(self, entry: Entry, other: Entry) -> bool:
         return other is not entry and same_work(entry, other)
@@ -129,6 +133,8 @@ class Shelver:
     def _index(self, entry: Entry) -> None:
         for clue in _clues(entry):
             self._keys_by_clue[clue].append(entry.key)
+            if not (entry.record or entry.cited).doi:
+                self._doi_less_by_clue[clue].append(entry.key)
 
     def _fold(self, one: Entry, other: Entry) -> Entry:
         """Make two entries one. A key that may already stand in a manuscript survives, or else stays citable."""

@@ -40,6 +40,14 @@ def test_every_wording_captured_offline_is_checked_later(keeper, network, lines,
     assert (status, errors >= {"pages", "first_author"}) == ("verified", True)
 
 
+def test_wordings_that_only_a_third_one_links_stay_one_entry(keeper, network):
+    network(False)
+    capture(keeper, DEEP_LINE)
+    for _ in range(2):
+        capture(keeper, DEEP_LINE.partition(" doi:")[0], WRONG_AUTHOR)
+    assert list(statuses(keeper)) == [KEY]
+
+
 def test_a_wording_mended_offline_is_not_held_against_the_text(keeper, network):
     network(False)
     capture(keeper, WRONG_PAGES)

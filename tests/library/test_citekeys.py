@@ -1,7 +1,7 @@
 import pytest
 from kinds_of_work import work
 
-from refkeeper_nb.library.citekeys import make_key
+from refkeeper_nb.library.citekeys import Mint, make_key
 from refkeeper_nb.records import Name, Record
 
 
@@ -42,3 +42,9 @@ def test_a_users_key_is_kept(key):
 @pytest.mark.parametrize("key", ["two words", "a,b", "a}b", r"\input", "50%", "a^^5c", "a\u200bb", "Taken"])
 def test_a_key_that_is_unusable_or_taken_is_replaced(key):
     assert make_key(work(), {"taken"}, key) == "hopper2020title"
+
+
+def test_a_mint_passes_over_keys_that_are_taken_or_reserved():
+    mint = Mint(["Hopper2020Title"])
+    mint.reserve("hopper2020titleb")
+    assert [mint.make(work()) for _ in range(2)] == ["hopper2020titlea", "hopper2020titlec"]

@@ -1,0 +1,83 @@
+"""format-1/ is a project as the first release wrote it, with every field and file. Never change or regenerate it."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from fake_registries import FakeRegistries
+from scenario import ALL, DEEP_LINE, WRONG_PAGES, capture, keys_in, snapshot, statuses
+
+from refkeeper_nb import Keeper
+
+PROJECT = Path(__file__).with_name("format-1")
+STATUSES = {
+    "lecun2015deep": "verified",
+    "lorenz1963deterministic": "quarantined",
+    "notes": "manual",
+    "ref12345678": "unverified",
+    "roe2021telepathic": "quarantined",
+    "wang2019turang": "verified",
+    "wang2020deep": "verified",
+    "wang2020deepa": "verified",
+}
+
+
+@pytest.fixture
+def keeper(tmp_path):
+    return Keeper(shutil.copytree(PROJECT, tmp_path / "project"), transport=FakeRegistries(ALL))
+
+
+def values(data, path=()):
+    """Each plain value in some JSON, with the path that leads to it."""
+    if not isinstance(data, dict | list):
+        return {(path, data)}
+    parts = data.items() if isinstance(data, dict) else enumerate(data)
+    return {value for name, part in parts for value in values(part, (*path, name))}
+
+
+def stored_values(project):
+    tables = [json.loads((project / "refs" / name).read_bytes()) for name in ("refs.json", "quarantine.json")]
+    return values({entry["key"]: entry for table in tables for entry in table["entries"]})
+
+
+def test_it_opens_whole_and_reading_changes_nothing(keeper):
+    entries = keeper.list().to_json()["entries"] + keeper.list(quarantine=True).to_json()["entries"]
+    assert statuses(keeper) == STATUSES
+    assert stored_values(PROJECT) <= values(json.loads(json.dumps({entry["key"]: entry for entry in entries})))
+    assert (keeper.dir().folder, keeper.catalog().catalogs) == ("paper", ["catalog.json"])
+    assert snapshot(keeper.folder) == snapshot(PROJECT)
+
+
+def test_a_change_loses_nothing_else(keeper):
+    keeper.edit("summary=Read in May.", id="notes")
+    assert stored_values(keeper.folder) >= {
+        *stored_values(PROJECT),
+        (("notes", "annotation", "summary"), "Read in May."),
+    }
+
+
+def test_its_decisions_outlast_new_captures(keeper):
+    capture(keeper, DEEP_LINE, WRONG_PAGES)
+    paper, report = keeper.capture("thesis.bib", save=True).entries
+    assert statuses(keeper) == STATUSES
+    assert (paper.work.year, paper.work.publisher) == (2016, "Nature Portfolio")
+    assert (paper.annotation.relevance, report.reason) == ("Our encoder", "I have the printed report")
+
+
+def test_its_retired_key_and_its_backup_still_serve(keeper):
+    (other,) = keeper.save({"title": "Quantum dots in rye bread", "author": "Doe", "year": 2015}).entries
+    (restored,) = keeper.remove(undo=True).entries
+    assert (other.key, restored.key, restored.status) == ("doe2015quantuma", "doe2015quantum", "quarantined")
+
+
+def test_its_exports_are_known_as_ours_and_renewed(keeper):
+    bib, ris = keeper.export(format="both").files
+    assert (bib.parent.name, keys_in(bib)) == ("paper", ["Deep15", "lecun2015deep", "notes", "wang2019turang"])
+    assert "PY  - 2016" in ris.read_text(encoding="utf-8")
+    keeper.promote(ids="lorenz1963deterministic", accept=True)
+    (csl,) = keeper.export(format="csl", all=True, out="refs/exports").files
+    items = {item["id"]: item for item in json.loads(csl.read_bytes())}
+    assert items.keys() == {"Deep15", *STATUSES} - {"ref12345678", "roe2021telepathic"}
+    assert items["lorenz1963deterministic"]["DOI"] == "10.1175/flow.1963"
+    assert items["wang2020deep"]["annote"].startswith("RETRACTED")
