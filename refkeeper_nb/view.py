@@ -12,6 +12,7 @@ from itertools import zip_longest
 
 HTML_ROWS = 200
 TEXT_WIDTH = 120
+SCREEN_LINES = 40
 
 # Mixing a hue with the text's own colour keeps it readable on any theme, in any front end.
 TONES_CSS = """\
@@ -82,8 +83,11 @@ class View:
         headline = _paint(_prose(self.headline, width), "strong" if color and self.rows else "")
         alerts, notes = split_alerts(self.notes)
         alarm = [_paint(_prose(alert, width), "alert" if color else "") for alert in alerts]
+        head = "\n".join(filter(None, (headline, *alarm)))
         foot = "\n".join(_prose(note, width) for note in notes)
-        parts = ["\n".join(filter(None, (headline, *alarm))), _prose(self.intro, width), table, _prose(self.body, width), foot]
+        parts = [head, _prose(self.intro, width), table, _prose(self.body, width), foot]
+        if width and table.count("\n") > SCREEN_LINES:  # in a terminal, the head has scrolled out of sight
+            parts.append(head)
         return ("\n\n" if table or self.body else "\n").join(filter(None, parts))
 
     def html(self) -> str:

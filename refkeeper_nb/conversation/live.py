@@ -1,8 +1,9 @@
-"""The notebook as it stands in the browser, saved or not. Every internal that this takes is used here or in live.js.
+"""What a busy kernel needs from the browser: the notebook as it stands, saved or not, and a Stop button.
 
 While a cell runs, the kernel's shell channel is busy, so an ordinary widget message could not arrive. A hidden
 widget therefore answers on the control channel, which has its own thread. This leans on ipykernel's
-`control_handlers`, on the `widget_manager` of anywidget 0.11, and on Colab's `_message`.
+`control_handlers`, on the `widget_manager` of anywidget 0.11, and on Colab's `_message`. No other module but live.js
+uses an internal of these.
 """
 
 import json
@@ -76,8 +77,7 @@ class FrontEnd:
             while not reply.arrived.wait(wait) and (so_far := sum(map(len, list(reply.parts.values())))) > received:
                 received = so_far
         finally:
-            widget.close()
-            widget.layout.close()
+            widget.dismiss()
         return json.loads(reply.whole) if reply.arrived.is_set() else None
 
     def _receive(self, stream: Any, identities: Any, message: dict[str, Any]) -> None:
@@ -91,6 +91,22 @@ class FrontEnd:
                 reply.arrived.set()
 
 
+class StopButton:
+    """Has the browser interrupt the kernel, as Jupyter's own ■ does.
+
+    The widget is never displayed. It only reveals and wires up a plain button with these `attributes`, so a front end
+    that cannot run it shows nothing rather than an error.
+    """
+
+    def __init__(self) -> None:
+        name = uuid.uuid4().hex
+        self.attributes = f'hidden data-stops="{name}"'
+        self._widget = _messenger()(request={"stops": name})
+
+    def dismiss(self) -> None:
+        self._widget.dismiss()
+
+
 @cache
 def _messenger() -> Any:
     import anywidget
@@ -99,5 +115,9 @@ def _messenger() -> Any:
     class Messenger(anywidget.AnyWidget):
         _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
         request = traitlets.Dict().tag(sync=True)
+
+        def dismiss(self) -> None:
+            self.close()
+            self.layout.close()
 
     return Messenger

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import getpass
+import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -28,7 +29,8 @@ def all_commands() -> dict[str, Command]:
 
 
 def as_json(result: Result) -> str:
-    return msgspec.json.format(msgspec.json.encode(result.to_json())).decode()
+    data = json.dumps(result.to_json(), ensure_ascii=False).encode(errors="replace")  # a path need not be UTF-8
+    return msgspec.json.format(data).decode()
 
 
 @dataclass

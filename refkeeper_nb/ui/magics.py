@@ -36,6 +36,7 @@ class RefsMagics(Magics):
     def __init__(self, shell: InteractiveShell) -> None:
         super().__init__(shell)
         self._shell, self._session = shell, Session(shell)
+        self.showing = ShowEveryResult()
 
     @cached_property
     def _notebook(self) -> Notebook:
@@ -45,7 +46,7 @@ class RefsMagics(Magics):
 
     @no_var_expand
     @line_cell_magic
-    def refs(self, line: str, cell: str | None = None) -> Result:
+    def refs(self, line: str, cell: str | None = None) -> Result | None:
         """Check this notebook's citations against the scholarly registries, and export the real ones.
 
         %refs                        Show readiness and the panel.
@@ -55,11 +56,13 @@ class RefsMagics(Magics):
         %refs help                   List every command.
         """
         try:
-            return self._notebook.run(line, cell)
+            result = self._notebook.run(line, cell)
         except RefkeeperError as error:
             raise RefsError(str(error)) from error
         except KeyboardInterrupt:
             raise RefsError("Interrupted.") from None
+        is_unseen = self.showing.has_missed_the_caller(self._shell.user_global_ns)
+        return self.show(result, is_last=False) if is_unseen else result
 
     def show(self, result: Result, is_last: bool) -> Result | None:
         """`ShowEveryResult` sends the result of each `%refs` line here, unless it is assigned."""
@@ -83,5 +86,5 @@ def register(shell: InteractiveShell) -> None:
     magics: Any = RefsMagics(shell)
     shell.register_magics(magics)
     shell.input_transformers_cleanup.append(keep_question_marks)
-    shell.ast_transformers.append(ShowEveryResult())
+    shell.ast_transformers.append(magics.showing)
     shell.Completer.custom_matchers.append(magics.complete)

@@ -36,10 +36,11 @@ if TYPE_CHECKING:
 GLIMPSE = 30  # rows of the library that a bare %refs leaves in the saved notebook
 LIVE_PANELS = 5  # of each kind; an older one gives way to its static table
 
-# Once the kernel is gone, JupyterLab has only "model not found" to show for the panel before this table.
-_TWIN = (
-    '<div class="refkeeper rk-twin"><style>.lm-Widget.jp-OutputArea-child:has(+ .jp-OutputArea-child .rk-twin)'
-    ":not(:has(.rk-panel)){{display:none}}</style>{}</div>"
+# Once the kernel is gone, JupyterLab has only broken links, or "model not found", for the panel before this table.
+_TWIN_CSS = (
+    ".lm-Widget.jp-OutputArea-child:has(+ .jp-OutputArea-child .rk-twin)"
+    ":not(:has(.rk-panel:not(.jupyter-widgets-disconnected))){display:none}"
+    ".lm-Widget .rk-twin>[hidden]{display:block;color:var(--rk-soft);font-size:12px}"
 )
 
 
@@ -108,7 +109,8 @@ class Notebook:
         with _without_collection():
             panel = self._open_panel()
             status = panel.keeper.status()
-            panel.notice.tell(status)
+            if status.notes:  # the panel itself shows what the library holds
+                panel.notice.tell(Result(summary="", notes=status.notes))
             result = EntriesResult(summary=status.summary, notes=status.notes, entries=panel.listing.listed)
             self._show_twin(result, GLIMPSE)
         return result
@@ -130,7 +132,9 @@ class Notebook:
     def _show_twin(self, result: Result, rows: int = HTML_ROWS) -> None:
         """A widget does not outlive its kernel, so a static table follows it for the saved notebook."""
         view = result.view().capped(rows)
-        display({"text/html": _TWIN.format(view.html()), "text/plain": view.text()}, raw=True)
+        advice = f"<div hidden>{self._labels('Run this cell again to get the panel back.')}</div>"
+        html = f'<div class="refkeeper rk-twin"><style>{_TWIN_CSS}</style>{advice}{view.html()}</div>'
+        display({"text/html": html, "text/plain": view.text()}, raw=True)
         self._shown = result
 
     def _refresh_panels(self, _: object = None) -> None:

@@ -112,7 +112,8 @@ def _take_options(invocation: Invocation, words: deque[str]) -> list[str]:
         elif words and not _OPTION.match(words[0]):
             invocation.give(options[name], words.popleft())
         else:
-            raise UsageError(f"{name} needs a value: write {name}={'|'.join(map(str, options[name].choices)) or '...'}")
+            wanted = "|".join(map(str, options[name].choices)) or f"... ({options[name].help.rstrip('.')})"
+            raise UsageError(f"{name} needs a value: write {name}={wanted}")
     return loose
 
 

@@ -6,17 +6,14 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from contextvars import copy_context
-from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands.base import Progress
 from refkeeper_nb.commands.entries import title_of
+from refkeeper_nb.conversation.live import StopButton
 from refkeeper_nb.records import Entry
 from refkeeper_nb.ui.badges import status_badge, tag
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.view import TONES_CSS
-
-if TYPE_CHECKING:
-    from refkeeper_nb.ui.stop import Stop
 
 LATEST = 5
 PAUSE_SECONDS = 0.1
@@ -41,7 +38,7 @@ class ProgressDisplay:
         self._latest: deque[Entry] = deque(maxlen=LATEST)
         self._unseen: Progress | None = None
         self._pause: threading.Timer | None = None
-        self._stop: Stop | None = None
+        self._stop: StopButton | None = None
         self._over = False
 
     def __call__(self, step: Progress) -> None:
@@ -70,10 +67,8 @@ class ProgressDisplay:
     def _draw(self) -> None:
         step, self._unseen = self._unseen, None
         if step and not self._over:
-            from refkeeper_nb.ui.stop import Stop
-
-            self._stop = self._stop or Stop()
-            self._show(self._html(step, self._stop.button(self._say("Stop"))))
+            self._stop = self._stop or StopButton()
+            self._show(self._html(step, f"<button {self._stop.attributes}>{self._say('Stop')}</button>"))
             self._pause = threading.Timer(PAUSE_SECONDS, self._resume)
             self._pause.start()
 

@@ -1,7 +1,9 @@
 """Keeps IPython's own syntax from changing what a `%refs` line means."""
 
 import ast
+import linecache
 import re
+import traceback
 
 _QUESTION = re.compile(r"\s*(\w+\s*=\s*)?%refs\s+\S.*\?\s*$")
 _IS_REFS_CALL = re.compile(r"get_ipython\(\)\.run_(line|cell)_magic\('refs',")
@@ -18,7 +20,21 @@ def keep_question_marks(lines: list[str]) -> list[str]:
 class ShowEveryResult(ast.NodeTransformer):
     """IPython shows only a cell's last value, but a verdict must be seen, once, wherever its `%refs` line stands."""
 
+    _has_run = False
+
+    def has_missed_the_caller(self, namespace: object) -> bool:
+        """The cell that loads the extension was parsed too early. Is the running `%refs` line in it, and unassigned?"""
+        if self._has_run:
+            return False
+        lines = (
+            linecache.getline(frame.f_code.co_filename, number)
+            for frame, number in traceback.walk_stack(None)
+            if frame.f_globals is namespace
+        )
+        return bool(_IS_REFS_CALL.match(next(lines, "").lstrip()))
+
     def visit_Module(self, module: ast.Module) -> ast.Module:
+        self._has_run = True
         for node in ast.walk(module):
             if isinstance(node, ast.Expr) and _is_refs_call(node.value):
                 arguments = [node.value, ast.Constant(node is module.body[-1])]

@@ -64,7 +64,6 @@ def test_from_an_unsaved_cell_to_a_download(lab, keeper):
     button(deep, "Details").click()
     expect(deep.locator(".rk-quote").first).to_contain_text("Cell 1Deep networks (LeCun et al., 2015)")
     deep.get_by_label("Why it matters").fill("Background for chapter 2")
-    expect(button(deep, "Discard")).to_be_visible()
     button(deep, "Save changes").click()
     expect(deep).to_contain_text("Changed relevance")
 
@@ -91,6 +90,38 @@ def test_the_panel_follows_magics_and_leaves_a_static_table(lab, keeper):
     expect(reopened.get_by_role("cell", name="he2016deep")).to_be_visible()
     expect(reopened).to_contain_text("model not found")
     expect(reopened.get_by_text("model not found")).to_be_hidden()
+
+
+def test_the_readmes_three_lines_show_the_panel_from_one_cell(lab, keeper):
+    notebook, panel = open_panel(lab, markdown(CHAT), f"{LOAD}\n%refs capture --save\n%refs export --format=both")
+    expect(panel).to_contain_text("Saved 5 references")
+    expect(notebook.output(1).locator(".rk-view:visible")).to_contain_text("Exported 3 references")
+
+
+def test_a_restart_swaps_the_panel_for_its_table(lab, keeper):
+    notebook, panel = open_panel(lab, markdown(CHAT), LOAD, "%refs capture --save")
+    notebook.script("await panel.sessionContext.restartKernel()")
+    expect(panel).to_be_hidden()
+    expect(notebook.output(2).get_by_text("Run this cell again")).to_be_visible()
+    expect(notebook.output(2).get_by_role("cell", name="he2016deep")).to_be_visible()
+
+
+def test_the_focus_stays_with_the_row_and_enter_sends_a_field(lab, keeper):
+    keeper.capture(text=CHAT, save=True)
+    _, panel = open_panel(lab, LOAD, "%refs")
+    near, invented = row(panel, "mnih2012human"), row(panel, "garcia2022orographic")
+    button(near, "Accept").press("Enter")
+    expect(panel.get_by_role("checkbox", name="Export mnih2012human")).to_be_checked()
+    expect(button(near, "Details")).to_be_focused()
+    button(invented, "Details").press("Enter")
+    expect(button(invented, "Details")).to_have_attribute("aria-expanded", "true")
+    invented.get_by_role("textbox", name="Why you vouch").focus()
+    lab.page.keyboard.type("I have the printed copy\n")
+    expect(invented).to_contain_text("1 manual")
+    assert keeper.library.read().by_key["garcia2022orographic"].reason == "I have the printed copy"
+    button(invented, "Remove").press("Enter")
+    expect(button(panel, "Undo")).to_be_visible()
+    expect(panel.locator(".rk-toggle:focus")).to_be_visible()
 
 
 def test_the_keyboard_is_enough(lab, keeper):

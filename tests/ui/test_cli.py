@@ -10,8 +10,9 @@ import pytest
 from sample_chat import CHAT, write_catalog
 
 from refkeeper_nb import Keeper, settings
+from refkeeper_nb.commands.results import Result
 from refkeeper_nb.ui.cli import main
-from refkeeper_nb.ui.front import all_commands
+from refkeeper_nb.ui.front import all_commands, as_json
 from refkeeper_nb.ui.help import reference
 from refkeeper_nb.ui.parser import parse
 from refkeeper_nb.ui.words import split
@@ -113,3 +114,12 @@ def test_no_front_end_command_hides_one_of_keeper():
 def test_the_command_reference_is_current():
     written = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
     assert written == reference(all_commands().values()), "Run: python -m refkeeper_nb.ui.help docs/commands.md"
+
+
+def test_an_option_without_its_value_says_what_it_takes(capsys):
+    assert main(["export", "--out"]) == 2
+    assert "write --out=... (A folder, or a file ending in .bib" in capsys.readouterr().err
+
+
+def test_json_bears_a_path_that_is_not_utf_8():
+    assert json.loads(as_json(Result(summary="深 caf\udce9")))["summary"] == "深 caf?"

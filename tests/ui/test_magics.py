@@ -10,14 +10,18 @@ from traitlets.config import Config
 
 
 @pytest.fixture
-def shell(tmp_path, monkeypatch):
+def bare_shell(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / ".ipython"))
     write_catalog(tmp_path)
-    shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
-    shell.run_cell("%load_ext refkeeper_nb").raise_error()
-    yield shell
+    yield InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     InteractiveShell.clear_instance()
+
+
+@pytest.fixture
+def shell(bare_shell):
+    bare_shell.run_cell("%load_ext refkeeper_nb").raise_error()
+    return bare_shell
 
 
 def test_a_cell_body_is_captured(shell):
@@ -39,6 +43,20 @@ def test_a_cell_body_is_captured(shell):
 )
 def test_each_result_is_shown_once(shell, capsys, cell, times):
     shell.run_cell(cell).raise_error()
+    assert capsys.readouterr().out.count("The library is empty.") == times
+
+
+@pytest.mark.parametrize(
+    ("cell", "times"),
+    [
+        ("%refs list", 1),
+        ("%refs list\n%refs list", 2),
+        ("if 1:\n  %refs list", 1),
+        ("r = %refs list\nx = r.summary", 0),
+    ],
+)
+def test_results_are_shown_in_the_cell_that_loads_the_extension(bare_shell, capsys, cell, times):
+    bare_shell.run_cell("%load_ext refkeeper_nb\n" + cell).raise_error()
     assert capsys.readouterr().out.count("The library is empty.") == times
 
 

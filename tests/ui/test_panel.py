@@ -13,15 +13,18 @@ from sample_chat import CHAT, RECORDS, work
 
 from refkeeper_nb import Keeper
 from refkeeper_nb.commands.papers import PapersResult
+from refkeeper_nb.commands.results import Result
 from refkeeper_nb.conversation import from_text
 from refkeeper_nb.library.formats.remarks import ORIGINS
 from refkeeper_nb.records import Citation, Correction, Entry, Mention, Name, Notice
 from refkeeper_nb.ui import labels
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.ui.panel import Panel
-from refkeeper_nb.ui.panel.compare import marked
+from refkeeper_nb.ui.panel.compare import difference, marked
+from refkeeper_nb.ui.panel.drawing import summary, verdict
 from refkeeper_nb.ui.panel.listing import PAGE
 from refkeeper_nb.ui.panel.papers import AT_ONCE, PapersPanel
+from refkeeper_nb.view import Alert, Hint
 
 FLOW = work("Deterministic nonperiodic flow", ["Lorenz, Edward"], 1963, doi="10.5555/flow")
 
@@ -140,9 +143,17 @@ def test_export_writes_the_ticked_rows_and_offers_the_same_bytes(screen, keeper)
     screen.find("Folder").value = "paper"
     screen.click("Export this capture")
     assert exported(keeper, "paper/references.bib") == ["he2016deep", "lecun2015deep"]
-    downloads = {a.get("download"): b64decode(a.get("href").split(",")[1]) for a in screen.page.xpath("//a[@download]")}
+    sent = []
+    outbox = next(each for each in visible(screen.widget) if "rk-notice" in each._dom_classes).children[1]
+    outbox.observe(lambda change: sent.append(change.new), "value")
+    screen.click("↓ Download references.bib")
+    screen.click("↓ Download references.ris")
+    downloads = {a.get("download"): b64decode(a.get("href").split(",")[1]) for a in map(html.fromstring, sent[::2])}
     assert downloads == {path.name: path.read_bytes() for path in (keeper.folder / "paper").iterdir()}
     assert (len(downloads), keeper.dir().folder) == (2, "paper")
+    (keeper.folder / "paper/references.ris").unlink()
+    screen.click("↓ Download references.ris")
+    assert "export again" in screen.text
 
 
 def test_select_all_never_slips_in_a_quarantined_work(screen, keeper):
@@ -152,10 +163,81 @@ def test_select_all_never_slips_in_a_quarantined_work(screen, keeper):
     screen.find("Select all").value = True
     screen.click("Export this capture")
     assert exported(keeper) == ["he2016deep", "lecun2015deep", "wakefield1998ileal"]
+
+
+def test_an_unconfirmed_work_is_exported_only_once_it_was_named_and_agreed_to(screen, keeper):
     screen.row("garcia2022orographic").find("Export").value = True
     assert "1 not confirmed" in screen.text
     screen.click("Export this capture")
-    assert "garcia2022orographic" in exported(keeper)
+    screen.click("Export this capture")
+    assert "perhaps invented: garcia2022orographic." in screen.text
+    screen.row("mnih2012human").find("Export").value = True
+    screen.click("Export anyway")
+    assert "garcia2022orographic, mnih2012human." in screen.text and not (keeper.folder / "refs/exports").exists()
+    screen.click("Export anyway")
+    assert len(exported(keeper)) == 5
+    screen.click("Export this capture")
+    screen.click("Leave out")
+    assert exported(keeper) == ["he2016deep", "lecun2015deep", "wakefield1998ileal"]
+    assert not screen.row("mnih2012human").find("Export").value
+
+
+def test_a_file_is_captured_and_retried_after_an_outage(panel, keeper):
+    (keeper.folder / "my chapter.md").write_text(CHAT, encoding="utf-8")
+    screen, panel.keeper.transport = Screen(panel.widget), FakeRegistries(RECORDS, down={""})
+    screen.find("Scope").value = "file"
+    screen.click("Capture & save")
+    assert "Name the file" in screen.text
+    screen.find("File").value = '"my chapter.md"'
+    screen.click("Capture & save")
+    assert "5 unverified" in screen.text
+    panel.keeper.transport = keeper.transport
+    screen.click("Re-verify the unverified")
+    assert "3 verified" in screen.text and stored(keeper, "he2016deep").cited.source == "my chapter.md"
+
+
+def test_alerts_come_first_hints_are_left_out_and_many_notes_fold(panel):
+    panel.notice.tell(Result(summary="Done", notes=[*"abcdef", Hint("Type this"), Alert("Look out")]))
+    (notes,) = Screen(panel.widget).page.find_class("rk-notes")
+    assert notes.xpath("div/text()") == ["Look out", *"abcd"] and notes[0].get("class") == "rk-error"
+    assert notes.xpath("details//text()") == ["2 more notes", "e", "f"]
+
+
+def test_only_a_registrys_address_becomes_a_link():
+    address = "https://doi.org/10.1016/s0140-6736(97)11096-0"
+    entry = Entry(cited=Citation(title="A"), reason=f"See https://doi.org.example/x ({address}). Or {address}.")
+    page = html.fromstring(summary(entry, Labels()))
+    assert page.xpath("//a/@href") == [address, address]
+    assert "See https://doi.org.example/x (doi.org). Or doi.org." in page.text_content()
+
+
+def test_a_failed_wording_of_a_verified_work_gives_its_reason_once():
+    errors = [Correction(field="citation", cited="Flow, 1999", found="", reason="Not from 1999.")] * 2
+    entry = Entry(status="verified", cited=Citation(), record=FLOW, corrections=errors)
+    for drawn in (summary(entry, Labels()), verdict(entry, Labels())):
+        assert drawn.count("1999") == drawn.count("Not from 1999.") == 1
+
+
+def test_a_retraction_and_a_shared_error_are_said_once():
+    errors = [Correction(field="authors", cited=name, found="AJ Wake; S Murch") for name in ("A. J. Wake", "AJ Wake")]
+    record, warnings = work("RETRACTED: Colitis", [], 1998), [Notice(kind="retracted", message="")]
+    entry = Entry(status="verified", cited=Citation(), record=record, corrections=errors, warnings=warnings)
+    text = html.fromstring(summary(entry, Labels())).text_content()
+    assert (text.lower().count("retracted"), text.count("Murch")) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("cited", "found", "expected"),
+    [
+        ("A. J. Wake", "AJ Wake; A Anthony; J Linnell", "+ <ins>A Anthony; J Linnell</ins>"),
+        ("J Wei; Q Le; D Zhou", "Jason Wei; Denny Zhou", "<del>Q Le</del>"),
+        ("J Wei; <b> Le", "J Wei; Ed Chi", "<del>&lt;b&gt; Le</del> → <ins>Ed Chi</ins>"),
+        ("J Wei; Jim Le", "J Wei; Joan Le", "<del>Jim Le</del> → <ins>Joan Le</ins>"),
+        ("A", "A; B; C; D; E; F; G; H", "+ <ins>B; C; D; E; F; G</ins> …"),
+    ],
+)
+def test_authors_are_compared_person_by_person(cited, found, expected):
+    assert difference(Correction(field="authors", cited=cited, found=found)) == expected
 
 
 def test_a_work_that_failed_behind_the_panels_back_is_not_exported(screen, keeper):
@@ -217,6 +299,7 @@ def test_remove_and_undo(screen, keeper, key):
     assert screen.keys == [each for each in before if each != key]
     screen.click("Undo")
     assert (screen.keys, stored(keeper, key)) == (before, entry)
+    assert "Restored" in screen.row(key).text
 
 
 def test_pages_reuse_their_rows_and_keep_the_ticks(panel, keeper):
@@ -318,11 +401,15 @@ def test_the_language_switches_and_the_choices_stay(screen):
 
 
 def test_every_text_that_is_translated_has_its_chinese():
-    sources = [ast.parse(file.read_bytes()) for file in Path(labels.__file__).parent.rglob("*.py")]
+    sources = [ast.parse(file.read_bytes()) for file in Path(labels.__file__).parents[1].rglob("*.py")]
     calls = [node for source in sources for node in ast.walk(source) if isinstance(node, ast.Call) and node.args]
-    asked = [call.args[0] for call in calls if re.search(r"\b(say|labels|button)$", ast.unparse(call.func))]
-    texts = {each.value for each in asked if isinstance(each, ast.Constant) and re.search(r"\w", each.value)}
-    assert len(texts) > 30
+    asked = [
+        call.args[0]
+        for call in calls
+        if re.search(r"(\b_?say|\b_?labels|\.button|^Progress|\b_?report)$", ast.unparse(call.func))
+    ]
+    texts = {each.value for each in asked if isinstance(each, ast.Constant) and re.search(r"\w", str(each.value))}
+    assert {"Checking references", "Reading the PDF", "Undo"} < texts
     assert (texts | set(ORIGINS.values())) - labels.CHINESE.keys() == set()
     for english, chinese in labels.CHINESE.items():
         assert sorted(re.findall(r"{\w+}", english)) == sorted(re.findall(r"{\w+}", chinese))

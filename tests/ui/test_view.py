@@ -63,3 +63,9 @@ def test_an_alert_comes_before_the_table_and_is_plain_text_in_json():
     assert view.text() == "Done.\nNo network.\n\na\n\nTry again."
     assert html.fromstring(view.html()).xpath("//*[@class='rk-alert'][following-sibling::table]/text()") == notes[1:]
     assert [type(note) for note in Result(summary="", notes=notes).to_json()["notes"]] == [str, str]
+
+
+def test_a_terminal_gets_the_headline_again_after_a_long_table():
+    view = View("Done.", rows=[["a"]] * 100, notes=[Alert("No network.")])
+    assert view.text(80).endswith("a\n\nDone.\nNo network.")
+    assert view.text().count("Done.") == 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -9,12 +10,13 @@ from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.results import Result, some
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.ui.badges import SIGNS, TONES, tag
-from refkeeper_nb.ui.panel.listing import ORDERS
+from refkeeper_nb.ui.panel.kit import Widget
+from refkeeper_nb.ui.panel.listing import ORDERS, is_confirmed
 
 if TYPE_CHECKING:
     from refkeeper_nb.ui.panel.library import Panel
 
-_SCOPES = {"all": "Whole notebook", "lastN": "Last N turns", "turn": "Last turn"}
+_SCOPES = {"all": "Whole notebook", "lastN": "Last N turns", "turn": "Last turn", "file": "A file"}
 _FORMATS = {"both": "BibTeX and RIS", "bibtex": "BibTeX", "ris": "RIS", "csl": "CSL-JSON"}
 _FILTERS = ("", "verified", "corrected", "manual", "unverified", "quarantined", "retracted")
 
@@ -25,9 +27,10 @@ class CaptureBar:
         self._title = kit.html()
         self._scope = kit.field("Dropdown", lambda _: self.draw(), description="Scope")
         self._turns = kit.field("BoundedIntText", None, "rk-turns", description="N", value=5, min=1, max=9999)
-        capture = kit.button("Capture & save", self._capture, "rk-primary")
+        self._file = kit.text("Text", None, "rk-grow rk-file", placeholder="File, such as thesis.bib")
+        capture = kit.button("Capture & save", lambda: panel.capture(self._capture), "rk-primary")
         language = kit.button("中文", panel.switch_language, "rk-quiet", tooltip="切换到中文")
-        controls = kit.box("rk-bar", self._scope, self._turns, capture)
+        controls = kit.box("rk-bar rk-form", self._scope, self._turns, self._file, capture)
         self.widget = kit.box("rk-bar rk-top", kit.box("rk-bar", self._title, language), controls)
 
     def draw(self) -> None:
@@ -35,10 +38,15 @@ class CaptureBar:
         kit.set(self._title, value=tag("rk-name", f"❝ {self._panel.say('References')}"))
         kit.offer(self._scope, _SCOPES)
         kit.set(self._turns, shown=self._scope.value == "lastN")
+        kit.set(self._file, shown=self._scope.value == "file")
 
-    def _capture(self) -> None:
+    def _capture(self, keeper: Keeper) -> Result:
         scope = self._scope.value
-        self._panel.capture(scope, self._turns.value if scope == "lastN" else None)
+        if scope != "file":
+            return keeper.capture(scope=scope, turns=self._turns.value if scope == "lastN" else None, save=True)
+        if not (file := _path_in(self._file)):
+            raise UsageError(self._panel.say("Name the file to check, such as thesis.bib."))
+        return keeper.capture(file, save=True)
 
 
 class FilterBar:
@@ -49,14 +57,13 @@ class FilterBar:
             kind: kit.button("", partial(self._filter, kind), f"rk-chip rk-{TONES.get(kind, 'any')}")
             for kind in _FILTERS
         }
-        self._search = kit.field(
-            "Text", partial(self._choose, "query"), "rk-search", placeholder="Search", tooltip="Search"
-        )
+        self._search = kit.field("Text", partial(self._choose, "query"), "rk-search", placeholder="Search")
         self._order = kit.field("Dropdown", partial(self._choose, "order"), description="Sort")
+        self._retry = kit.button("Re-verify the unverified", self._check_again, "rk-small rk-push")
         self.widget = kit.box(
             "rk-stack rk-filters",
             kit.box("rk-bar", kit.box("rk-segments", *self._views), self._search, self._order),
-            kit.box("rk-bar rk-chips", *self._kinds.values()),
+            kit.box("rk-bar rk-chips", *self._kinds.values(), self._retry),
         )
 
     def draw(self) -> None:
@@ -66,17 +73,23 @@ class FilterBar:
             kit.set(
                 button, description=f"{say(label)} · {size:,}", on=listing.whole_library == whole, disabled=not size
             )
-        counts = listing.counts()
+        counts = listing.counts
         for kind, button in self._kinds.items():
             label = f"{SIGNS[kind]} {say(kind)}" if kind else say("All")
             is_chosen = listing.kind == kind
             kit.set(button, description=f"{label} {counts[kind]:,}", on=is_chosen, shown=kind in counts or is_chosen)
+        kit.set(self._retry, shown="unverified" in counts)
         kit.offer(self._order, {order: order for order in ORDERS})
         kit.set(self.widget, shown=bool(listing.contents.by_key))
 
     def clear(self) -> None:
         self._panel.listing.kind = self._panel.listing.query = ""
         self._panel.kit.set(self._search, value="")
+
+    def _check_again(self) -> None:
+        panel = self._panel
+        if keys := [entry.key for entry in panel.listing.in_view if entry.status == "unverified"]:
+            panel.change(lambda keeper: keeper.promote(ids=keys), panel.notice)
 
     def _filter(self, kind: str) -> None:
         self._choose("kind", "" if kind == self._panel.listing.kind else kind)
@@ -94,8 +107,8 @@ class ExportBar:
         self._panel, kit = panel, panel.kit
         self._remembered = ""
         self._format = kit.field("Dropdown", None, description="Format")
-        self._folder = kit.field("Text", None, "rk-folder", description="Folder", placeholder="refs/exports")
-        self._ticked = kit.button("", lambda: panel.perform(self._export_ticked, self._notice), "rk-primary")
+        self._folder = kit.text("Text", None, "rk-folder", description="Folder", placeholder="refs/exports")
+        self._ticked = kit.button("", self._start, "rk-primary")
         everything = kit.button("Export all references", lambda: panel.perform(self._export_all, self._notice))
         self._notice = panel.add_notice()
         controls = kit.box("rk-bar", self._format, self._folder, kit.box("rk-bar", self._ticked, everything))
@@ -114,11 +127,22 @@ class ExportBar:
             self._remembered = folder
             self._panel.kit.set(self._folder, value=folder)
 
-    def _export_ticked(self, keeper: Keeper) -> Result:
+    def _start(self, agreed: Collection[str] = (), *, leave_out: bool = False) -> None:
+        self._panel.perform(partial(self._export_ticked, agreed=agreed, leave_out=leave_out), self._notice)
+
+    def _export_ticked(self, keeper: Keeper, agreed: Collection[str], leave_out: bool) -> Result | None:
+        """A work that is not confirmed goes out only once the user has `agreed` to it by its key."""
         panel, listing = self._panel, self._panel.listing
         panel.catch_up()  # a work that has since failed its check has lost its tick
-        keys = [entry.key for entry in listing.in_view if listing.is_ticked(entry)]
-        if not keys:
+        doubtful = [entry for entry in listing.ticked if not is_confirmed(entry)]
+        if leave_out:
+            for entry in doubtful:
+                listing.tick(entry, False)
+            panel.draw()
+        elif any(entry.key not in agreed for entry in doubtful):
+            self._ask([entry.key for entry in doubtful])
+            return None
+        if not (keys := [entry.key for entry in listing.ticked]):
             raise UsageError(panel.say("Nothing is ticked: tick the references to export."))
         self._remember_folder(keeper)
         result = keeper.export(format=self._format.value, ids=keys, include_quarantine=True, include_unverified=True)
@@ -126,12 +150,24 @@ class ExportBar:
             result.notes.append(panel.say("Not ticked, so left out: {keys}.", keys=some(unticked)))
         return result
 
+    def _ask(self, keys: list[str]) -> None:
+        say = self._panel.say
+        choices = {
+            say("Leave out"): partial(self._start, leave_out=True),
+            say("Export anyway"): partial(self._start, keys),
+        }
+        self._notice.warn(say("Ticked, but not confirmed, and perhaps invented: {keys}.", keys=some(keys)), choices)
+
     def _export_all(self, keeper: Keeper) -> Result:
         self._remember_folder(keeper)
         return keeper.export(format=self._format.value, all=True)
 
     def _remember_folder(self, keeper: Keeper) -> None:
-        folder = self._folder.value.strip().strip('"')  # Windows puts quotes around a copied path
+        folder = _path_in(self._folder)
         if folder != self._remembered:
             keeper.dir(set=folder, clear=not folder)
         self.follow_settings()
+
+
+def _path_in(field: Widget) -> str:
+    return str(field.value).strip().strip('"')  # Windows puts quotes around a copied path

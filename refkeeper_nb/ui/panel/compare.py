@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from difflib import SequenceMatcher
 
 from refkeeper_nb.records import Citation, Correction, Record
@@ -10,20 +11,25 @@ from refkeeper_nb.text.markup import fold, plain
 from refkeeper_nb.view import html_text
 
 FIELDS = ("title", "authors", "year", "venue", "volume", "issue", "pages", "doi", "arxiv", "isbn")
+WORDING = "citation"  # the field of a correction that is about a whole citation
 _SHOWN_AUTHORS = 12
+_SHOWN_CHANGES = 6
 _PIECE = re.compile(r"([\u3400-\u9fff]|[^\W\u3400-\u9fff]+)")  # a Chinese character or a word
 
 
 def marked(cited: str, found: str) -> tuple[str, str]:
     """Both texts as HTML. Case, accents and punctuation are no difference."""
-    old, new = _PIECE.split(cited), _PIECE.split(found)  # words stand at the odd places
-    matcher = SequenceMatcher(None, list(map(fold, old[1::2])), list(map(fold, new[1::2])))
-    old, new = list(map(html_text, old)), list(map(html_text, new))
-    for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        if change != "equal":
-            _enclose(old, old_start, old_end, "del")
-            _enclose(new, new_start, new_end, "ins")
-    return "".join(old), "".join(new)
+    return _marked(_PIECE.split(cited), _PIECE.split(found), fold)
+
+
+def difference(correction: Correction) -> str:
+    """A correction in one line of HTML. Of two lists of authors, it has only the names that differ."""
+    old, new = _both(correction)
+    if correction.field == "authors":
+        old, new = _changed_names(old, "del"), _changed_names(new, "ins")
+        if not (old and new):
+            return old or f"+ {new}"
+    return f"{old} → {new or '–'}"
 
 
 def side_by_side(
@@ -34,7 +40,7 @@ def side_by_side(
     Of a verified work only the corrections are marked: an abbreviation or a missing subtitle is no fault.
     """
     if record is None:
-        return [(each.field, *marked(each.cited, each.found)) for each in corrections if each.found]
+        return [(each.field, *_both(each)) for each in corrections if each.found]
     found = Citation.of(record)
     rows = {}
     for field in FIELDS:
@@ -43,8 +49,38 @@ def side_by_side(
             rows[field] = marked(*pair)
         elif any(pair):
             rows[field] = html_text(pair[0]), html_text(pair[1])
-    rows |= {each.field: marked(each.cited, each.found) for each in corrections}
+    rows |= {each.field: _both(each) for each in corrections if each.field != WORDING}
     return [(field, *pair) for field, pair in rows.items()]
+
+
+def _both(correction: Correction) -> tuple[str, str]:
+    if correction.field != "authors":
+        return marked(correction.cited, correction.found)
+    old, new = (["", *re.split("(; )", names), ""] if names else [""] for names in (correction.cited, correction.found))
+    by_person = _marked(old, new, _person)
+    return by_person if "</" in "".join(by_person) else _marked(old, new, fold)
+
+
+def _person(name: str) -> str:
+    """The initial and the surname, which "A. J. Wakefield" shares with "Andrew Wakefield"."""
+    folded = fold(name)
+    return folded[:1] + folded.rpartition(" ")[2]
+
+
+def _changed_names(marked_names: str, tag: str) -> str:
+    names = "; ".join(re.findall(f"<{tag}>(.*?)</{tag}>", marked_names)).split("; ")
+    return f"<{tag}>{'; '.join(names[:_SHOWN_CHANGES])}</{tag}>" * any(names) + " …" * (len(names) > _SHOWN_CHANGES)
+
+
+def _marked(old: list[str], new: list[str], key: Callable[[str], str]) -> tuple[str, str]:
+    """The words stand at the odd places of `old` and `new`, and what parts them at the even ones."""
+    matcher = SequenceMatcher(None, list(map(key, old[1::2])), list(map(key, new[1::2])))
+    old, new = list(map(html_text, old)), list(map(html_text, new))
+    for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if change != "equal":
+            _enclose(old, old_start, old_end, "del")
+            _enclose(new, new_start, new_end, "ins")
+    return "".join(old), "".join(new)
 
 
 def _text(work: Citation, field: str) -> str:

@@ -18,6 +18,7 @@ from refkeeper_nb.text.markup import plain
 from refkeeper_nb.ui.badges import tag
 from refkeeper_nb.ui.panel import drawing
 from refkeeper_nb.ui.panel.kit import Widget
+from refkeeper_nb.ui.panel.listing import is_confirmed
 from refkeeper_nb.ui.panel.papers import Papers
 
 if TYPE_CHECKING:
@@ -36,23 +37,19 @@ class Detail:
     def __init__(self, panel: Panel, entry: Entry) -> None:
         self._panel, self._entry, kit = panel, entry, panel.kit
         self._drafts: dict[str, dict[str, str]] = defaultdict(dict)
-        self._verdict, self._whereabouts, self._heading, self._cite = (
-            kit.html(),
-            kit.html(),
-            kit.html(),
-            kit.html("rk-push"),
-        )
+        self._verdict, self._whereabouts, self._heading = kit.html(), kit.html(), kit.html()
+        self._cite = kit.html()
         remove = kit.button("Remove", lambda: panel.remove(self._entry), "rk-danger")
         self._suggestions = kit.box("rk-stack")
         self._suggestion_rows: list[Widget] = []
-        self._reason = kit.field("Text", partial(self._type, _REASON), "rk-grow", placeholder="Why you vouch for it")
-        self._vouching = kit.box("rk-bar", self._reason, kit.button("Store as manual", self._vouch))
+        self._reason = kit.text("Text", partial(self._type, _REASON), "rk-grow", placeholder="Why you vouch for it")
+        self._vouching = kit.box("rk-bar rk-form", self._reason, kit.button("Store as manual", self._vouch))
         self._recheck = kit.button("Re-verify", self._check_again)
         self._switch = kit.button("Use the published version", self._use_published)
         self._find = kit.button("Find real papers like this", self._find_papers)
         self._papers, self._papers_for = Papers(panel), ""
         self._fields = {
-            name: kit.field(
+            name: kit.text(
                 "Textarea" if name in ANNOTATION_FIELDS else "Text",
                 partial(self._type, name),
                 f"rk-field rk-span{span}",
@@ -61,25 +58,27 @@ class Detail:
         }
         self._discard = kit.button("Discard", self._discard_changes)
         self._save = kit.button("Save changes", self._save_changes)
-        self.notice = panel.add_notice()
+        self._notice, self._saving_notice = panel.add_notice(), panel.add_notice()
+        fields, saving = kit.box("rk-fields", *self._fields.values()), kit.box("rk-bar", self._save, self._discard)
         self.widget = kit.box(
             "rk-detail rk-stack",
             self._verdict,
             self._suggestions,
-            kit.box("rk-bar", self._recheck, self._switch, self._find, self._cite, remove),
-            self._papers.widget,
+            kit.box("rk-bar", self._recheck, self._switch, self._find, kit.box("rk-bar rk-push", self._cite, remove)),
             self._vouching,
+            self._notice.widget,
+            self._papers.widget,
             self._whereabouts,
             self._heading,
-            kit.box("rk-fields", *self._fields.values()),
-            kit.box("rk-bar", self._save, self._discard),
-            self.notice.widget,
+            kit.box("rk-stack rk-form", fields, saving),
+            self._saving_notice.widget,
         )
 
     def draw(self, entry: Entry) -> None:
         kit, say = self._panel.kit, self._panel.say
         if entry.key != self._entry.key:
-            self.notice.show("")
+            self._notice.show("")
+            self._saving_notice.show("")
         self._entry = entry
         draft = self._drafts[entry.key]
         whereabouts = drawing.whereabouts(entry, say)
@@ -88,7 +87,7 @@ class Detail:
         kit.set(self._heading, value=tag("rk-heading", say("Stored fields")))
         kit.set(self._cite, value=drawing.cite_button(entry, say))
         kit.set(self._switch, shown=any(each.kind == "published_version" and each.record for each in entry.warnings))
-        kit.set(self._vouching, shown=entry.status in ("quarantined", "unverified"))
+        kit.set(self._vouching, shown=not is_confirmed(entry))
         kit.set(self._find, shown=entry.status == "quarantined" and bool(entry.cited.title))
         kit.set(self._papers.widget, shown=self._papers_for == entry.key)
         kit.set(self._reason, value=draft.get(_REASON, ""))
@@ -123,8 +122,8 @@ class Detail:
         self._draw_saving()
 
     def _discard_changes(self) -> None:
-        del self._drafts[self._entry.key]
-        self.notice.show("")
+        self._drafts.pop(self._entry.key, None)
+        self._saving_notice.show("")
         self.draw(self._entry)
 
     def _save_changes(self) -> None:
@@ -137,10 +136,10 @@ class Detail:
             del self._drafts[key]
             return result
 
-        self._panel.change(save, self.notice)
+        self._panel.change(save, self._saving_notice)
 
     def _accept(self, number: int) -> None:
-        self._panel.accept(self._entry, number)
+        self._panel.accept(self._entry, number, self._notice)
 
     def _vouch(self) -> None:
         key, reason = self._entry.key, self._reason.value
@@ -150,14 +149,11 @@ class Detail:
                 raise UsageError(self._panel.say("Say why you vouch for this work: the reason is stored with it."))
             return keeper.promote(ids=[key], manual=True, reason=reason)
 
-        self._panel.change(vouch, self._panel.rows.notice_at(key))
+        self._panel.change(vouch, self._notice)
 
     def _check_again(self) -> None:
         key, verified = self._entry.key, self._entry.status == "verified"
-        self._panel.change(
-            lambda keeper: keeper.enrich(ids=[key]) if verified else keeper.promote(ids=[key]),
-            self._panel.rows.notice_at(key),
-        )
+        self._panel.change(lambda keeper: (keeper.enrich if verified else keeper.promote)(ids=[key]), self._notice)
 
     def _find_papers(self) -> None:
         entry, panel = self._entry, self._panel
@@ -171,8 +167,8 @@ class Detail:
             self._papers.show(found)
             self._papers_for = entry.key
 
-        panel.perform(find, panel.rows.notice_at(entry.key), panel.draw)
+        panel.perform(find, self._notice, panel.draw)
 
     def _use_published(self) -> None:
         key = self._entry.key
-        self._panel.change(lambda keeper: keeper.enrich(ids=[key], use_published=True), self._panel.rows.notice_at(key))
+        self._panel.change(lambda keeper: keeper.enrich(ids=[key], use_published=True), self._notice)

@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
+
 from refkeeper_nb.commands.entries import ALARMS, byline, title_of
 from refkeeper_nb.records import Citation, Correction, Entry, Mention, Record
 from refkeeper_nb.text.markup import plain
 from refkeeper_nb.ui.badges import status_badge, tag
 from refkeeper_nb.ui.labels import Labels
-from refkeeper_nb.ui.panel.compare import marked, side_by_side
-from refkeeper_nb.view import Cell, html_link, html_message, html_text
+from refkeeper_nb.ui.panel.compare import WORDING, difference, marked, side_by_side
+from refkeeper_nb.view import Cell, Hint, html_link, html_message, html_text, split_alerts
 
 _SHOWN_MENTIONS = 5
+_SHOWN_NOTES = 4
+# Only a registry's address becomes a link, since a reason may quote the user's text. A DOI may hold brackets.
+_ADDRESS = re.compile(
+    r"https://(doi\.org|arxiv\.org|dblp\.org|openalex\.org|openlibrary\.org|pubmed\.ncbi\.nlm\.nih\.gov)/"
+    r"(?:[^\s()]|\([^\s()]*\))+?(?=[.,;]?(?:[\s)]|$))"
+)
 # navigator.clipboard is missing on a plain-http server; copying a selection works everywhere.
 _COPY = (
     "getSelection().selectAllChildren(this.firstChild); document.execCommand('copy'); getSelection().empty();"
@@ -21,16 +30,17 @@ _COPY = (
 def summary(entry: Entry, say: Labels) -> str:
     """A row: the verdict, the work, and what is wrong with it."""
     alarms = "".join(tag("rk-alarm", f"⊘ {say(each.kind)}", "span") for each in entry.warnings if each.kind in ALARMS)
-    title = html_link(html_text(title_of(entry)), entry.record.link if entry.record else "")
+    name = title_of(entry).removeprefix("RETRACTED: ") if alarms else title_of(entry)
+    title = html_link(html_text(name), entry.record.link if entry.record else "")
     lines = [f'<div class="rk-title">{alarms}{title}</div>', tag("rk-byline", byline(entry.work))]
     if entry.record is None:
-        lines.append(tag("rk-remark", entry.reason))
+        lines.append(_sentence("rk-remark", entry.reason))
     else:
-        lines += [_correction(each, say) for each in entry.corrections]
+        lines += dict.fromkeys(_correction(each, say) for each in entry.corrections)  # two texts may share an error
     if entry.suggestions and entry.status in ("quarantined", "unverified"):
         title, details = _suggested(entry, entry.suggestions[0])
         lines.append(f'<div class="rk-remark"><b>{say("Did you mean")}</b> {title} · {details}</div>')
-    lines += [tag("rk-remark", each.message) for each in entry.warnings if each.kind not in ALARMS]
+    lines += [_sentence("rk-remark", each.message) for each in entry.warnings if each.kind not in ALARMS]
     return f'<div>{status_badge(entry, say)}</div><div class="rk-work">{"".join(lines)}</div>'
 
 
@@ -41,12 +51,12 @@ def verdict(entry: Entry, say: Labels) -> str:
         f"{_open(each.link or Record(doi=each.doi).link, say('Read more'))}</div>"
         for each in entry.warnings
     ]
-    # The table shows every correction, but not which other paper a wrong identifier belongs to.
-    wrong_identifiers = [each.reason for each in entry.corrections if each.field in ("doi", "arxiv", "pmid", "isbn")]
-    reasons = [entry.reason, *(reason for reason in wrong_identifiers if reason not in entry.reason)]
+    # The table cannot show which other paper a wrong identifier belongs to, or why another wording failed.
+    untold = [each.reason for each in entry.corrections if each.field in ("doi", "arxiv", "pmid", "isbn", WORDING)]
+    reasons = [entry.reason, *(reason for reason in dict.fromkeys(untold) if reason not in entry.reason)]
     if entry.edits:
         reasons.append(say("Edited by you: {fields}.", fields=", ".join(map(say, sorted(entry.edits)))))
-    return "".join(parts) + tag("rk-reason", " ".join(reasons)) + _comparison(entry, say)
+    return "".join(parts) + _sentence("rk-reason", " ".join(reasons)) + _comparison(entry, say)
 
 
 def suggestion(entry: Entry, record: Record, say: Labels) -> str:
@@ -79,9 +89,24 @@ def paper(number: int, cell: Cell) -> str:
     return f'<div class="rk-title">{title}</div>' + "".join(tag("rk-byline", line) for line in cell.details)
 
 
-def note(text: str) -> str:
-    is_alarm = text.startswith(("RETRACTED", "Exported although", "Under an expression", "No network"))
-    return f'<div class="{"rk-error" if is_alarm else "rk-note"}">{html_message(text)}</div>'
+def notes(texts: Sequence[str], say: Labels) -> str:
+    """Every alert, and then the other notes, of which a long list is folded."""
+    alerts, others = split_alerts([text for text in texts if not isinstance(text, Hint)])
+    lines = [f'<div class="rk-note">{html_message(text)}</div>' for text in others]
+    if len(lines) > _SHOWN_NOTES + 1:
+        label = say("{count} more notes", count=len(lines) - _SHOWN_NOTES)
+        lines[_SHOWN_NOTES:] = [f"<details><summary>{label}</summary>{''.join(lines[_SHOWN_NOTES:])}</details>"]
+    alarms = [f'<div class="rk-error">{html_message(text)}</div>' for text in alerts]
+    return f'<div class="rk-notes">{"".join(alarms + lines)}</div>' if alarms or lines else ""
+
+
+def _sentence(classes: str, text: str) -> str:
+    """With each record's address shortened to a link."""
+    parts, end = [], 0
+    for address in _ADDRESS.finditer(text):
+        parts += [html_text(text[end : address.start()]), html_link(address[1], address[0])]
+        end = address.end()
+    return f'<div class="{classes}">{"".join(parts)}{html_text(text[end:])}</div>' if text else ""
 
 
 def _comparison(entry: Entry, say: Labels) -> str:
@@ -100,8 +125,9 @@ def _comparison(entry: Entry, say: Labels) -> str:
 
 
 def _correction(correction: Correction, say: Labels) -> str:
-    old, new = marked(correction.cited, correction.found)
-    return f'<div class="rk-remark"><b>{html_text(say(correction.field))}</b> {old} → {new or "–"}</div>'
+    if correction.field == WORDING:
+        return _sentence("rk-remark", correction.reason)
+    return f'<div class="rk-remark"><b>{html_text(say(correction.field))}</b> {difference(correction)}</div>'
 
 
 def _suggested(entry: Entry, record: Record) -> tuple[str, str]:

@@ -10,15 +10,9 @@ from typing import Any
 import ipywidgets as w
 
 from refkeeper_nb.ui.labels import Labels
-from refkeeper_nb.view import TONES_CSS
+from refkeeper_nb.view import TONES_CSS, html_text
 
 Widget = Any  # ipywidgets has no types
-
-# JupyterLab would take Enter for "edit this cell", and a letter for a command such as "cut this cell".
-_KEEP_KEYS = (
-    "this.closest('.rk-panel').onkeydown = key => { if (!(key.ctrlKey || key.metaKey || key.key == 'Escape'"
-    " || key.shiftKey && key.key == 'Enter')) key.stopPropagation() }"
-)
 
 
 class Root(w.Box):  # type: ignore[misc]
@@ -40,8 +34,8 @@ class Kit:
         self._setting = False
 
     def root(self, *children: Widget) -> Widget:
-        css = TONES_CSS + files(__package__).joinpath("panel.css").read_text(encoding="utf-8")
-        style = self.html("rk-hidden", f'<style onload="{_KEEP_KEYS}">{css}</style>')
+        css, script = (files(__package__).joinpath(name).read_text("utf-8") for name in ("panel.css", "panel.js"))
+        style = self.html("rk-hidden", f'<style onload="{html_text(script)}">{TONES_CSS}{css}</style>')
         return self._make(Root, "refkeeper rk-panel tex2jax_ignore mathjax_ignore", children=(style, *children))
 
     def box(self, classes: str, *children: Widget) -> Widget:
@@ -65,6 +59,10 @@ class Kit:
 
         field.observe(changed, "value")
         return field
+
+    def text(self, kind: str, on_change: Callable[[Any], object] | None, classes: str = "", **traits: Any) -> Widget:
+        """A text field that a button acts on. Sent key by key, its end could reach a busy kernel after the click."""
+        return self.field(kind, on_change, classes, continuous_update=False, **traits)
 
     def set(self, widget: Widget, *, shown: bool | None = None, on: bool | None = None, **traits: Any) -> None:
         """Change a widget in one message. `on` marks the chosen one of several buttons, or an open row."""

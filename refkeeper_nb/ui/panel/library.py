@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from refkeeper_nb.commands import Keeper
-from refkeeper_nb.commands.capturing import Scope
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.records import Entry
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.ui.panel.bars import CaptureBar, ExportBar, FilterBar
-from refkeeper_nb.ui.panel.frame import Frame
+from refkeeper_nb.ui.panel.frame import Action, Frame
 from refkeeper_nb.ui.panel.listing import Listing
+from refkeeper_nb.ui.panel.notice import Notice
 from refkeeper_nb.ui.panel.rows import Rows
 
 
@@ -48,7 +48,7 @@ class Panel(Frame):
             self.listing.arrange()
             self.draw()
 
-    def capture(self, scope: Scope, turns: int | None) -> None:
+    def capture(self, action: Action) -> None:
         def show_capture() -> None:
             self._load()
             self._filtering.clear()
@@ -56,12 +56,10 @@ class Panel(Frame):
             self.listing.arrange()
             self.draw()
 
-        self.change(lambda keeper: keeper.capture(scope=scope, turns=turns, save=True), self.notice, show_capture)
+        self.change(action, self.notice, show_capture)
 
-    def accept(self, entry: Entry, number: int) -> None:
-        self.change(
-            lambda keeper: keeper.promote(ids=[entry.key], accept=True, pick=number), self.rows.notice_at(entry.key)
-        )
+    def accept(self, entry: Entry, number: int, notice: Notice) -> None:
+        self.change(lambda keeper: keeper.promote(ids=[entry.key], accept=True, pick=number), notice)
 
     def remove(self, entry: Entry) -> None:
         keys = [each.key for each in self.listing.on_page]
@@ -72,7 +70,10 @@ class Panel(Frame):
         def remove(keeper: Keeper) -> None:
             removed = keeper.remove(entry.key).entries
             result = Result(summary=self.say("Removed {key}.", key=entry.key))
-            notice.tell(result, undo=lambda: self.change(lambda keeper: keeper.restore(removed), notice))
+            notice.tell(result, {self.say("Undo"): lambda: restore(removed)})
+
+        def restore(removed: list[Entry]) -> None:
+            self.change(lambda keeper: keeper.restore(removed), self.rows.notice_at(entry.key))
 
         self.change(remove, notice)
 

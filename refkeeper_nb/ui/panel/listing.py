@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands.entries import title_of
@@ -23,11 +25,11 @@ ORDERS: dict[str, list[str]] = {
     "Title": ["title"],
 }
 _URGENT_FIRST = ("quarantined", "corrected", "unverified", "manual", "verified")
-_COLUMNS = ["key", "kind", "retracted", "source", "cell", "line", "author", "age", "title"]
+_COLUMNS = ["key", "source", "cell", "line", "author", "age", "title"]
 
 
 def is_retracted(entry: Entry) -> bool:
-    return any(notice.kind == "retracted" for notice in entry.warnings)
+    return bool(entry.warnings) and any(notice.kind == "retracted" for notice in entry.warnings)
 
 
 def is_confirmed(entry: Entry) -> bool:
@@ -51,30 +53,27 @@ class Listing:
     def load(self, contents: Contents) -> None:
         self.contents = contents
         self._frame: pd.DataFrame | None = None
-        self.turn(0)
+        self._views: dict[bool, _View] = {}
+        self._list(self._keys)
 
     def arrange(self) -> None:
-        if self.kind and not self.counts()[self.kind]:
+        if self.kind and not self.counts[self.kind]:
             self.kind = ""
-        self._keys = [entry.key for entry in sorted(self.in_view, key=_urgency)]
-        if self.kind or self.query or ORDERS[self.order]:
-            frame = self.frame.loc[self._keys]
-            if self.kind:
-                frame = frame.loc[frame["retracted"] if self.kind == "retracted" else frame["kind"] == self.kind]
+        keys = [entry.key for entry in self._view.by_urgency if not self.kind or self.kind in _kinds(entry)]
+        if self.query or ORDERS[self.order]:
+            frame = self.frame.loc[keys]
             for word in fold(self.query).split():
                 frame = frame.loc[self._words().loc[frame.index].str.contains(word, regex=False)]
-            self._keys = frame.sort_values(ORDERS[self.order], kind="stable").index.tolist()
-        self.turn(0)
+            keys = frame.sort_values(ORDERS[self.order], kind="stable").index.tolist()
+        self._list(keys)
 
     def turn(self, pages: int) -> None:
         self.page = max(0, min(self.page + pages, (len(self.listed) - 1) // PAGE))
 
+    @property
     def counts(self) -> Counter[str]:
-        """By kind, with "" for all. A retracted work also counts under its status."""
-        entries = self.in_view
-        return Counter(map(kind_of, entries)) + Counter(
-            {"": len(entries), "retracted": sum(map(is_retracted, entries))}
-        )
+        """By kind, with "" for all."""
+        return self._view.counts
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -91,27 +90,26 @@ class Listing:
         return set(self._keys)
 
     @property
-    def listed(self) -> list[Entry]:
-        by_key = self.contents.by_key
-        return [by_key[key] for key in self._keys if key in by_key]
-
-    @property
     def on_page(self) -> list[Entry]:
         return self.listed[self.page * PAGE : (self.page + 1) * PAGE]
 
     @property
     def in_view(self) -> list[Entry]:
         """This capture or the whole library, whatever the filter and the search."""
-        return self.contents.entries if self.whole_library else self.contents.last_captured
+        return self._view.entries
+
+    @property
+    def ticked(self) -> list[Entry]:
+        return list(filter(self.is_ticked, self.in_view))
 
     @property
     def selectable(self) -> list[Entry]:
         """What "select all" reaches. Among confirmed works, an unconfirmed one is only ever ticked by hand."""
-        listed = self.listed
-        return list(filter(is_confirmed, listed)) or listed
+        return list(filter(is_confirmed, self.listed)) or self.listed
 
     def is_ticked(self, entry: Entry) -> bool:
-        return self._ticks.get((entry.key, is_confirmed(entry)), is_confirmed(entry))
+        confirmed = is_confirmed(entry)
+        return self._ticks.get((entry.key, confirmed), confirmed)
 
     def tick(self, entry: Entry, ticked: bool) -> None:
         self._ticks[entry.key, is_confirmed(entry)] = ticked
@@ -120,11 +118,38 @@ class Listing:
         for entry in self.selectable if ticked else self.listed:
             self.tick(entry, ticked)
 
+    @property
+    def _view(self) -> _View:
+        if (whole := self.whole_library) not in self._views:
+            self._views[whole] = _View(self.contents.entries if whole else self.contents.last_captured)
+        return self._views[whole]
+
+    def _list(self, keys: list[str]) -> None:
+        by_key = self.contents.by_key
+        self._keys, self.listed = keys, [by_key[key] for key in keys if key in by_key]
+        self.turn(0)
+
     def _words(self) -> pd.Series[str]:
         """Made at the first search, since folding a large library takes longer than sorting it."""
         if "words" not in self.frame:
             self.frame["words"] = [_searchable(self.contents.by_key[key]) for key in self.frame.index]
         return self.frame["words"].astype(str)
+
+
+class _View:
+    """What is worked out once for this capture or the whole library, and not at each key or click."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        self.entries = entries
+        self.counts = Counter(chain.from_iterable(map(_kinds, entries))) + Counter({"": len(entries)})
+
+    @cached_property
+    def by_urgency(self) -> list[Entry]:
+        return sorted(self.entries, key=_urgency)
+
+
+def _kinds(entry: Entry) -> tuple[str, ...]:
+    return (kind_of(entry), "retracted") if is_retracted(entry) else (kind_of(entry),)
 
 
 def _place(entry: Entry) -> tuple[str, int, int]:
@@ -139,7 +164,7 @@ def _row(entry: Entry) -> tuple[object, ...]:
     names = entry.record.author if entry.record else entry.cited.authors
     author = fold(names[0].surname) if names else "\uffff"
     age = -((entry.record or entry.cited).year or 0)
-    return (entry.key, kind_of(entry), is_retracted(entry), *_place(entry), author, age, title_of(entry).casefold())
+    return (entry.key, *_place(entry), author, age, title_of(entry).casefold())
 
 
 def _searchable(entry: Entry) -> str:

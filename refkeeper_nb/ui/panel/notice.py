@@ -1,18 +1,21 @@
-"""Where the panel says how an action went: progress, then a result or an error, with downloads or an undo."""
+"""Where the panel says how an action went: progress, then a result or an error, with downloads or choices."""
 
 from __future__ import annotations
 
 from base64 import b64encode
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
 
 from refkeeper_nb import settings
 from refkeeper_nb.commands.results import Interrupted, Result
-from refkeeper_nb.errors import RefkeeperError
-from refkeeper_nb.ui.panel.drawing import note
-from refkeeper_nb.ui.panel.kit import Kit
+from refkeeper_nb.errors import RefkeeperError, UsageError
+from refkeeper_nb.ui.panel.drawing import notes
+from refkeeper_nb.ui.panel.kit import Kit, Widget
 from refkeeper_nb.view import html_message, html_text
+
+Choices = Mapping[str, Callable[[], object]]  # buttons, by their labels
 
 
 class Notice:
@@ -20,22 +23,30 @@ class Notice:
 
     def __init__(self, kit: Kit) -> None:
         self._kit = kit
-        self._undo: Callable[[], object] | None = None
+        self._choices: list[Callable[[], object]] = []
+        self._buttons: list[Widget] = []
         self._text = kit.html("rk-grow")
-        self._undo_button = kit.button("Undo", self._on_undo, "rk-hidden")
-        self.widget = kit.box("rk-notice rk-hidden", self._text, self._undo_button)
+        self.widget = kit.box("rk-notice rk-hidden", self._text)
 
-    def tell(self, result: Result, undo: Callable[[], object] | None = None) -> None:
+    def tell(self, result: Result, choices: Choices | None = None) -> None:
         headline = f'<div class="rk-headline">{html_message(result.summary)}</div>'
-        notes = "".join(map(note, result.notes))
-        downloads = self._downloads(getattr(result, "files", ()))
-        self.show(f'<div role="status">{headline}<div class="rk-notes">{notes}</div></div>{downloads}', undo)
+        say = self._kit.labels
+        files = {f"↓ {say('Download')} {file.name}": partial(self._send, file) for file in getattr(result, "files", ())}
+        self.show(f'<div role="status">{headline}{notes(result.notes, say)}</div>', choices or files)
 
-    def show(self, html: str, undo: Callable[[], object] | None = None) -> None:
-        self._undo = undo
-        self._kit.set(self._text, value=html)
-        self._kit.set(self._undo_button, shown=bool(undo))
-        self._kit.set(self.widget, shown=bool(html))
+    def warn(self, message: str, choices: Choices | None = None) -> None:
+        self.show(f'<div role="alert" class="rk-error">{html_message(message)}</div>', choices)
+
+    def show(self, html: str, choices: Choices | None = None) -> None:
+        kit, choices = self._kit, choices or {}
+        self._choices = list(choices.values())
+        for number in range(len(self._buttons), len(choices)):
+            self._buttons.append(kit.button("", partial(self._choose, number), "rk-choice"))
+        for button, label in zip(self._buttons, choices, strict=False):
+            kit.set(button, description=label)
+        buttons = [self._outbox, *self._buttons[: len(choices)]] if choices else []
+        kit.set(self._text, value=html)
+        kit.set(self.widget, children=(self._text, *buttons), shown=bool(html))
 
     def __enter__(self) -> None:
         pass
@@ -53,19 +64,25 @@ class Notice:
             message = (
                 str(error) if is_ours else say("Something went wrong: {error}", error=settings.redact(repr(error)))
             )
-            self.show(f'<div role="alert" class="rk-error">✕ {html_message(message)}</div>')
+            self.warn(f"✕ {message}")
             return is_ours  # any other error is a fault of ours, and its traceback goes on to Jupyter's log
         return True
 
-    def _on_undo(self) -> None:
-        if self._undo:
-            self._undo()
+    def _choose(self, number: int) -> None:
+        if number < len(self._choices):  # not so at a second click
+            self._choices[number]()
 
-    def _downloads(self, files: Sequence[Path]) -> str:
-        """The files travel inside the links, so they need no server address and work on Binder."""
-        links = [
-            f'<a class="rk-download" download="{html_text(file.name)}" href="data:application/octet-stream;base64,'
-            f'{b64encode(file.read_bytes()).decode()}">↓ {self._kit.labels("Download")} {html_text(file.name)}</a>'
-            for file in files
-        ]
-        return "".join(links)
+    @cached_property
+    def _outbox(self) -> Widget:
+        return self._kit.html("rk-hidden")
+
+    def _send(self, file: Path) -> None:
+        """The file travels inside a link, which panel.js follows: that needs no server address, and works on Binder."""
+        with self:
+            try:
+                data = b64encode(file.read_bytes()).decode()
+            except OSError as error:
+                raise UsageError(f"{file.name} cannot be read ({error.strerror}): export again") from None
+            link = f'<a download="{html_text(file.name)}" href="data:application/octet-stream;base64,{data}"></a>'
+            self._kit.set(self._outbox, value=link)
+            self._kit.set(self._outbox, value="")  # or reloading the page would download it again

@@ -42,7 +42,7 @@ class Papers:
         kit, view = self._frame.kit, found.view()
         self._found, self._ticked, self._shown = found, set(), 0
         head = f'<div class="rk-headline">{html_message(view.headline)}</div>{tag("rk-prose", view.intro)}'
-        foot = tag("rk-prose", view.body) + "".join(map(drawing.note, view.notes))
+        foot = tag("rk-prose", view.body) + drawing.notes(view.notes, self._frame.say)
         kit.set(self._head, value=head)
         kit.set(self._foot, value=foot, shown=bool(foot))
         kit.set(self._bottom, shown=bool(found.records))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from refkeeper_nb.records import Entry
@@ -22,17 +23,29 @@ class Row:
         # A widget that starts with its first entry's values needs no second message.
         self.tick = kit.field("Checkbox", lambda on: panel.tick(self.entry, on), indent=False, **self._tick_state())
         self.text = kit.html("rk-summary", drawing.summary(entry, panel.say))
-        self.accept = kit.button("Accept", lambda: panel.accept(self.entry, 1), "rk-primary rk-accept rk-hidden")
         self.toggle = kit.button("Details", lambda: panel.rows.toggle(self.entry), "rk-toggle")
-        self._line = (self.tick, self.text, self.accept, self.toggle)
-        self.widget = kit.box("rk-row", *self._line)
+        self.widget = kit.box("rk-row", *self._line(is_open=False))
+
+    @cached_property
+    def accept(self) -> Widget:
+        """Made at first need, since each widget delays the panel and few rows have this one."""
+        panel = self._panel
+        return panel.kit.button(
+            "Accept", lambda: panel.accept(self.entry, 1, panel.rows.notice_at(self.entry.key)), "rk-primary rk-accept"
+        )
 
     def draw(self, entry: Entry, beneath: list[Widget], is_open: bool) -> None:
         panel, kit, self.entry = self._panel, self._panel.kit, entry
         kit.set(self.tick, **self._tick_state())
         kit.set(self.text, value=drawing.summary(entry, panel.say))
-        kit.set(self.accept, shown=len(entry.suggestions) == 1 and not (is_confirmed(entry) or is_open))
-        kit.set(self.widget, children=(*self._line, *beneath), on=is_open, shown=True)
+        kit.set(self.widget, children=(*self._line(is_open), *beneath), on=is_open, shown=True)
+
+    def hide(self) -> None:
+        self._panel.kit.set(self.widget, children=self._line(is_open=True), shown=False)
+
+    def _line(self, is_open: bool) -> list[Widget]:
+        can_accept = len(self.entry.suggestions) == 1 and not (is_confirmed(self.entry) or is_open)
+        return [self.tick, self.text, self.toggle, *([self.accept] if can_accept else [])]
 
     def _tick_state(self) -> dict[str, Any]:
         panel, entry = self._panel, self.entry
@@ -62,7 +75,7 @@ class Rows:
         for row, entry in zip(self._rows, entries, strict=False):
             row.draw(entry, self._beneath(entry), entry.key == self._open)
         for row in self._rows[len(entries) :]:
-            kit.set(row.widget, children=row.widget.children[:4], shown=False)
+            row.hide()
         kit.set(self._body, children=[row.widget for row in self._rows])
         is_adrift = self._noticed and all(entry.key != self._noticed for entry in entries)
         kit.set(self._adrift, children=[self._notice.widget] if is_adrift else [])
@@ -77,7 +90,7 @@ class Rows:
     def draw_head(self) -> None:
         kit, say, listing = self._panel.kit, self._panel.say, self._panel.listing
         total, first = len(listing.listed), listing.page * PAGE
-        ticked, selectable = list(filter(listing.is_ticked, listing.in_view)), listing.selectable
+        ticked, selectable = listing.ticked, listing.selectable
         doubtful = sum(not is_confirmed(entry) for entry in ticked)
         count = tag("rk-soft", say("{count} ticked for export", count=f"{len(ticked):,}"), "span")
         doubt = tag("rk-error", say("{count} not confirmed", count=doubtful), "span") if doubtful else ""
@@ -102,12 +115,12 @@ class Rows:
         return self._notice
 
     def _beneath(self, entry: Entry) -> list[Widget]:
-        widgets = [self._notice.widget] if entry.key == self._noticed else []
+        widgets = []
         if entry.key == self._open:
             self._detail = self._detail or Detail(self._panel, entry)
             self._detail.draw(entry)
             widgets.append(self._detail.widget)
-        return widgets
+        return widgets + [self._notice.widget] * (entry.key == self._noticed)
 
     def _turn(self, pages: int) -> None:
         self._panel.listing.turn(pages)

@@ -1,0 +1,60 @@
+// What ipywidgets leaves out for keyboards, screen readers and downloads.
+// This runs as the onload of the panel's <style>.
+const panel = this.closest(".rk-panel");
+if (!panel || panel.onkeydown) return;
+
+const isForJupyter = ({ key, ctrlKey, metaKey, shiftKey }) =>
+  ctrlKey || metaKey || key === "Escape" || (key === "Enter" && shiftKey);
+
+// JupyterLab would take Enter for "edit this cell", and a letter for a command such as "cut this cell".
+panel.onkeydown = (event) => {
+  if (!isForJupyter(event)) event.stopPropagation();
+};
+
+function submit(event) {
+  if (event.key !== "Enter" || isForJupyter(event) || event.isComposing) return;
+  const button = event.target.closest(".rk-form input[type=text]")?.closest(".rk-form").querySelector("button");
+  if (!button) return;
+  event.preventDefault();
+  button.focus(); // leaving the field sends its text, ahead of the click
+  button.click();
+}
+panel.addEventListener("keydown", submit, { capture: true });
+
+// The focused control and its ancestors. When an action takes the control away, the focus stays close by.
+let trail = [];
+panel.addEventListener("focusin", (event) => (trail = event.composedPath().filter((node) => node.matches)));
+panel.addEventListener("focusout", (event) => event.relatedTarget && (trail = []));
+const isUsable = (control) => control.offsetParent && !control.disabled;
+
+function keepFocus() {
+  const [last] = trail;
+  if (!last || ![last, document.body].includes(document.activeElement)) return;
+  const harmless = (node) => [...node.querySelectorAll("button:not(.rk-primary, .rk-danger, .rk-choice)")];
+  const next = isUsable(last) ? last : trail.filter((node) => panel.contains(node)).flatMap(harmless).find(isUsable);
+  next?.focus({ preventScroll: true });
+}
+
+function describe() {
+  const each = (selector, name, value) => panel.querySelectorAll(selector).forEach((node) => (node[name] = value(node)));
+  each(".rk-row > .widget-checkbox input", "ariaLabel", (node) => node.closest("[title]")?.title);
+  each(":is(.rk-search, .rk-grow.widget-text) input", "ariaLabel", (node) => node.placeholder);
+  each(".rk-chip, .rk-segments > button", "ariaPressed", (node) => node.matches(".rk-on"));
+  each(".rk-toggle", "ariaExpanded", (node) => node.matches(".rk-on > *"));
+}
+
+// A file arrives as a link, which is taken away again at once. See notice.py.
+function download(changes) {
+  const added = changes.flatMap((change) => [...change.addedNodes]);
+  added.filter((node) => node.matches?.("a[download]")).forEach((link) => link.cloneNode().click());
+}
+
+let frame;
+const settle = (changes = []) => {
+  download(changes);
+  cancelAnimationFrame(frame);
+  frame = requestAnimationFrame(() => (keepFocus(), describe()));
+};
+const attributeFilter = ["class", "title", "placeholder", "disabled"];
+new MutationObserver(settle).observe(panel, { subtree: true, childList: true, attributeFilter });
+settle();
