@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from refkeeper_nb.commands.annotating import CONFIRMED, Annotating
 from refkeeper_nb.commands.arguments import refuse_broken_text
 from refkeeper_nb.commands.base import FilePath, command
 from refkeeper_nb.commands.checking import Checking, Verdicts
-from refkeeper_nb.commands.entries import EntriesResult, byline, headline, place, title_of
+from refkeeper_nb.commands.entries import FAULTLESS, EntriesResult, byline, headline, place, title_of, urgency
 from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import edits, project
 from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.library.store import warn_of_two_versions
 from refkeeper_nb.records import ANNOTATION_FIELDS, Annotation, Citation, Entry, Mention, Record
-from refkeeper_nb.view import Cell, View
+from refkeeper_nb.view import Alert, Cell, Hint, View
 
 if TYPE_CHECKING:
     from refkeeper_nb.conversation import Conversation
@@ -26,12 +26,25 @@ if TYPE_CHECKING:
 
 Scope = Literal["turn", "lastN", "all"]
 _SHOWN_NOTES = 20
+_SHOWN_IN_FULL = 15
 
 
 @dataclass(kw_only=True, repr=False)
 class FoundResult(EntriesResult):
     unresolved: list[Mention] = field(default_factory=list)  # mentions of works that the text never describes
     unread: list[Any] = field(default_factory=list)  # extract.Unread: lines that looked like references
+
+    def view(self) -> View:
+        """A long table starts with its problems, and gives each faultless entry one line. `entries` stays as cited."""
+        view = super().view()
+        if len(self.entries) <= _SHOWN_IN_FULL:
+            return view
+        ranked = sorted(zip(self.entries, view.rows, strict=True), key=lambda pair: urgency(pair[0]))
+        rows = [
+            row if urgency(entry) < FAULTLESS else (*row[:-1], Cell(title_of(entry), link=entry.work.link))
+            for entry, row in ranked
+        ]
+        return replace(view, rows=rows)
 
 
 @dataclass(kw_only=True, repr=False)
@@ -173,6 +186,8 @@ class Capturing(Checking, Annotating):
         found, notes = _extract([] if only_typed else self._read(files, text, False, chat))
         verdicts = self._check([*found.citations, *typed], catalog)
         warn_of_two_versions(verdicts.entries)
+        if files and any(entry.flagged for entry in verdicts.entries):
+            notes.append(Hint("`capture FILE --save` stores them, to settle and export."))
         summary = headline("Checked", verdicts.entries) if verdicts.entries else "Found no references."
         return verdicts.conclude(
             VerifyResult(
@@ -260,7 +275,9 @@ class Capturing(Checking, Annotating):
         if kept := sorted({entry.key for entry in unchecked if entry and entry.status in ("verified", "quarantined")}):
             notes.append(f"Not checked this time, so the stored verdict stands: {some(kept)}.")
         if any(entry.status == "unverified" for entry in entries):
-            notes.append("`promote` retries the unverified ones; `promote --ids=KEY --manual --reason=…` vouches.")
+            notes.append(
+                Hint("`promote` retries the unverified ones; `promote --ids=KEY --manual --reason=…` vouches.")
+            )
         return entries
 
 
@@ -303,9 +320,13 @@ def _extract(conversations: Sequence[Conversation]) -> tuple[Extraction, list[st
     notes = [note for conversation in conversations for note in conversation.notes]
     for unread in found.unread[:_SHOWN_NOTES]:
         where = " ".join(filter(None, (unread.source, place(Mention(text="", cell=unread.cell, line=unread.line)))))
-        notes.append(f"Could not read {where} ({unread.reason.rstrip('.')}): {' '.join(unread.text.split())[:120]}")
+        notes.append(
+            Alert(f"Could not read {where} ({unread.reason.rstrip('.')}): {' '.join(unread.text.split())[:120]}")
+        )
     if len(found.unread) > _SHOWN_NOTES:
-        notes.append(f"{count(len(found.unread) - _SHOWN_NOTES, 'more line')} could not be read; --json lists all.")
+        notes.append(
+            Alert(f"{count(len(found.unread) - _SHOWN_NOTES, 'more line')} could not be read; --json lists all.")
+        )
     if found.unresolved:
         mentions = dict.fromkeys(f"{each.text} in {place(each) or 'the text'}" for each in found.unresolved)
         notes.append(f"Mentioned without a reference, so not checked: {some(list(mentions))}.")

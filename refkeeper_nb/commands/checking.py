@@ -11,6 +11,7 @@ from refkeeper_nb.commands.results import Interrupted, Result, count
 from refkeeper_nb.errors import InputError, ServiceError, UsageError
 from refkeeper_nb.library import project
 from refkeeper_nb.records import Citation, Entry, Record
+from refkeeper_nb.view import Alert
 
 _R = TypeVar("_R", bound=Result)
 
@@ -68,6 +69,7 @@ class Checking(Commands):
         return CatalogResult(summary=summary, notes=notes, catalogs=remembered)
 
     def _check(self, citations: Sequence[Citation], catalog: Sequence[str] = (), *, refresh: bool = False) -> Verdicts:
+        from refkeeper_nb.services.http import NO_NETWORK
         from refkeeper_nb.verify import check
 
         notes: list[str] = []
@@ -86,8 +88,10 @@ class Checking(Commands):
         except KeyboardInterrupt:
             reason = "The check was interrupted."
             entries = [settled.get(index) or Entry(cited=cited, reason=reason) for index, cited in enumerate(citations)]
-            return Verdicts(entries, [*notes, f"Interrupted after {len(settled)} of {len(citations)}."], True)
-        return Verdicts(checked.entries, notes + checked.notes)
+            return Verdicts(entries, [*notes, Alert(f"Interrupted after {len(settled)} of {len(citations)}.")], True)
+        return Verdicts(
+            checked.entries, notes + [Alert(note) if note == NO_NETWORK else note for note in checked.notes]
+        )
 
     def _trusted(self, named: Sequence[str], notes: list[str]) -> list[Record]:
         remembered = self.library.settings().catalogs

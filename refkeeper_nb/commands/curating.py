@@ -16,7 +16,7 @@ from refkeeper_nb.library import edits, project
 from refkeeper_nb.library.documents import Table, decode
 from refkeeper_nb.library.styles import Style, reference_list
 from refkeeper_nb.records import Citation, Entry
-from refkeeper_nb.view import View
+from refkeeper_nb.view import Hint, View
 
 
 @dataclass(kw_only=True, repr=False)
@@ -148,7 +148,7 @@ class Curating(Checking):
         name = "The quarantine" if quarantine else "The library"
         result = ListResult(summary=headline(f"{name} holds", entries) if entries else f"{name} is empty.")
         if not everything:
-            result.notes.append("`capture --save` fills the library.")
+            result.notes.append(Hint("`capture --save` fills the library."))
         if not quarantine and len(everything) > len(entries):
             result.notes.append(f"{len(everything) - len(entries):,} more in quarantine: see `list --quarantine`.")
         if style and not quarantine:

@@ -11,6 +11,7 @@ from refkeeper_nb.text.markup import plain
 from refkeeper_nb.view import Cell, View
 
 ALARMS = ("retracted", "expression_of_concern")
+FAULTLESS = 5
 _TONES = {"verified": "good", "manual": "good", "unverified": "warn", "quarantined": "bad"}
 
 
@@ -28,6 +29,19 @@ class EntriesResult(Result):
 
     def _label(self, entry: Entry) -> str:
         return entry.key or entry.cited.key or place(entry.cited)
+
+
+def urgency(entry: Entry) -> int:
+    """Orders entries with the worst first. `FAULTLESS` is the last."""
+    is_alarming = any(notice.kind in ALARMS for notice in entry.warnings)
+    faults = (
+        entry.status == "quarantined",
+        is_alarming,
+        entry.corrections,
+        entry.status == "unverified",
+        entry.warnings,
+    )
+    return next((rank for rank, fault in enumerate(faults) if fault), FAULTLESS)
 
 
 def tally(entries: Sequence[Entry]) -> str:
@@ -66,7 +80,7 @@ def status_cell(entry: Entry) -> Cell:
 def reference_cell(entry: Entry) -> Cell:
     work = entry.work
     details = [byline(work), entry.reason]
-    details += [correction_text(each) for each in entry.corrections if correction_text(each) not in entry.reason]
+    details += [correction_text(each) for each in entry.corrections if not _is_told(each, entry)]
     details += [notice.message for notice in entry.warnings if notice.kind not in ALARMS]
     details += [f"Did you mean: {describe(record)}" for record in entry.suggestions]
     if entry.edits:
@@ -76,6 +90,12 @@ def reference_cell(entry: Entry) -> Cell:
     ]
     link = work.link if entry.record else ""
     return Cell(title_of(entry), link=link, details=list(filter(None, dict.fromkeys(details))), alerts=alerts)
+
+
+def _is_told(correction: Correction, entry: Entry) -> bool:
+    """Whether the reason already says as much."""
+    years = correction.field == "year" and all(year in entry.reason for year in (correction.cited, correction.found))
+    return correction_text(correction) in entry.reason or (years and entry.status == "quarantined")
 
 
 def title_of(entry: Entry) -> str:

@@ -11,7 +11,7 @@ from refkeeper_nb.commands.results import Result, count, some
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import project
 from refkeeper_nb.records import Entry
-from refkeeper_nb.view import View
+from refkeeper_nb.view import Alert, Hint, View
 
 Format = Literal["bibtex", "ris", "csl"]
 _SUFFIXES: dict[Format, str] = {"bibtex": ".bib", "ris": ".ris", "csl": ".json"}
@@ -80,10 +80,12 @@ class Exporting(Commands):
         left_out = [entry for entry in scope if barred.get(entry.status)]
         result = ExportResult(summary="", entries=entries, left_out=left_out, notes=_export_notes(entries, left_out))
         if not ids and (earlier := len(contents.by_key) - len(scope)):
-            result.notes.append(f"Left out {count(earlier, 'entry', 'entries')} of earlier captures: --all has them.")
+            result.notes.append(
+                Hint(f"Left out {count(earlier, 'entry', 'entries')} of earlier captures: --all has them.")
+            )
         if not entries:
             result.summary = "Nothing to export, so no file was written."
-            result.notes += [] if scope else ["`capture --save` fills the library."]
+            result.notes += [] if scope else [Hint("`capture --save` fills the library.")]
             stale = [project.shown(self.folder, path) for path in targets.values() if path.exists()]
             result.notes += [f"{name} is as it was, and may hold entries that no longer pass." for name in stale]
             return result
@@ -92,7 +94,7 @@ class Exporting(Commands):
         if copies:
             result.notes.append(f"Repeated under keys that you also cite them by: {some([e.key for e in copies])}.")
         if clashes:
-            result.notes.append(f"Exported although your .bib means another work by the key: {some(clashes)}.")
+            result.notes.append(Alert(f"Exported although your .bib means another work by the key: {some(clashes)}."))
         rendered = {
             path: render(entries if kind == "ris" else entries + copies, kind, escape_doi=escape_doi)
             for kind, path in targets.items()
@@ -156,16 +158,21 @@ def _export_notes(entries: Sequence[Entry], left_out: Sequence[Entry]) -> list[s
     def warned(*kinds: str) -> list[Entry]:
         return [entry for entry in entries if any(notice.kind in kinds for notice in entry.warnings)]
 
-    groups = {
+    def said(groups: dict[str, list[Entry]]) -> list[str]:
+        return [f"{label}: {some([entry.key for entry in group])}." for label, group in groups.items() if group]
+
+    alarms = {
         "RETRACTED, and in the export": warned("retracted"),
         "Under an expression of concern, and in the export": warned("expression_of_concern"),
+        "Exported although not confirmed": [e for e in entries if e.status in ("quarantined", "unverified")],
+    }
+    remarks = {
         "Left out as quarantined (`list --quarantine` says why)": [e for e in left_out if e.status == "quarantined"],
         "Left out as unverified (`promote` retries them)": [e for e in left_out if e.status == "unverified"],
-        "Exported although not confirmed": [e for e in entries if e.status in ("quarantined", "unverified")],
         "Confirmed only by your catalog": [entry for entry in entries if entry.rests_on_catalog],
         "Right in the export, but still wrong in your text": corrected(by_user=False),
         "Exported with your edit, which the record contradicts": corrected(by_user=True),
         "Preprints since published (`enrich --use-published` switches)": warned("published_version"),
         "Versions of one work": warned("two_versions"),
     }
-    return [f"{label}: {some([entry.key for entry in group])}." for label, group in groups.items() if group]
+    return [*map(Alert, said(alarms)), *said(remarks)]

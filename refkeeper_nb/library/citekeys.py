@@ -18,6 +18,8 @@ _SMALL_WORDS = frozenset(
     "a an the on of in at to for from by with and or is are do does can how what why when which toward towards "  # noqa: SIM905
     "der die das ein eine zur zum uber le la les un une de du des sur el los las il".split()
 )
+_STAMP = re.compile(r"(?i)^(?:retracted|withdrawn)(?: article)?: *")  # the publisher's, not the title's
+_INITIAL = re.compile(r"\b([A-Za-z])-(?=[A-Za-z])")  # U-Net and k-means are one word
 _HAN = re.compile("[\u3400-\u9fff]+")
 
 
@@ -84,7 +86,7 @@ def _surname(name: Name) -> str:
 
 
 def _first_word(title: str) -> str:
-    words = fold(title).split()
+    words = fold(_INITIAL.sub(r"\1", _STAMP.sub("", title))).split()
     word = next((word for word in words if _is_telling(word)), words[0] if words else "")
     # Chinese has no spaces, and most of its words are two characters long.
     return word[:2] if _HAN.match(word) else _HAN.split(word)[0]

@@ -19,6 +19,7 @@ from scenario import (
 )
 
 from refkeeper_nb.errors import UsageError
+from refkeeper_nb.view import Alert
 
 KEY = "lecun2015deep"
 BARE = f"doi:{DEEP.doi}"
@@ -184,3 +185,17 @@ def test_an_export_that_writes_nothing_warns_of_the_old_file(keeper):
 def test_annotations_beside_csl_fields_are_kept(keeper):
     (entry,) = keeper.save(json.dumps({"id": "a", "DOI": DEEP.doi, "relevance": "Chapter 2"})).entries
     assert entry.annotation.relevance == "Chapter 2"
+
+
+def test_a_long_table_starts_with_its_problems(keeper):
+    result = keeper.verify(text="\n\n".join([*[FLOW_LINE] * 20, WRONG_PAGES, INVENTED]))
+    rows = result.view().rows
+    assert [row[0].text for row in rows[:3]] == ["quarantined", "corrected", "verified"]
+    assert (bool(rows[1][2].details), bool(rows[2][2].details)) == (True, False)
+    assert result.entries[-1].status == "quarantined"
+
+
+def test_an_outage_is_an_alert_and_still_plain_text_in_json(keeper, network):
+    network(False)
+    result = keeper.verify(text=FLOW_LINE)
+    assert (type(result.notes[0]), type(result.to_json()["notes"][0])) == (Alert, str)

@@ -48,3 +48,8 @@ def test_a_mint_passes_over_keys_that_are_taken_or_reserved():
     mint = Mint(["Hopper2020Title"])
     mint.reserve("hopper2020titleb")
     assert [mint.make(work()) for _ in range(2)] == ["hopper2020titlea", "hopper2020titlec"]
+
+
+@pytest.mark.parametrize(("title", "word"), [("RETRACTED: Ileal hyperplasia", "ileal"), ("U-Net: Segments", "unet")])
+def test_the_title_word_is_the_one_a_reader_would_choose(title, word):
+    assert make_key(work(title), set()) == f"hopper2020{word}"
