@@ -130,7 +130,7 @@ CHINESE = {
     "Ticked, but not confirmed, and perhaps invented: {keys}.": "已勾选，但未经确认，可能是编造的：{keys}。",
     "Leave out": "不导出这些",
     "Export anyway": "仍然导出",
-    "Re-verify the unverified": "重新核对未核实的",
+    "Retry unverified": "重试未核实的",
     "{count} more notes": "另有 {count} 条说明",
     "Run this cell again to get the panel back.": "重新运行此单元格即可恢复面板。",
     "Download": "下载",

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import gc
 from collections import defaultdict, deque
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +17,7 @@ from refkeeper_nb.commands.results import Interrupted, Result
 from refkeeper_nb.errors import RefkeeperError
 from refkeeper_nb.ui.completion import complete
 from refkeeper_nb.ui.front import FrontEnd, all_commands, as_json
+from refkeeper_nb.ui.garbage import without_collection
 from refkeeper_nb.ui.labels import Labels, Language
 from refkeeper_nb.ui.parser import parse
 from refkeeper_nb.ui.progress import ProgressDisplay
@@ -106,7 +105,7 @@ class Notebook:
 
     def _library_panel(self, language: Language | None) -> Result:
         self._labels.language = language or self._labels.language
-        with _without_collection():
+        with without_collection():
             panel = self._open_panel()
             status = panel.keeper.status()
             if status.notes:  # the panel itself shows what the library holds
@@ -155,15 +154,3 @@ class _Output:
             self._handle.update(bundle, raw=True)
         else:
             self._handle = display(bundle, raw=True, display_id=True)
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Reading a large library sets off full garbage collections, which find nothing and treble the wait."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -1,6 +1,7 @@
 """The panel's widgets, worked from Python. tests/browser/test_panel.py has what only a browser can show."""
 
 import ast
+import gc
 import re
 from base64 import b64decode
 from pathlib import Path
@@ -115,9 +116,9 @@ def add(keeper, *entries):
 
 
 def test_problems_come_first_and_only_confirmed_rows_are_ticked(screen):
-    assert screen.keys == ["wakefield1998ileal", "mnih2012human", "garcia2022orographic", "lecun2015deep", "he2016deep"]
-    assert [row.find("Export").value for row in screen.rows] == [True, False, False, True, True]
-    assert "Retracted" in screen.rows[0].text
+    assert screen.keys == ["mnih2012human", "garcia2022orographic", "wakefield1998ileal", "lecun2015deep", "he2016deep"]
+    assert [row.find("Export").value for row in screen.rows] == [False, False, True, True, True]
+    assert "Retracted" in screen.rows[2].text
 
 
 def test_filters_search_and_sorting(screen):
@@ -190,9 +191,10 @@ def test_a_file_is_captured_and_retried_after_an_outage(panel, keeper):
     assert "Name the file" in screen.text
     screen.find("File").value = '"my chapter.md"'
     screen.click("Capture & save")
-    assert "5 unverified" in screen.text
+    assert "5 unverified" in screen.text and "promote" not in screen.text
+    assert screen.page.find_class("rk-error")[0].text.startswith("No network")
     panel.keeper.transport = keeper.transport
-    screen.click("Re-verify the unverified")
+    screen.click("Retry unverified")
     assert "3 verified" in screen.text and stored(keeper, "he2016deep").cited.source == "my chapter.md"
 
 
@@ -290,7 +292,7 @@ def test_re_verify_finds_a_work_that_has_since_appeared(screen, panel, keeper):
     assert stored(keeper, "garcia2022orographic").status == "verified"
 
 
-@pytest.mark.parametrize("key", ["wakefield1998ileal", "lecun2015deep"])
+@pytest.mark.parametrize("key", ["mnih2012human", "lecun2015deep"])
 def test_remove_and_undo(screen, keeper, key):
     before, entry = screen.keys, stored(keeper, key)
     remove = screen.open(key).find("Remove")
@@ -354,7 +356,7 @@ def test_an_unforeseen_error_shows_in_the_panel_without_keys(screen, panel, monk
     panel.keeper.conversation = lambda _: {}["hunter2"]
     screen.click("Capture & save")
     assert "Something went wrong: KeyError('[redacted]')" in screen.text
-    assert "rk-busy" not in panel.widget._dom_classes
+    assert "rk-busy" not in panel.widget._dom_classes and gc.isenabled()
 
 
 def test_hostile_text_stays_text(panel, keeper):

@@ -59,11 +59,10 @@ class FilterBar:
         }
         self._search = kit.field("Text", partial(self._choose, "query"), "rk-search", placeholder="Search")
         self._order = kit.field("Dropdown", partial(self._choose, "order"), description="Sort")
-        self._retry = kit.button("Re-verify the unverified", self._check_again, "rk-small rk-push")
         self.widget = kit.box(
             "rk-stack rk-filters",
             kit.box("rk-bar", kit.box("rk-segments", *self._views), self._search, self._order),
-            kit.box("rk-bar rk-chips", *self._kinds.values(), self._retry),
+            kit.box("rk-bar rk-chips", *self._kinds.values()),
         )
 
     def draw(self) -> None:
@@ -78,18 +77,12 @@ class FilterBar:
             label = f"{SIGNS[kind]} {say(kind)}" if kind else say("All")
             is_chosen = listing.kind == kind
             kit.set(button, description=f"{label} {counts[kind]:,}", on=is_chosen, shown=kind in counts or is_chosen)
-        kit.set(self._retry, shown="unverified" in counts)
         kit.offer(self._order, {order: order for order in ORDERS})
         kit.set(self.widget, shown=bool(listing.contents.by_key))
 
     def clear(self) -> None:
         self._panel.listing.kind = self._panel.listing.query = ""
         self._panel.kit.set(self._search, value="")
-
-    def _check_again(self) -> None:
-        panel = self._panel
-        if keys := [entry.key for entry in panel.listing.in_view if entry.status == "unverified"]:
-            panel.change(lambda keeper: keeper.promote(ids=keys), panel.notice)
 
     def _filter(self, kind: str) -> None:
         self._choose("kind", "" if kind == self._panel.listing.kind else kind)

@@ -11,6 +11,7 @@ from refkeeper_nb.text.markup import plain
 from refkeeper_nb.ui.badges import status_badge, tag
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.ui.panel.compare import WORDING, difference, marked, side_by_side
+from refkeeper_nb.ui.panel.listing import is_confirmed
 from refkeeper_nb.view import Cell, Hint, html_link, html_message, html_text, split_alerts
 
 _SHOWN_MENTIONS = 5
@@ -37,7 +38,7 @@ def summary(entry: Entry, say: Labels) -> str:
         lines.append(_sentence("rk-remark", entry.reason))
     else:
         lines += dict.fromkeys(_correction(each, say) for each in entry.corrections)  # two texts may share an error
-    if entry.suggestions and entry.status in ("quarantined", "unverified"):
+    if entry.suggestions and not is_confirmed(entry):
         title, details = _suggested(entry, entry.suggestions[0])
         lines.append(f'<div class="rk-remark"><b>{say("Did you mean")}</b> {title} · {details}</div>')
     lines += [_sentence("rk-remark", each.message) for each in entry.warnings if each.kind not in ALARMS]

@@ -11,6 +11,7 @@ from functools import partial
 
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.results import Result
+from refkeeper_nb.ui.garbage import without_collection
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.ui.panel.kit import Kit, Widget
 from refkeeper_nb.ui.panel.notice import Notice
@@ -57,7 +58,7 @@ class Frame:
             self._perform(action, notice, after)
 
     def _perform(self, action: Action, notice: Notice, after: Callable[[], object]) -> None:
-        with notice:
+        with without_collection(), notice:
             try:
                 with ProgressDisplay(notice.show, self.say) as self.keeper.on_progress:
                     result = action(self.keeper)

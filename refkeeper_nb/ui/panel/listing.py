@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from refkeeper_nb.commands.entries import title_of
+from refkeeper_nb.commands.annotating import CONFIRMED
+from refkeeper_nb.commands.entries import title_of, urgency
 from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.records import Entry
 from refkeeper_nb.text.markup import fold
@@ -24,7 +25,6 @@ ORDERS: dict[str, list[str]] = {
     "Newest first": ["age", "author"],
     "Title": ["title"],
 }
-_URGENT_FIRST = ("quarantined", "corrected", "unverified", "manual", "verified")
 _COLUMNS = ["key", "source", "cell", "line", "author", "age", "title"]
 
 
@@ -33,7 +33,7 @@ def is_retracted(entry: Entry) -> bool:
 
 
 def is_confirmed(entry: Entry) -> bool:
-    return entry.status in ("verified", "manual")
+    return entry.status in CONFIRMED
 
 
 class Listing:
@@ -145,7 +145,7 @@ class _View:
 
     @cached_property
     def by_urgency(self) -> list[Entry]:
-        return sorted(self.entries, key=_urgency)
+        return sorted(self.entries, key=lambda entry: (urgency(entry), _place(entry)))
 
 
 def _kinds(entry: Entry) -> tuple[str, ...]:
@@ -154,10 +154,6 @@ def _kinds(entry: Entry) -> tuple[str, ...]:
 
 def _place(entry: Entry) -> tuple[str, int, int]:
     return entry.cited.source, entry.cited.cell or 0, entry.cited.line or 0
-
-
-def _urgency(entry: Entry) -> tuple[object, ...]:
-    return not is_retracted(entry), _URGENT_FIRST.index(kind_of(entry)), not entry.warnings, _place(entry)
 
 
 def _row(entry: Entry) -> tuple[object, ...]:

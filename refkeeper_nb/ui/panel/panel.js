@@ -25,12 +25,13 @@ panel.addEventListener("keydown", submit, { capture: true });
 let trail = [];
 panel.addEventListener("focusin", (event) => (trail = event.composedPath().filter((node) => node.matches)));
 panel.addEventListener("focusout", (event) => event.relatedTarget && (trail = []));
+const HARMLESS = "button:not(.rk-primary, .rk-danger, .rk-choice), .rk-bottom .rk-primary"; // if Enter comes twice
 const isUsable = (control) => control.offsetParent && !control.disabled;
 
 function keepFocus() {
   const [last] = trail;
   if (!last || ![last, document.body].includes(document.activeElement)) return;
-  const harmless = (node) => [...node.querySelectorAll("button:not(.rk-primary, .rk-danger, .rk-choice)")];
+  const harmless = (node) => [...node.querySelectorAll(HARMLESS)];
   const next = isUsable(last) ? last : trail.filter((node) => panel.contains(node)).flatMap(harmless).find(isUsable);
   next?.focus({ preventScroll: true });
 }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from refkeeper_nb.records import Entry
@@ -24,28 +23,34 @@ class Row:
         self.tick = kit.field("Checkbox", lambda on: panel.tick(self.entry, on), indent=False, **self._tick_state())
         self.text = kit.html("rk-summary", drawing.summary(entry, panel.say))
         self.toggle = kit.button("Details", lambda: panel.rows.toggle(self.entry), "rk-toggle")
-        self.widget = kit.box("rk-row", *self._line(is_open=False))
-
-    @cached_property
-    def accept(self) -> Widget:
-        """Made at first need, since each widget delays the panel and few rows have this one."""
-        panel = self._panel
-        return panel.kit.button(
-            "Accept", lambda: panel.accept(self.entry, 1, panel.rows.notice_at(self.entry.key)), "rk-primary rk-accept"
-        )
+        self._line = [self.tick, self.text, self.toggle]
+        self._accept: Widget = None  # made at first need, since each widget delays the panel
+        self._offer_accept(is_open=False)
+        self.widget = kit.box("rk-row", *self._line)
 
     def draw(self, entry: Entry, beneath: list[Widget], is_open: bool) -> None:
         panel, kit, self.entry = self._panel, self._panel.kit, entry
         kit.set(self.tick, **self._tick_state())
         kit.set(self.text, value=drawing.summary(entry, panel.say))
-        kit.set(self.widget, children=(*self._line(is_open), *beneath), on=is_open, shown=True)
+        self._offer_accept(is_open)
+        kit.set(self.widget, children=(*self._line, *beneath), on=is_open, shown=True)
 
     def hide(self) -> None:
-        self._panel.kit.set(self.widget, children=self._line(is_open=True), shown=False)
+        self._panel.kit.set(self.widget, children=self._line, shown=False)
 
-    def _line(self, is_open: bool) -> list[Widget]:
-        can_accept = len(self.entry.suggestions) == 1 and not (is_confirmed(self.entry) or is_open)
-        return [self.tick, self.text, self.toggle, *([self.accept] if can_accept else [])]
+    def _offer_accept(self, is_open: bool) -> None:
+        kit, is_offered = (
+            self._panel.kit,
+            len(self.entry.suggestions) == 1 and not (is_confirmed(self.entry) or is_open),
+        )
+        if self._accept:
+            kit.set(self._accept, shown=is_offered)
+        elif is_offered:
+            self._accept = kit.button("Accept", self._take_suggestion, "rk-primary")
+            self._line.insert(-1, self._accept)
+
+    def _take_suggestion(self) -> None:
+        self._panel.accept(self.entry, 1, self._panel.rows.notice_at(self.entry.key))
 
     def _tick_state(self) -> dict[str, Any]:
         panel, entry = self._panel, self.entry
@@ -63,7 +68,9 @@ class Rows:
         self._ticked, self._range, self._empty = kit.html("rk-grow"), kit.html(), kit.html("rk-empty")
         self._back = kit.button("‹", lambda: self._turn(-1), "rk-pager", tooltip="Previous page")
         self._next = kit.button("›", lambda: self._turn(1), "rk-pager", tooltip="Next page")
-        self._head = kit.box("rk-bar rk-head", self._all, self._ticked, self._range, self._back, self._next)
+        self._retry = kit.button("Retry unverified", self._check_again, "rk-small")
+        paging = (self._range, self._back, self._next)
+        self._head = kit.box("rk-bar rk-head", self._all, self._ticked, self._retry, *paging)
         self._body = kit.box("rk-rows")
         self._adrift = kit.box("rk-rows")
         self.widget = kit.box("rk-rows", self._head, self._adrift, self._body, self._empty)
@@ -99,6 +106,7 @@ class Rows:
         kit.set(self._head, shown=total > 0)
         kit.set(self._all, value=all(map(listing.is_ticked, selectable)), description=say(label))
         kit.set(self._ticked, value=" · ".join(filter(None, (count, doubt))))
+        kit.set(self._retry, shown="unverified" in listing.counts)
         kit.set(self._range, value=tag("rk-soft", span), shown=total > PAGE)
         kit.set(self._back, disabled=first == 0, shown=total > PAGE)
         kit.set(self._next, disabled=first + PAGE >= total, shown=total > PAGE)
@@ -121,6 +129,11 @@ class Rows:
             self._detail.draw(entry)
             widgets.append(self._detail.widget)
         return widgets + [self._notice.widget] * (entry.key == self._noticed)
+
+    def _check_again(self) -> None:
+        panel = self._panel
+        if keys := [entry.key for entry in panel.listing.in_view if entry.status == "unverified"]:
+            panel.change(lambda keeper: keeper.promote(ids=keys), panel.notice)
 
     def _turn(self, pages: int) -> None:
         self._panel.listing.turn(pages)
