@@ -22,7 +22,8 @@ _FILE_MAGICS = {"writefile", "file"}
 # Code whose output may repeat our results: a command, a `Keeper`, or a look at an export.
 _OUR_CODE = re.compile(r"%refs\b|!refkeeper |\b[Kk]eeper[.(]|\brefs[/\\]")
 _OUR_HTML = re.compile(r"""class=["']refkeeper\b""")
-_NOT_SHOWN = re.compile(r"(?is)<(script|style|svg)\b.*?(?:</\1>|\Z)|\x1b\[[\d;]*[A-Za-z]")
+COLOUR_CODE = r"\x1b\[[\d;]*[A-Za-z]"
+_NOT_SHOWN = re.compile(rf"(?is)<(script|style|svg)\b.*?(?:</\1>|\Z)|{COLOUR_CODE}")
 
 
 class Output(msgspec.Struct):
@@ -47,7 +48,7 @@ def cells_of(notebook: Any, name: str) -> list[Cell]:
         raise InputError(f"{name} is in the old notebook format 3: open it in Jupyter and save it again")
     try:
         return msgspec.convert(notebook.get("cells") if isinstance(notebook, dict) else None, list[Cell])
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:
         raise InputError(f"{name} is not a Jupyter notebook, or its cells are damaged ({error})") from error
 
 

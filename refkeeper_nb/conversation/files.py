@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from refkeeper_nb.conversation import chats
-from refkeeper_nb.conversation.cells import Cell, cell_turns, cells_of, notebook_turns
+from refkeeper_nb.conversation.cells import COLOUR_CODE, Cell, cell_turns, cells_of, notebook_turns
 from refkeeper_nb.conversation.documents import read_markdown, read_tex
 from refkeeper_nb.conversation.turns import Conversation
 from refkeeper_nb.errors import InputError
@@ -28,7 +28,8 @@ def read_file(path: Path, *, include_tools: bool = False, pick: str = "") -> Con
         pick: Which chat of an export: its number, its id or words of its title.
     """
     conversation = _read(path, include_tools, pick)
-    conversation.notes.insert(0, f"Read {path.name}{saved_when(path)}.")
+    age = saved_when(path) if path.suffix.lower() == ".ipynb" else ""  # only a notebook may have unsaved edits
+    conversation.notes.insert(0, f"Read {path.name}{age}.")
     return within_limit(conversation, path.name)
 
 
@@ -36,14 +37,14 @@ def from_text(text: str, source: str = "") -> Conversation:
     """A cell's body, standard input or an agent's text."""
     if len(text) > TEXT_LIMIT:
         raise _too_large(source or "The text", TEXT_LIMIT)
-    return read_markdown(_unix_lines(text.removeprefix("\ufeff")), source, include_tools=False, is_quarto=False)
+    return read_markdown(_as_shown(text.removeprefix("\ufeff")), source, include_tools=False, is_quarto=False)
 
 
 def read_text(path: Path) -> str:
     """The text of a UTF-8 file, with Unix line ends."""
     if path.suffix.lower() in _NOT_TEXT:
         raise InputError(f"{path.name} is not a text file: paste its references into a cell, or save it as .txt")
-    return _unix_lines(_decoded(_read_bytes(path, TEXT_LIMIT), path.name))
+    return _as_shown(_decoded(_read_bytes(path, TEXT_LIMIT), path.name))
 
 
 def read_cells(path: Path) -> list[Cell]:
@@ -99,7 +100,7 @@ def _read_json(path: Path, include_tools: bool, pick: str) -> Conversation:
         return chats.read_export(found, path.name, include_tools, pick)
     items = data.get("items", data.get("references", [data])) if isinstance(data, dict) else data
     if isinstance(items, list) and any(isinstance(item, dict) and {"title", "DOI"} & set(item) for item in items):
-        return Conversation([Turn(text=_unix_lines(_decoded(raw, path.name)), format="csl", source=path.name)])
+        return Conversation([Turn(text=_as_shown(_decoded(raw, path.name)), format="csl", source=path.name)])
     raise InputError(f"{path.name} holds no ChatGPT, Claude or Jupyter chat, and no CSL-JSON references")
 
 
@@ -166,8 +167,9 @@ def _parsed(raw: bytes, name: str) -> Any:
         raise InputError(f"{name} is not valid JSON (see line {line}): {remedy}") from error
 
 
-def _unix_lines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def _as_shown(text: str) -> str:
+    """With Unix line ends, and without the colour codes of text that was saved from a terminal."""
+    return re.sub(COLOUR_CODE, "", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _too_large(what: str, limit: int) -> InputError:

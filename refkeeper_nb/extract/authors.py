@@ -23,19 +23,21 @@ _INITIALS = (
 )
 _SUFFIX = r"(?:,? (?:Jr\b\.?|Sr\b\.?|II\b|III\b|2nd\b(?! ed)|3rd\b(?! ed)))?"
 _GIVEN = (
-    rf"{WORD}(?: {WORD}){{0,2}}(?: {_DOTTED}(?: {WORD}(?=[,.]))?| [A-Z](?=,)"
+    rf"{WORD}(?: {WORD}){{0,2}}(?: {WORD}(?=, and ))?"
+    rf"(?: {_DOTTED}(?: {WORD}(?=\.|, (?:and|&|et|ed|[A-Z\d])))?| [A-Z](?=,| and )"
     rf"| {PARTICLE}?(?:d[aeo][snr]?|v[ao]n)(?=[.,]))?"
     rf"|{_DOTTED} {WORD}(?=,? and|\. [\"\d])"
 )
-_CAPITALISED = r"[A-Z][\w&'/-]{0,30}(?:\.[A-Z]\w{0,9}){0,3}"
+_CAPITALISED = r"(?:U\.[SKN]\. )?[A-Z][\w&'/-]{0,30}(?:\.[A-Z]\w{0,9}){0,3}"
 
 _FORMS = {
     "family, initials": rf"(?P<family>{_FAMILY}){_SUFFIX} ?,,? ?(?P<given>{_INITIALS}){_SUFFIX}",
     "family initials": rf"(?P<family>{_FAMILY}) (?P<given>{_INITIALS}){_SUFFIX}",
     "family (initials)": rf"(?P<family>{_FAMILY}) \((?P<given>{_DOTTED})\)",
-    "initials family": rf"(?P<given>{_DOTTED} ?(?:[A-Z] )?|[A-Z]{{1,3}} (?=[A-Z][a-z][\w-]*(?:[,:.]| and| et| \()))"
+    "initials family": r"(?!U\.[SKN]\. \w+ \w)"
+    rf"(?P<given>{_DOTTED} ?(?:[A-Z] |\. )?|[A-Z]{{1,3}} (?=[A-Z][a-z][\w-]*(?:[,:.]| and| et| \()))"
     rf"(?P<family>{_FAMILY}){_SUFFIX}",
-    "family, given": rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN}){_SUFFIX}",
+    "family, given": rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN}){_SUFFIX}(?: \({WORD}(?: {WORD})?\)(?=\.))?",
     "given family": rf"(?:[A-Z]\. )?{WORD}(?: {WORD})?(?: {_DOTTED}| [A-Z]\b| \({WORD}\))? {_FAMILY}{_SUFFIX}",
     "family": rf"(?P<family>{PARTICLE}{{0,3}}{WORD})(?P<given>)",
     "han": rf"(?:欧|司|上|诸|皇|东|令|慕|夏(?=侯))?[{HAN}]{{2,3}}?(?:[·•][{HAN}]{{1,6}}){{0,2}}"
@@ -63,20 +65,27 @@ INITIALLED = re.compile(
 )
 _AFTER_NAME = re.compile(rf"(?<=\.)|{_ENDS}|[)\]'*{HAN}]| (?:in|at|from|with|is|was|for|on)\b| ?[|/等]")
 _SEPARATOR = re.compile(
-    r"\.? ?(?:[,;] ?)?(?P<last>(?:and|AND|und|et(?! al)|y|e) |& ?|和|与)"
-    r"|\.? ?[,;]{1,2} ?(?P<gap>(?:\. \. \.|\.{1,3}),? ?(?:& )?)?"
+    r"[.*†]? ?(?:[,;] ?)?(?P<last>(?:and|AND|und|et(?! al)|y|e) |& ?|和|与)"
+    r"|[.*†]? ?[,;]{1,2} ?(?P<gap>(?:\. \. \.|\.{1,3}),? ?(?:& )?)?"
     r"| (?P<dots>\. \. \. |\.{1,3} )(?:& )?"
 )
 _ET_AL = re.compile(
     r"\.?[,;]? ?(?:& )?\[?(?:et\.? ?al(?:ii)?\b\.?|(?:and|&) (?:others|colleagues|co-?workers)|等人?|u\. ?a\.)\]?"
 )
-_ROLE = re.compile(r",? ?(?:\((?:[Ee]ds?|[Ee]ditors?|dir|Hrsg|Hg|coord)\.?\)|\b(?:eds?\.|editors?\b|eds\b)|主编)")
+_ROLE = re.compile(r",? ?(?:\((?:[Ee]ds?|[Ee]ditors?|dir|Hrs?g|Hg|coord)\.?\)|\b(?:eds?\.|editors?\b|eds\b)|主编)")
 _MORE_NAMES = re.compile(
-    rf"(?:[,;]| and| &| (?=\w+, \w+ [A-Z]\. )) ?[^\d\"(\x00:]{{3,300}}?"
+    rf"(?:[,;.]| and| &| (?=\w+, \w+ [A-Z]\. )) ?[^\d\"(\x00:]{{3,300}}?"
     rf"(?=\. \"[A-Z]|[ ,.]*\({words.YEAR}\w?\)\.? \S+ [A-Za-z]|[.,] {words.YEAR}\w?\. \D)"
+)
+# In Vancouver style nothing but a name or a group stands between the last comma and the title.
+_LAST_NAME = re.compile(
+    r", [^.,:]{2,25} [A-Z]{1,3}(?:, [^.,:]{2,25} [A-Z]{1,3}(?: Jr)?){0,30}(?=\. [A-Z])"
+    r"|[,;] [^.:]{0,120}\b(?:Group|Committee|Investigators|Consortium|Society|Council)\b"
+    rf"[^.:\d]{{0,90}}?(?=\. [A-Z]| \({words.YEAR}\) )"
 )
 _ON_BEHALF = re.compile(r"(?:; |,? (?:for|on behalf of) the )[^.;:]{4,120}(?=[.:])")
 _YEAR_NEXT = re.compile(rf"[ ,.]*\(?{words.YEAR}")
+_LIST_END = re.compile(rf'{_YEAR_NEXT.pattern}|[.,] "|, and ')
 _INSTITUTION = re.compile("Univ|Instit|Depart|Societ|Network")  # after authors, the publisher rather than one of them
 _SUFFIX_WORD = re.compile(r"\b(?:Jr|Sr)\b\.?|(?<= )(?:III?|2nd|3rd)$")
 _CAPITAL_NEXT = re.compile(r" [A-Z][a-z]")
@@ -84,7 +93,7 @@ _TITLE_GOES_ON = re.compile(r" (?:in|at|from|with|is|was|for|on|and) (?!(?:van|v
 _VANCOUVER = re.compile(rf"{words.YEAR}[A-Za-z\d ]{{0,7}}; ?\d|\[[JMCD]\]")
 _VERB_NEXT = re.compile(r" [a-z]+(?:s|ed)\b")
 _MAY_BE_INVERTED = re.compile(r'[^,.]{5,40}, [^,.]{5,30}\. (?:"|\d{4}\. ")')
-_FIRM_END = re.compile(rf"\.|,? ?[(\"]|,? ?{words.YEAR}|[ ,]*(?:$|\x00)|\)| -")
+_FIRM_END = re.compile(rf"\.|,? ?[(\"]|,? ?{words.YEAR}|[ ,]*(?:$|\x00)|[)*]| -")
 _ORDINARY = words.word_set(
     """The This These That In On Of For From With And To By As At It Is Are We Our See How What Why When Where Using
     Toward Towards Table Figure Fig Section Chapter Step Part Appendix Eq Note Example Version Type Vitamin Model Models
@@ -126,11 +135,11 @@ class _Read(NamedTuple):
     form: str
 
 
-def read_authors(styled: Styled, start: int) -> Authors | None:
-    """The longest list of names that starts here."""
+def read_authors(styled: Styled, start: int, most: int = 0) -> Authors | None:
+    """The longest list of names that starts here. `most` is for when its last names may be the title."""
     lists = []
     for form in _FORMS:
-        if authors := _read_list(styled, start, form):
+        if authors := _read_list(styled, start, form, most):
             lists.append(authors)
             is_vancouver = form == "family initials" and _VANCOUVER.search(styled.shape, authors.end, authors.end + 300)
             if is_vancouver or ("initials" in form and (len(authors.names) > 1 or authors.et_al)):
@@ -155,6 +164,8 @@ def _skip_unreadable(styled: Styled, authors: Authors) -> None:
         return
     if "initials" in authors.form:
         _skip_garbled(styled, authors)
+    if authors.form == "family initials" and (last := _LAST_NAME.match(styled.shape, authors.end)):
+        authors.end, authors.et_al = last.end(), True
     if authors.form not in ("family", "group") and not _ROLE.match(styled.shape, authors.end):
         _skip_to_year(styled, authors)
 
@@ -203,7 +214,7 @@ def _pattern(form: str) -> re.Pattern[str]:
     return re.compile(_FORMS[form])
 
 
-def _read_list(styled: Styled, start: int, form: str) -> Authors | None:
+def _read_list(styled: Styled, start: int, form: str, most: int = 0) -> Authors | None:
     after_by = styled.peek(start - 3, 3) == "by "
     first = _read_name(styled, start, form, after_by)
     if not first or (is_ordinary(styled.shape[start : first.end]) and form != "group"):
@@ -211,7 +222,7 @@ def _read_list(styled: Styled, start: int, form: str) -> Authors | None:
     shape, authors = styled.shape, Authors([first.name], first.end, form)
     sure_count, sure_end, closed = 1, authors.end, False
     while not closed and not _ET_AL.match(shape, authors.end) and (gap := _SEPARATOR.match(shape, authors.end)):
-        if not (later := _read_follower(styled, gap, first, after_by)):
+        if len(authors.names) == most or not (later := _read_follower(styled, gap, first, after_by)):
             break
         authors.end = later.end
         authors.et_al |= bool(gap["gap"] or gap["dots"])
@@ -222,7 +233,9 @@ def _read_list(styled: Styled, start: int, form: str) -> Authors | None:
             sure_count, sure_end = len(authors.names), authors.end
     if et_al := _ET_AL.match(shape, authors.end):
         authors.end, authors.et_al = et_al.end(), True
-    elif "initials" in form or not (len(authors.names) > 3 or _FIRM_END.match(shape, authors.end)):
+    elif "initials" in form or not (
+        len(authors.names) > (2 if form == "given family" else 3) or _FIRM_END.match(shape, authors.end)
+    ):
         # Capitalised words after a comma may as well be the title or the journal.
         authors.names, authors.end = authors.names[:sure_count], sure_end
     return authors
@@ -241,7 +254,7 @@ def _read_follower(styled: Styled, gap: re.Match[str], first: _Read, after_by: b
         if best.form == first.form:
             return best
         return next(
-            (other for other in readings if _YEAR_NEXT.match(styled.shape, other.end) and other.end > best.end), best
+            (other for other in readings if _LIST_END.match(styled.shape, other.end) and other.end > best.end), best
         )
     group = _read_name(styled, gap.end(), "group") if first.form != "family" else None
     name = group.name.literal if group else ""

@@ -20,11 +20,12 @@ _ARTEFACT = re.compile(
 )
 _MARKER = long_pattern(
     r"""(?P<indent>[ \t>]*)(?:(?P<heading>\#{1,6} +)|(?P<bullet>[-*+•·◦–] +|[•◦]))?
-    (?:(?:\.\. )?(?:\*\*)?(?:\\?[\[［【](?P<label>\^[\w-]{1,40}|\d{1,4})\\?[\]］】](?![(\[])(?:\*\*)?:?
-        |\[(?P<key>[A-Za-z][\w+:-]{1,30})\](?:\*\*)?(?::|(?= +[A-Z]))
-        |[(（](?P<enclosed>\d{1,4})[)）]|<sup>(?P<raised>\d{1,4})</sup>) *
-    |(?P<bold>\*\*)?(?P<number>\d{1,4})(?:\\?[.)](?:\*\*(?P<closed>))?(?:\s+|(?=[A-Z][a-z]))
-        |[、．] *|\s+(?=[A-Z][\w-]+,? [A-Z]+[.,])))?
+    (?:(?:\.\. )?(?P<bold>\*\*)?
+        (?:\\?[\[［【](?P<label>\^[\w-]{1,40}|\d{1,4})\\?[\]］】](?![(\[_]| [a-z]+ [a-z])
+        |\[(?P<key>[A-Za-z][\w+:-]{1,30})\](?=(?:\*\*)?(?::| +[A-Z]))
+        |[(（](?P<enclosed>\d{1,4})[)）]|<sup>(?P<raised>\d{1,4})</sup>
+        |(?P<number>\d{1,4})(?:\\?[.)](?=(?:\*\*)?(?:\s|[A-Z][a-z]))|[、．]|(?=\s+[A-Z][\w-]+,? [A-Z]+[.,])))
+    (?P<closed>(?(bold)\*\*|(?!)))?:?\s*)?
     """,
 )
 _FIELDS = {
@@ -40,36 +41,21 @@ _FIELDS = {
 _FIELD = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _FIELDS.items())
 _FIELD_LABEL = re.compile(rf"(?i)[^\w\[\"“(:]{{0,6}}(?:{_FIELD})[*_]{{0,2}} ?[:：](?:[*_]{{1,2}}(?= |$)|\*\*)? *")
 _FIELD_HEADER = re.compile(rf"(?i)[*_ ]*(?:{_FIELD})[*_ ]*")
-_LIST_OF_WORKS = re.compile(
-    r"(?i)\b(?:references?|bibliography|works cited|sources|citations?|literature|readings?|papers|publications"
-    r"|articles|(?:text)?books|studies)\b|文献|论文|参考|书籍"
-)
-_LIST_OF_TOPICS = re.compile(
-    r"(?i)\b(?:benefits|reasons|tips|steps|strategies|findings|factors|effects|challenges|limitations|advantages|risks"
-    r"|ways|practices|causes|recommendations|takeaways|points|themes|outcomes)\b"
-)
+_NAMES_WORK = re.compile(r"(?i)\W*(?:paper|article|book|论文|文献)\W*")  # unlike "Title", which a film or a draft has
 _FENCE = re.compile(r"[ \t>]*(?:```+|~~~+)\s*\{?([\w+-]*)[^`]*$")
-_PROSE_FENCES = {
-    "",
-    "text",
-    "txt",
-    "plain",
-    "plaintext",
-    "markdown",
-    "md",
-    "bibtex",
-    "bib",
-    "tex",
-    "latex",
-    "ris",
-    "rst",
-}
-_PROSE_FENCES |= {"note", "tip", "seealso", "admonition", "important", "warning", "html", "apa"}
+_PROSE_FENCES = words.word_set(
+    """text txt plain plaintext markdown md bibtex bib tex latex ris rst note tip seealso admonition important warning
+    html apa"""
+)
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//+|%+)\s(.*)")
 _RULE = re.compile(r"[\s>|:=*_-]*")
 _HTML_BREAK = re.compile(r"(?i)<(li|p|tr|td|br|dd|div|h\d)\b[^<>]{0,200}>")
+_LAST_BREAK = re.compile(r"(?i)<br ?/?> ?$")
 _ENDS_ENTRY = re.compile(r"(?:[:：]|(?:https?://|\b10\.\d{4,9}/|ar[Xx]iv:)\S+) ?$")
 _NEW_ENTRY = re.compile(r'["“]|\S+(?:, \S+[.,] | et al)|[^.\d]{3,60}(?:[,.] ["“]|\. \(\d{4})')
+_OPEN_END = re.compile(r"\w{4}[?*]*$")
+_AUTHORS = re.compile(rf"{INITIALLED.pattern}|(?:[A-Z][\w-]+ (?:[A-Z]\. )?[A-Z][\w-]+\*?(?:,? and |, |$)){{2}}")
+_ONLY_NAMES = re.compile(r"(?:(?:[A-Z][\w.'-]{1,20} ){1,2}[A-Z][\w'-]{1,20}(?:,? and |, |$)){2,20}")
 _ENDS_WITH_YEAR = re.compile(rf"\. \({words.YEAR}\w?\)\.$")
 _YEAR = re.compile(words.YEAR)
 
@@ -84,8 +70,10 @@ class Block:
     depth: int = 0
     field: str = ""  # title, authors, year, source or link, if a label or a table's header says so
     key: str = ""  # of a \bibitem
-    topical: bool = False  # a lead-in announces findings, steps or the like
-    listed: bool = False  # a heading or a lead-in announces works
+    subject: str = ""  # what else a lead-in announces: "topics" such as findings or steps, or "media" such as films
+    listed: bool = False  # a heading or a lead-in announces works or web pages
+    announced: bool = False  # it, a label or a table's header announces works alone, so a bare title is one
+    level: int = 0  # of a heading
 
 
 def without_artefacts(text: str) -> str:
@@ -95,17 +83,7 @@ def without_artefacts(text: str) -> str:
 
 
 def read_blocks(text: str) -> list[Block]:
-    blocks = list(_Cutter().cut(text))
-    listed = topical = False
-    for block in blocks:
-        lead_in = block.markup.rstrip("*_ ").endswith((":", "："))
-        short = len(block.markup) < 40 and block.kind == "text" and not block.depth
-        block.listed, block.topical = listed or block.bracketed, topical
-        if not block.field and (block.kind == "heading" or (block.kind == "text" and (lead_in or short))):
-            announces = bool(_LIST_OF_WORKS.search(block.markup[-200:]))
-            listed = announces or (listed and block.kind != "heading" and not lead_in)
-            topical = not listed and bool(_LIST_OF_TOPICS.search(block.markup[-200:]))
-    return blocks
+    return list(_Cutter().cut(text))
 
 
 def _entity_name(marker: re.Match[str]) -> str:
@@ -122,6 +100,7 @@ class _Cutter:
         self.lines: list[str] = []
         self.dated = False  # the open block holds a year
         self.header: list[str] | None = None
+        self.lists_works = False  # a column of the table is headed "Paper" or the like
 
     def cut(self, text: str) -> Iterator[Block]:
         for number, line in enumerate(_prose_lines(text)):
@@ -132,7 +111,7 @@ class _Cutter:
                 yield from self._close()
                 yield from self._row(line, number)
             else:
-                first, *rest = _HTML_BREAK.split(line) if "<" in line else [line]
+                first, *rest = _HTML_BREAK.split(_LAST_BREAK.sub("  ", line)) if "<" in line else [line]
                 yield from self._line(first, number)
                 for tag, part in zip(rest[::2], rest[1::2], strict=True):
                     yield from self._close()
@@ -144,6 +123,10 @@ class _Cutter:
         if not line.strip():
             return
         block = _start_block(line, number)
+        if self.open and not self.dated and _YEAR.fullmatch(block.label) and len(self.open.label) < 4:
+            block = Block(line.strip(), number, depth=block.depth)  # a wrapped year, and no number of an item
+        if block.kind == "text" and not block.field and self._ends_title(block.markup):
+            block.field = "authors"
         if self.open and block.kind == "text" and not block.field and self._wraps(block):
             self.lines.append(block.markup)
             self.dated |= bool(_YEAR.search(block.markup))
@@ -164,7 +147,11 @@ class _Cutter:
             return True
         if above.count('"') % 2 or above.count("“") > above.count("”") or above.count("[") > above.count("]"):
             return True
+        if "".join(self.lines[-4:]).count("`") % 2 and len(self.lines) < 5:
+            return True
         if above.endswith(("  ", "\\", "**")) or line.startswith(("**", "《")):
+            return False
+        if _ONLY_NAMES.fullmatch(above) and words.names_venue(line[:30]):
             return False
         is_long = len(above) >= 45 or words.has_han(above) or bool(_ENDS_WITH_YEAR.search(above))
         if self.open.kind == "item" and block.depth > self.open.depth:
@@ -173,6 +160,13 @@ class _Cutter:
             return False
         ended = self.dated and re.search(r"[.)\d。．] ?$", above[-2:])
         return not (ended and (INITIALLED.match(shape_of(line[:80])) or _NEW_ENTRY.match(line)))
+
+    def _ends_title(self, line: str) -> bool:
+        """Nothing but the line break may part a title from the authors beneath it."""
+        if not self.open or self.open.kind != "item" or len(self.lines) > 2 or not _OPEN_END.search(self.lines[-1]):
+            return False
+        is_plain = not re.search(r"[.,\"“`\[]| (?:van|von|de) ", self.lines[0][:40])
+        return is_plain and bool(_AUTHORS.match(shape_of(line[:80])))
 
     def _close(self) -> Iterator[Block]:
         if self.open:
@@ -185,6 +179,7 @@ class _Cutter:
         cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
         if self.header is None:
             self.header = [(match.lastgroup or "") if (match := _FIELD_HEADER.fullmatch(c)) else "" for c in cells]
+            self.lists_works = any(map(_NAMES_WORK.fullmatch, cells))
             if any(self.header):
                 return
         fields = self.header + [""] * len(cells)
@@ -192,6 +187,7 @@ class _Cutter:
         lead = next((cell for cell in row if cell.field == "title"), None)
         lead = lead or next((cell for cell in row if len(cell.markup) > 8), row[0])
         lead.depth, lead.label = 0, cells[0].strip("[]") if re.fullmatch(r"\[?\d+\]?", cells[0]) else ""
+        lead.announced = self.lists_works and lead.field == "title"
         yield lead
         yield from (cell for cell in row if cell is not lead and cell.markup)
 
@@ -202,11 +198,13 @@ def _start_block(line: str, number: int) -> Block:
     label = marker["label"] or marker["key"] or marker["enclosed"] or marker["raised"] or marker["number"] or ""
     text = ("**" if marker["bold"] and marker["closed"] is None else "") + line[marker.end() :]
     kind = "heading" if marker["heading"] else "item" if label or marker["bullet"] else "text"
-    depth = len(marker["indent"].replace(">", "").expandtabs(4))
+    depth = len(re.sub("> ?", "", marker["indent"]).expandtabs(4))
     block = Block(text, number, kind, label, bool(marker["label"] or marker["key"]), depth)
+    block.level = (marker["heading"] or "").count("#")
     if (field := _FIELD_LABEL.match(text)) and not block.bracketed:
         block.field = field.lastgroup or ""
         name = field[block.field].lower()
+        block.announced = bool(_NAMES_WORK.fullmatch(name))
         prefix = f"{name[:5].strip()}: " if re.fullmatch("arxiv(?: id)?|pmid|isbn", name) else ""
         block.markup = prefix.replace("isbn", "ISBN") + text[field.end() :]
     return block
@@ -218,7 +216,7 @@ def _prose_lines(text: str) -> Iterator[str]:
     for line in text.split("\n"):
         if fence := _FENCE.match(line):
             in_fence = not in_fence
-            in_code, in_docstring = in_fence and fence[1].lower() not in _PROSE_FENCES, False
+            in_code, in_docstring = in_fence and (fence[1].lower() or "text") not in _PROSE_FENCES, False
             yield ""
         elif not in_code:
             yield "" if line.lstrip().startswith(">>> ") else line

@@ -87,6 +87,10 @@ def _follows_sentence(passages: Sequence[Passage], index: int) -> bool:
 def _has_title(passage: Passage) -> bool:
     if passage.block.field == "title" and not only_points(passage.styled.shape):
         return True
+    shape = passage.styled.shape.strip()
+    is_set_off = any(span.end - span.start >= len(shape) for span in passage.styled.spans)
+    if is_set_off and not passage.block.field and ": " in shape and looks_like_title(shape, 5):
+        return True  # as a README's, whose authors follow
     return any(work.cited.title for work in passage.works)
 
 
@@ -103,7 +107,12 @@ def _only_credit(passage: Passage) -> Citation | None:
     if len(shape) > _MAX_LENGTH or not _YEAR.search(shape):
         return None
     end = read_credit(passage.styled, passage.start, cited)
-    return cited if cited.authors and cited.year and not shape[end:].strip(" ).:") else None
+    return cited if cited.authors and cited.year and _adds_nothing(shape[end:]) else None
+
+
+def _adds_nothing(rest: str) -> bool:
+    """After authors or a venue, a capitalised word is a journal's initials or a note such as "Oral"."""
+    return bool(re.fullmatch(r"[ ().,:]*(?:[A-Z]\w+[ ).:]*)?", rest))
 
 
 def _head(lead: Passage) -> Work | None:
@@ -154,7 +163,9 @@ def _fields(passage: Passage) -> Citation | None:
     elif field != "link":
         end = read_credit(styled, passage.start, own, announced=field == "authors")
         says = own.authors or own.venue or own.year or styled.ids
-        if field != "authors" and not (says and only_points(styled.shape[end:])):
+        if field != "authors" and not (
+            says and (only_points(styled.shape[end:]) or (own.year and _adds_nothing(styled.shape[end:])))
+        ):
             return None
     return own
 
@@ -169,12 +180,14 @@ def _is_work(lead: Passage, cited: Citation) -> bool:
         return False
     if cited.authors:
         # A notebook's own heading, author and date cite nothing.
-        in_list = block.listed or block.label or block.kind in ("item", "cell")
+        in_list = block.listed or block.label or block.depth or block.kind in ("item", "cell")
         published = bool(cited.venue or cited.publisher)
         several = cited.et_al or (in_list and len(cited.authors) > 1)
         likely = (several and cited.year) or (lead.scholarly and in_list and (cited.year or named or block.listed))
         return bool(identified or published or likely) and looks_like_title(title, 2 if named or published else 3)
-    if not looks_like_title(title, 3 if named else 4) or not (named or words.is_capitalised(title)):
+    if not looks_like_title(title, 3 if named or (block.listed and cited.venue) else 4) or not (
+        named or words.is_capitalised(title)
+    ):
         return False
     if (block.kind == "heading" and not block.label) or (words.has_han(title) and not named):
         return bool(cited.venue and cited.year)

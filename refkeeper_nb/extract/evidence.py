@@ -66,7 +66,8 @@ def _is_placed(cited: Citation) -> bool:
 
 
 def _has_known_source(cited: Citation) -> bool:
-    return _is_placed(cited) or words.names_venue(cited.venue) or words.names_publisher(cited.publisher)
+    has_imprint = bool(cited.place and cited.publisher and cited.year)
+    return has_imprint or _is_placed(cited) or words.names_venue(cited.venue) or words.names_publisher(cited.publisher)
 
 
 def _has_source(cited: Citation) -> bool:
@@ -86,9 +87,17 @@ def _is_named_title(reading: Reading) -> bool:
 
 def _title_is_sound(reading: Reading) -> bool:
     title, authors = reading.title, reading.authors
-    if authors and authors.is_sure and _is_placed(reading.cited) and reading.joint.strip():
+    if re.fullmatch(r"[A-Z]{1,2}\W*", title):
+        return False  # the initials of a name that was misread
+    if words.length(title) < 3 and words.names_venue(title) and not (_has_source(reading.cited) or reading.marked):
+        return False
+    if authors and authors.is_sure and _is_placed(reading.cited) and (reading.joint.strip() or reading.dated):
         return reading.marked or not words.is_talk(title) or reading.position >= Position.BLOCK
-    if not authors and (title.count(". ") > 1 or words.names_source(title[:20])) and not looks_like_title(title):
+    if (
+        not authors
+        and (reading.marked or re.search(r"\. |, ", title) or words.names_source(title[:20]))
+        and not looks_like_title(title, 1)
+    ):
         return False
     if reading.marked:
         return could_be_title(title) and (reading.typed or not words.is_prose(title) or words.is_capitalised(title))
@@ -99,7 +108,14 @@ def _title_is_sound(reading: Reading) -> bool:
 
 def _suffices_with_initials(reading: Reading) -> bool:
     cited, position = reading.cited, reading.position
-    signs = bool(cited.year) + reading.dated + reading.marked + reading.linked + _has_source(cited)
+    signs = (
+        bool(cited.year)
+        + reading.dated
+        + reading.marked
+        + reading.linked
+        + _has_source(cited)
+        + _has_known_source(cited)
+    )
     if _is_placed(cited):
         return True
     if signs < (0 if position == Position.LIST and len(cited.authors) > 1 else 1 if position >= Position.BLOCK else 2):
@@ -119,6 +135,8 @@ def _suffices_with_names(reading: Reading) -> bool:
         return False
     if _is_placed(cited):
         return True
+    if ":" in reading.joint and not (authors.is_sure or reading.dated or reading.marked or cited.place):
+        return False  # "Switch Transformers: Scaling to ..."
     if not (cited.year or reading.identified):
         set_off = reading.marked or ("." in reading.joint and words.is_capitalised(reading.title))
         return reading.position == Position.LIST and set_off and authors.is_sure
@@ -129,10 +147,16 @@ def _suffices_with_names(reading: Reading) -> bool:
         return _has_known_source(cited) and reading.position == Position.SENTENCE
     stopped = "." in reading.joint
     if sourced or (cited.place and cited.publisher) or cited.type in ("thesis", "report"):
+        if not (authors.is_sure or cited.year) and words.is_claim(reading.title):
+            return False
+        if reading.dated and authors.is_sure and not reading.joint.strip():
+            return looks_like_title(reading.title, 4) or words.is_capitalised(reading.title)
         return stopped or bool(cited.publisher) or words.is_capitalised(reading.title) or "," in reading.joint
     if not stopped:  # "Jane Doe, A Title in Capitals (1989)" needs more of a reason
         announced = reading.dated and reading.scholarly and words.is_capitalised(reading.title)
-        listed = reading.position == Position.LIST and "," in reading.joint
+        listed = reading.position == Position.LIST and (
+            "," in reading.joint or (reading.dated and not reading.joint.strip())
+        )
         return (announced or listed) and looks_like_title(reading.title, 4)
     if authors.form == "family, given" or reading.position == Position.LIST or authors.is_sure:
         return True
@@ -144,10 +168,13 @@ def _suffices_without_names(reading: Reading) -> bool:
     cited = reading.cited
     if reading.position < Position.BLOCK and not reading.marked:
         return False
-    if reading.dated and "." in reading.joint:
+    is_named = reading.dated and reading.authors and reading.authors.form == "family"
+    if is_named and reading.position == Position.LIST and reading.joint.strip() in ("", ".", ","):
+        return looks_like_title(reading.title, 4) or _has_known_source(cited) or reading.identified
+    if reading.dated and "." in reading.joint and reading.authors:
         return _has_known_source(cited) or reading.identified or bool(cited.place and looks_like_title(reading.title))
     if not reading.authors and reading.joint and cited.year:  # a dash stands for the author
-        return _has_source(cited)
+        return _has_source(cited) or "." in reading.joint
     if reading.authors and not (reading.dated or re.search("[.,]|- ", reading.joint)):
         return False
     if not (

@@ -5,15 +5,18 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 
 from refkeeper_nb.extract import words
-from refkeeper_nb.extract.authors import INITIALLED, read_authors
+from refkeeper_nb.extract.authors import INITIALLED, Authors, read_authors
+from refkeeper_nb.extract.credits import copy_authors
 from refkeeper_nb.extract.evidence import Position
 from refkeeper_nb.extract.informal import find_titled
 from refkeeper_nb.extract.listing import read_listing
 from refkeeper_nb.extract.passage import Passage, Work
 from refkeeper_nb.extract.reference import read_reference
 from refkeeper_nb.extract.styled import Styled
+from refkeeper_nb.records import Citation
 
 _OPENS_SENTENCE = re.compile(r"(?:[.:;\])\x00]|\s-) ?[(\[]?$")
+_UNREAD_NAME = re.compile(r"[A-Z][^\d:\"]{1,34}(?:\.[,;]|,? &|, and) ")
 _HAN_ENTRY = re.compile(rf"(?<=\d\]) ?(?=[{words.HAN}]{{2,4}}[,.])")
 _TITLE_NEXT = re.compile(r"\.|.[.,:]|. -")
 _NUMBERS = re.compile(rf"{words.YEAR}|\d[,:)] ?\w?\d+ ?-")
@@ -33,7 +36,7 @@ def find_works(passage: Passage) -> None:
             doubtful.append(work)
         else:
             passage.add(work)
-    if passage.is_one_reference:
+    if passage.is_one_reference or passage.block.field == "authors":
         return
     for work in chain(find_titled(passage), doubtful):
         if passage.is_free(work.start, work.end):
@@ -90,8 +93,15 @@ def _references(passage: Passage, position: Position) -> Iterator[Work]:
         if start >= rest and start > passage.start:
             opens = _OPENS_SENTENCE.search(shape, max(0, start - 4), start) or styled.spans_in(start, start + 1)
             work, rest = _try_reference(passage, start, Position.SENTENCE if opens else Position.IN_SENTENCE)
+            if work and _follows_unread_name(passage, start):
+                copy_authors(work.cited, Citation())  # its first author would be wrong
             if work:
                 yield work
+
+
+def _follows_unread_name(passage: Passage, start: int) -> bool:
+    before = passage.styled.shape[passage.start : min(start, passage.start + 41)]
+    return bool(_UNREAD_NAME.fullmatch(before)) and words.length(before) < 4 and not words.is_prose(before)
 
 
 def _try_reference(passage: Passage, start: int, position: Position) -> tuple[Work | None, int]:
@@ -104,7 +114,18 @@ def _try_reference(passage: Passage, start: int, position: Position) -> tuple[Wo
     if set_off and not authors.is_sure and not _YEAR_OR_QUOTE.match(styled.shape, authors.end):
         return None, start  # capitalised words at the start of a title
     work = read_reference(styled, start, authors, position, passage.scholarly)
+    if position >= Position.BLOCK and not (work or authors.et_al):
+        work = _with_fewer_names(passage, authors, position)
     return work, work.end if work else authors.end if authors.is_sure else start
+
+
+def _with_fewer_names(passage: Passage, authors: Authors, position: Position) -> Work | None:
+    """In "Jane Doe, Urban Myths (London: Verso, 1998)", the title reads as one more name."""
+    if authors.form not in ("given family", "family, given") or len(authors.names) not in (2, 3, 4):
+        return None
+    fewer = read_authors(passage.styled, passage.start, most=len(authors.names) - 1)
+    work = read_reference(passage.styled, passage.start, fewer, position, passage.scholarly)
+    return work if work and work.cited.publisher and work.cited.year else None
 
 
 def _may_head_reference(styled: Styled, end: int) -> bool:

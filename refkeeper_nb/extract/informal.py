@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.authors import INITIALLED, read_authors
-from refkeeper_nb.extract.credits import copy_authors, read_credit
+from refkeeper_nb.extract.credits import AuthorYear, copy_authors, credit, read_credit
 from refkeeper_nb.extract.joining import only_points
 from refkeeper_nb.extract.passage import Passage, Work
 from refkeeper_nb.extract.signs import KINDS, is_cited
 from refkeeper_nb.extract.styled import Span
 from refkeeper_nb.extract.titles import clean_title, could_be_title, marked_title, without_site
+from refkeeper_nb.extract.unmarked import capitalised_runs
 from refkeeper_nb.extract.words import YEAR, long_pattern
 from refkeeper_nb.records import Citation
 
@@ -26,11 +27,12 @@ _YEAR_BEFORE = re.compile(rf"({YEAR})(?: (?:\w+ )?(?:{KINDS})[ ,:]*| ?年[^.,]{{
 _CREDIT_MARK = long_pattern(
     rf""" ?\((?=[^()]{{0,80}}{YEAR}|[^()]{{1,40}}et al|\x00)|,? (?<!ed )by (?=[A-Z])| -+ | \|[ ]
     |[,.] (?=(?:[A-Z]\w+ )?{YEAR}\b)
-    |[,.] (?=[A-Z][\w-]+(?: [A-Z][\w-]+)? et al|[A-Z]\.[ ]
-        |[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z]\w+(?:,| and| &).{{0,200}}{YEAR})"""
+    |[,.] (?=[A-Z][\w-]+(?: [A-Z][\w-]+)? et al|[A-Z]\.[ ]|{INITIALLED.pattern}
+        |[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z]\w+(?:,| and| &).{{0,200}}{YEAR}|(?:[A-Z]\w+, ){{0,4}}[A-Z]\w+ & [A-Z])"""
 )
+_PAPER_LABEL = re.compile(r"\b(?:paper|article|book): (?=[A-Z])")
+_EARLIER_NAMES = re.compile(r"\b(?:[A-Z][\w-]+ (?:[A-Z]\. )*[A-Z][\w-]+, )+[A-Z][\w-]+ (?:[A-Z]\. )*$")
 _LEADING_ID = re.compile(r"\x00+[ :-]{1,4}")
-_ANNOUNCED = re.compile(r"(?:[Pp]aper|[Rr]eference|论文|文献): ?(?P<title>[A-Z][ -~]{10,200}?)[ ,.(]{1,3}\x00")
 
 
 def find_titled(passage: Passage) -> Iterator[Work]:
@@ -55,17 +57,23 @@ def _candidates(passage: Passage) -> Iterator[Span]:
     if passage.is_entry:
         leading_id = _LEADING_ID.match(styled.shape, passage.start)
         yield Span(leading_id.end() if leading_id else passage.start, len(styled.text), "plain")
-    if styled.ids:
-        yield from (Span(*match.span("title"), "announced") for match in _ANNOUNCED.finditer(styled.shape))
+    yield from capitalised_runs(passage)
+    yield from (Span(label.end(), len(styled.text), "plain") for label in _PAPER_LABEL.finditer(styled.shape))
 
 
 def _with_credit_inside(passage: Passage, span: Span) -> Work | None:
     """For "Title (Daly et al., 2008)" where no mark ends with the title."""
-    if span.kind == "quote":
+    if span.kind in ("quote", "run"):
         return None
     for mark in _CREDIT_MARK.finditer(passage.styled.shape, span.start + 8, min(span.end, span.start + 300)):
         work = _read(passage, span._replace(end=mark.start()))
-        if work and (work.cited.authors or work.cited.year) and (span.kind == "plain" or work.end >= span.end - 3):
+        if not work and mark[0] == ", " and read_credit(passage.styled, mark.start(), Citation()) > mark.end():
+            break  # a longer title would hold the authors
+        if not work or not (work.cited.authors or work.cited.year):
+            continue
+        # "... by Reducing Internal Covariate Shift" reads as a name, too.
+        is_sure = "by" not in mark[0] or re.search(r"[\d,.&]| and | et al", passage.styled.shape[mark.end() : work.end])
+        if span.kind == "plain" or (is_sure and work.end >= span.end - 3):
             return work
     links = (link for link in passage.styled.ids_in(span.start + 8, span.start + 300) if link.is_scholarly)
     link = next(links, None) if span.kind == "plain" else None
@@ -88,7 +96,11 @@ def _read(passage: Passage, span: Span) -> Work | None:
         return None  # a label
     cited.title, cited.edition = clean_title(styled, start, end)
     before = styled.shape[max(0, span.start - 80) : span.start].rstrip('"')
-    last = read_credit(styled, span.end, cited, announced=bool(_THEIR_PAPER.search(before)))
+    subject = (
+        passage.author_year_before(span.end + 3) if before.endswith("In ") else None
+    )  # In "Title", Daly (2008) ...
+    announced = bool(_THEIR_PAPER.search(before) or (subject and subject.sure and subject.start > span.end))
+    last = read_credit(styled, span.end, cited, announced=announced)
     work = Work(cited, span.start, max(last, span.end))
     credited = bool(cited.authors)
     if not credited:
@@ -97,7 +109,9 @@ def _read(passage: Passage, span: Span) -> Work | None:
         cited.year = cited.year or int(year[1])
     if words.has_han(cited.first_author) and not words.has_han(title):
         copy_authors(cited, Citation())  # a name in translation, which no registry has
-    if not is_cited(passage, span, work, title, before) or (span.kind != "quote" and _is_authors(passage, start)):
+    if not is_cited(passage, span, work, title, before, follows_authors=bool(cited.authors) and not credited) or (
+        span.kind != "quote" and _is_authors(passage, start)
+    ):
         return None
     cited.text = styled.cut(span.start, work.end, strip=" ,;:")
     cited.text += ")" * (cited.text.count("(") > cited.text.count(")"))
@@ -111,21 +125,43 @@ def _credit_from_before(passage: Passage, work: Work, before: str) -> None:
     styled, cited = passage.styled, work.cited
     named = passage.author_year_before(work.start)
     if named and 0 <= work.start - named.end < 60 and passage.is_free(named.start, named.end):
-        bridge = styled.shape[named.end : work.start].rstrip('"')
-        owns = named.possessive and (named.several or bridge.strip())
-        after_by = named.several and styled.peek(named.start - 3, 3) == "by "
-        same_sentence = "." not in bridge or named.start <= passage.start
-        if (named.sure or owns or after_by) and same_sentence and _BRIDGE.fullmatch(bridge):
-            copy_authors(cited, named.as_citation())
+        if _leads_to_title(passage, named, work):
+            copy_authors(cited, _all_authors(passage, named))
             cited.year = cited.year or named.year
     elif name := _NAMED_BEFORE.search(before):
         people = Citation()
         read_credit(styled, work.start - len(before) + name.start("name"), people, announced=True)
         copy_authors(cited, people)
+    elif passage.block.listed and work.start - passage.start < 40:
+        first = read_authors(styled, passage.start, most=1)
+        if first and first.form == "given family" and styled.shape[first.end : work.start] == ", ":
+            credit(cited, first)
+
+
+def _all_authors(passage: Passage, named: AuthorYear) -> Citation:
+    """In "Ann Kim, Bo Wu and Cy Lee", the mention that was found is "Wu and Cy Lee"."""
+    earlier = _EARLIER_NAMES.search(passage.styled.shape, max(0, named.start - 200), named.start)
+    cited = Citation()
+    if earlier:
+        read_credit(passage.styled, earlier.start(), cited, announced=True)
+    return cited if earlier else named.as_citation()
+
+
+def _leads_to_title(passage: Passage, named: AuthorYear, work: Work) -> bool:
+    """Whether capitalised words before a title are its authors."""
+    styled = passage.styled
+    bridge = styled.shape[named.end : work.start].rstrip('"')
+    opens = named.start <= passage.start or styled.peek(named.start - 2, 2) in (". ", ": ")
+    if not _BRIDGE.fullmatch(bridge) or ("." in bridge and not opens):
+        return False
+    if named.possessive:
+        return bool(named.sure or named.several or bridge.strip() or words.is_academic(work.cited.title))
+    heads = bool(named.several or named.year) and bridge in (", ", ": ", " - ", " published ", " wrote ")
+    return named.sure or heads or (named.several and styled.peek(named.start - 3, 3) == "by ")
 
 
 def _is_authors(passage: Passage, start: int) -> bool:
     authors = read_authors(passage.styled, start)
-    if not authors:
+    if not authors or authors.form == "group":
         return False
     return authors.et_al or (authors.has_initials and "," in passage.styled.shape[start : authors.end])

@@ -18,7 +18,7 @@ _POINTER = long_pattern(
     |\[code\]|论文|链接|地址|原文|见){0,60}+"""
 )
 _STANDS_ALONE = re.compile(r"(?:[.!?] ?[(\[]?|[.!?] (?:[Pp]aper|[Ll]ink|URL|Available at): ?|\[)$")
-_OTHER_WORK = re.compile(r"(?i)\b(?:see|cf|code|data(?:set)?|errat\w+|correction|et al)\b|\b[A-Z]\.|\(\d{4}")
+_OTHER_WORK = re.compile(r"(?i)\b(?:see|cf|code|data(?:set)?|errat\w+|correction|et al)\b|\b[A-Z]\.|\(\d{4}|;")
 _PREFIXES = {"doi": "doi:", "arxiv": "arXiv:", "isbn": "ISBN ", "pmid": "PMID "}
 _REACH = 2500  # characters between a work and its identifier, which may be mostly other addresses
 
@@ -53,6 +53,8 @@ def is_web_page(cited: Citation) -> bool:
         return cited.type == "webpage" and not cited.url
     if leads_to_web_page(cited.url):
         return not (cited.type in ("paper-conference", "book", "thesis") or (cited.et_al and not cited.formal))
+    if cited.venue and words.names_venue(cited.venue):
+        return False
     by_people = bool(cited.authors and cited.authors[0].family and (cited.year or cited.et_al or cited.authors[1:]))
     return cited.type == "webpage" or not (by_people or cited.type or cited.url.lower().endswith(".pdf"))
 
@@ -63,15 +65,26 @@ def _owner(passage: Passage, found: Found, described: list[Work]) -> Work | None
     if around and around.end > found.start:
         return around
     index = bisect_left(described, found.start, key=lambda other: other.start)
-    if not index:  # a link may serve as the label of the entry that follows it
-        is_label = described and found.start <= passage.start and described[0].start - found.end < 5
-        return described[0] if is_label else None
+    if (after := described[index : index + 1]) and after[0].start - found.end < 5:
+        # A link may serve as the label of the entry that follows it, or have its title in brackets.
+        is_label = found.start <= passage.start or (
+            not index
+            and found.is_scholarly
+            and not after[0].cited.formal
+            and "." not in shape[found.end : after[0].start]
+        )
+        if is_label or shape[found.end : after[0].start].rstrip('"') == " (":
+            return after[0]
+    if not index:
+        return None
     work, text = described[index - 1], shape[found.start : found.end]
     if not (found.is_scholarly or only_points(text)):
         return None
     if found.start - work.end < _REACH and _POINTER.fullmatch(shape, work.end, found.start):
         return work if only_points(text) or (len(text.split()) < 4 and "et al" not in text) else None
-    if work.cited.formal and (passage.block.key or _is_rest_of_reference(shape, work.end, found.start)):
+    if (work.cited.formal or work.cited.authors) and (
+        passage.block.key or _is_rest_of_reference(shape, work.end, found.start)
+    ):
         return work if only_points(text) else None
     is_only_work = len(described) == 1 and work.start <= passage.start + 1
     return work if is_only_work and found.is_scholarly and ends_entry(passage, found) else None

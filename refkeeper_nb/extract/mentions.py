@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from refkeeper_nb.extract import words
 from refkeeper_nb.extract.linking import Handle
 from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.words import long_pattern
@@ -78,9 +79,10 @@ def _by_key(passage: Passage) -> Iterator[Pointer]:
 def _by_title(passage: Passage) -> Iterator[Pointer]:
     for span in passage.styled.spans:
         if span.kind in ("quote", "italic", "bold") and span.end - span.start < 300:
-            yield Pointer(
-                span.start, span.end, Handle("title", fold(passage.styled.text[span.start : span.end])), False
-            )
+            text = passage.styled.text[span.start : span.end]
+            is_long = span.kind != "bold" and words.length(text) > 4 and not words.has_han(text)
+            sure = passage.scholarly and is_long and words.is_capitalised(text) and not words.names_venue(text)
+            yield Pointer(span.start, span.end, Handle("title", fold(text)), sure)
 
 
 def _expand(numbers: str) -> list[str]:

@@ -10,7 +10,7 @@ _PAGE = r"[A-Za-z]{0,4}\d{1,16}(?:[A-Za-z]\d{0,5}|\.e\d+)?"
 _RANGE = rf"{_PAGE}(?: ?-{{1,3}} ?{_PAGE})?"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?(?:-[0-3]?\d)?(?![\d:(])"
 _DATE = rf"(?:{_DAY} )?{MONTH}(?:[-/][A-Z][a-z]{{2,8}}\.?)?(?: {_DAY})?"
-_ISSUE = r"\.\d{1,4}[A-Z]?(?:[-/]\d+)?"  # as MLA joins it to the volume
+_ISSUE = r" ?\.[A-Za-z]{0,3}\d{1,4}[A-Z]?(?:[-/ ]\d+)?"  # as MLA joins it to the volume
 EDITION = (
     r"(?P<edition>\d{1,2}(?=\S{0,2} ?(?i:ed(?:ition|n)?\b|Aufl|版))"
     r"|(?i:second|third|fourth|fifth|revised|rev\.)(?= (?i:ed(?:ition|n)?)\b))\S{0,2} ?(?i:ed(?:ition|n)?|Aufl|版)"
@@ -21,7 +21,8 @@ PART = long_pattern(
             (?:[\w ,.]{{0,14}}{YEAR}(?: {_DATE})?(?![\d/-])|[\d./-]{{4,10}})(?:,? from)?
         |(?<=\[){YEAR}-\d\d-\d\d|(?<=\(){YEAR}-{YEAR}(?=\))
         |(?i:retrieved from|available(?: online)?(?: at| from)?|url|online|doi|link|pdf)(?= ?[:\x00\].])
-        |n\. ?pag|no-no|n/a-n/a|(?:Print|Web)(?=\.)|PMC(?:ID:? PMC)?\d+|ISSN:? [\dX-]{{9}}|\d{{1,4}} ?pp?\b(?!\.? ?\d)
+        |n\. ?pag|no-no|n/a-n/a|(?:Print|Web)(?=\.)|PMC(?:ID:? PMC)?\d+|ISSN:? [\dX-]{{9}}
+        |\d{{1,4}} ?pp?\b(?!\.? ?(?!{YEAR}\.?$)\d)
         |(?i:in press|to appear|forthcoming|n\.d|preprint(?= ?[,.)\x00])|arxiv(?: preprint| e-prints)?(?= \x00)))
     |(?:(?i:vol(?:ume)?s?|bd|tome)[.:]? ?|[vt]\. ?|第(?=\d+卷))(?P<volume>\d[\w-]{{0,8}}|[IVXLC]{{1,7}}\b)
     |(?:(?i:nos?|nr|num|number|issue|iss)[.:]? ?|n\. ?|[nN]° ?)(?P<issue>(?:Suppl\w*\.? ?)?\d[\w/-]{{0,8}}|Suppl\w*)
@@ -31,19 +32,19 @@ PART = long_pattern(
         (?:thesis|diss(?:ertation|\.))|thesis\b|these de (?:doctorat|\w+e)\b|diss\.))
     |(?:(?i:(?:tech(?:nical|\.)?|research) ?rep(?:ort|\.)|working paper|report(?= no))|TR(?=[ -]\d))
         (?P<report>(?:,? (?:No\. ?|#)?[A-Z/ -]{{0,16}}(?!{YEAR}\b(?!-))(?<!\d)\d[\w/.-]{{0,20}}(?<!\.))?)
-    |(?P<editors>(?i:edited by|ed\. by|eds?\.|translated by|trans\.) (?=[A-Z]))
-    |(?:(?:published )?in |发?表?[于在] ?)?(?:{_DATE},? )?(?P<year>{YEAR})
-        (?: ?年|(?:[a-z]\b|-\d\d-\d\d| {_DATE})?(?!\w| ?- ?\d))
+    |(?P<editors>(?i:edited by|ed\. by|eds?\.|translated by|tr(?:ans)?\.) (?=[A-Z]))
+    |(?:(?:published )?in |发?表?[于在] ?)?(?:{_DATE},? |\d\d?/\d\d?/)?(?P<year>{YEAR})
+        (?: ?年|(?:[a-z]\b|-\d\d-\d\d| {_DATE})?(?!\w| ?- ?\d|\.\d+ \())
     |(?P<month>{_DATE})(?= ?[),.;:])
-    |(?P<number>(?<=\()(?:\d+,? [^()]{{1,12}}|(?:Pt|[Ss]uppl|Part)[^()]{{0,12}})(?=\))
+    |(?P<number>(?<=\()(?:\d+(?:,? |/)[^()]{{1,12}}|(?:Pt|[Ss]uppl|Part)[^()]{{0,12}})(?=\))
         |{_RANGE}(?:{_ISSUE}(?= \())?|[ivxl]{{2,6}}(?:-[ivxl]+)?(?=\.))(?![A-Za-z\d{HAN}%]|\.\d| [a-z]{{3}})"""
 )
 # Where the numbers start that place an article in its journal.
 LOCATOR = long_pattern(
     rf"""(?<=[ ,.;:(])(?=[\dvpnA-Z])(?:(?:[Vv]ol(?:ume)?|VOL)[.:]? ?[\dIVXL]|(?:pp?|[Nn]o|v)\. ?[A-Za-z]?\d|pages \d|n°
     |[A-Z]?\d{{1,4}}[A-Z]?(?:[-/]\d{{1,4}})?(?:{_ISSUE})?
-        (?: ?\( ?(?:[A-Z]?\d|Pt|[Ss]uppl|{MONTH})|\)? ?[:;,] ?(?:pp?\. ?|pages |no\. ?|\()?[A-Za-z]{{0,4}}\d
-        | \d{{1,5}}(?:-\d| ?\(| \d))
+        (?: ?\( ?(?:[A-Z]?\d|Pt|[Ss]uppl|{MONTH})|\)? ?[:;,] ?(?:pp?\.? ?|pages |[Nn]o\. ?|Issue |\()?[A-Za-z]{{0,4}}\d
+        | \d{{1,5}}(?: ?- ?\d| ?\(| \d|, {YEAR}))
     |{YEAR} {MONTH})"""
 )
 MEETING = re.compile(r"\b(?:Proc|Proceedings|Conf|Conference|Symp|Symposium|Workshop|Congress|Meeting)\b|会议")

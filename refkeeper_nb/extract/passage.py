@@ -8,10 +8,15 @@ from functools import cached_property
 from refkeeper_nb.extract.blocks import Block
 from refkeeper_nb.extract.credits import AuthorYear, find_author_years
 from refkeeper_nb.extract.styled import read_styled
+from refkeeper_nb.extract.words import long_pattern
 from refkeeper_nb.records import Citation
 
 _ORNAMENT = re.compile(r"[^\w\"'(\[\x00$_-]*")
-_DATE_TAG = re.compile(r"[(\[](?:[A-Za-z]+[ ']?)?(?:19|20)\d\d[)\]] +(?=[A-Z\"])")  # "[CVPR 2023] Title"
+_TAG = long_pattern(  # "[CVPR 2023] Title", "Optional: Title"
+    r"""(?:[(\[](?:[A-Za-z]+[ ']?)?(?:19|20)\d\d[)\]]|20\d\d[-./]\d\d?(?:[-./]\d\d?)? ?[|:-]
+    |(?:Required|Optional|Recommended|Reading|Textbook|Ref(?:erence)?s?|(?:Paper|Study|Article) \d+):
+    |See also:?|Cf\.) *(?=[A-Z"])"""
+)
 _LINKED_LABEL = re.compile(r"\[[^\s\]]{1,40}\]:? +(?=\S)")
 
 
@@ -35,8 +40,10 @@ class Passage:
         self.start = ornament.end() if ornament else 0
         if (label := _LINKED_LABEL.match(self.styled.shape, self.start)) and self.styled.spans_in(0, self.start + 2):
             self.start = label.end()
-        elif tag := _DATE_TAG.match(self.styled.shape, self.start):
+        elif tag := _TAG.match(self.styled.shape, self.start):
             self.start = tag.end()
+        elif (spans := self.styled.spans_in(0, 1)) and spans[0].kind == "code" and spans[0].end < 20:
+            self.start = spans[0].end + (self.styled.peek(spans[0].end, 1) == " ")
 
     @property
     def is_entry(self) -> bool:

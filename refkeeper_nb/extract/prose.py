@@ -10,14 +10,19 @@ from refkeeper_nb.extract.collecting import Collector
 from refkeeper_nb.extract.embedded import split_embedded
 from refkeeper_nb.extract.finding import find_in_lists, find_works
 from refkeeper_nb.extract.joining import is_web_page, join_ids
+from refkeeper_nb.extract.lead_ins import read_lead_ins
 from refkeeper_nb.extract.mentions import find_mentions, sentence_around
 from refkeeper_nb.extract.passage import Passage, Work
+from refkeeper_nb.extract.targets import with_inline_links
 from refkeeper_nb.extract.tex import split_tex
+from refkeeper_nb.extract.titles import looks_like_title, without_acronym
+from refkeeper_nb.extract.unmarked import may_be_bare_title, read_bare_title
 from refkeeper_nb.records import Mention
 
 _SCHOLARLY = words.long_pattern(
     r"""(?i)\b(?:papers?|articles?|(?:text)?books?|stud(?:y|ies)|research|references?|readings?|literature|monograph
-    |publications?|journal|citations?|cite|bibliography|et al|arxiv|doi|survey|thesis)\b|论文|文献|研究|教材"""
+    |publications?|published|journal|citations?|cited?
+    |bibliography|et al|arxiv|doi|survey|thesis)\b|论文|文献|研究|教材"""
 )
 _INLINE_LABEL = re.compile(r"\[(\d{1,4})\] ?$")
 _VERB_NEXT = re.compile(r"[ ,]*(?:\(\d{4}\w?\))?,? [a-z]")
@@ -29,7 +34,8 @@ def read_prose(collector: Collector, question: str) -> None:
     for bibliography in bibliographies:
         collector.add_bibliography(bibliography)
     text, items = split_tex(text, is_tex=collector.turn.format == "tex")
-    blocks = read_blocks(text)
+    blocks = read_blocks(with_inline_links(text))
+    read_lead_ins(blocks, question)
     blocks += [Block(item.markup, item.line, "item", bracketed=True, listed=True, key=item.key) for item in items]
     scholarly = bool(_SCHOLARLY.search(text) or _SCHOLARLY.search(question[-2000:]))
     passages = [Passage(block, scholarly) for block in blocks]
@@ -39,11 +45,13 @@ def read_prose(collector: Collector, question: str) -> None:
     for index, passage in enumerate(passages):
         if not passage.absorbed:
             read_card(passages, index)
+            if not passage.works and read_bare_title(passages, index):
+                read_card(passages, index)
             join_ids(passage)
-            _collect(collector, passage)
+            _collect(collector, passage, may_be_bare_title(passages, index))
 
 
-def _collect(collector: Collector, passage: Passage) -> None:
+def _collect(collector: Collector, passage: Passage, announced: bool) -> None:
     block, styled = passage.block, passage.styled
     works = [work for work in passage.works if not is_web_page(work.cited)]
     for work in works:
@@ -56,9 +64,13 @@ def _collect(collector: Collector, passage: Passage) -> None:
         if not found.value:
             written = styled.cut(found.start, found.end)
             collector.add_unread(written, passage.line_at(found.start), "the check digit of this ISBN is wrong")
-    if not passage.works and _looks_like_reference(passage):
+    if not passage.works and (_looks_like_reference(passage) or (announced and words.length(styled.shape) > 2)):
         collector.add_unread(styled.cut(0, 500), block.line, "no title, journal or identifier could be made out")
         return
+    if title := _untaken_title(passage):
+        collector.add_unread(
+            title, block.line, "this may be the title of the identifier beside it, but was not compared"
+        )
     for start, end, name, sure in find_mentions(passage):
         collector.add_mention(_mention(collector, passage, start, end), passage.line_at(start), name, sure)
 
@@ -66,6 +78,7 @@ def _collect(collector: Collector, passage: Passage) -> None:
 def _collect_work(collector: Collector, passage: Passage, work: Work) -> None:
     cited, line = work.cited, passage.line_at(work.start)
     cited.key = passage.block.key
+    cited.title = cited.title if cited.formal else without_acronym(cited.title)
     if cited.arxiv and not (cited.venue or cited.type):
         cited.type = "article"
     if label := _INLINE_LABEL.search(passage.styled.shape, max(0, work.start - 7), work.start):
@@ -80,6 +93,18 @@ def _collect_work(collector: Collector, passage: Passage, work: Work) -> None:
 def _mention(collector: Collector, passage: Passage, start: int, end: int) -> Mention:
     sentence = sentence_around(passage.styled.text, start, end)
     return collector.mention(passage.styled.cut(start, end, strip=" "), sentence, passage.line_at(start))
+
+
+def _untaken_title(passage: Passage) -> str:
+    """An invented title would pass on the strength of a real identifier, so the user must hear of the doubt."""
+    styled = passage.styled
+    if len(passage.works) != 1 or passage.works[0].cited.title or passage.works[0].cited.formal:
+        return ""
+    heads = styled.spans_in(passage.start, passage.start + 1) if passage.block.kind != "text" else []
+    for span in heads:
+        if passage.is_free(span.start, span.end) and looks_like_title(styled.shape[span.start : span.end]):
+            return styled.cut(span.start, span.end)
+    return ""
 
 
 def _looks_like_reference(passage: Passage) -> bool:

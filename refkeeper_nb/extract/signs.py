@@ -12,21 +12,21 @@ from refkeeper_nb.extract.joining import ends_entry, only_points
 from refkeeper_nb.extract.passage import Passage, Work
 from refkeeper_nb.extract.styled import Span
 from refkeeper_nb.extract.titles import looks_like_title
-from refkeeper_nb.extract.words import YEAR, long_pattern
+from refkeeper_nb.extract.words import YEAR
 from refkeeper_nb.records import Citation
 
 KINDS = r"paper|article|book|textbook|monograph|study|preprint|survey|review|thesis|publication|work"
 
-_CUE = long_pattern(
-    rf"""(?:\b(?:{KINDS})s?(?: \(?{YEAR}\)?)?(?: is| was| called| named)?|\b(?:en)?titled
-    |(?:论文|文章|专著|著作|教材|综述|题为)是?)[ ,:]{{0,3}}$"""
+CUE = (
+    rf"(?:\b(?:{KINDS}|(?:Paper|[Rr]eference)(?=:))s?(?: \(?{YEAR}\)?)?(?: is| was| called| named)?|\b(?:en)?titled"
+    r"|(?:论文|文献|文章|专著|著作|教材|综述|题为)是?)"
 )
+_CUE = re.compile(rf"{CUE}[ ,:]{{0,3}}$")
 _CUE_AFTER = re.compile(r"一[文书]|(?:这篇)?论文")
-_OTHER_THING = long_pattern(
-    r"""(?i)\b(?:songs?|albums?|films?|movies?|novels?|poems?|paintings?|episodes?|podcasts?|playlist|composers?|blog
-    |video|course|talk|click|select|press|choose|button|menu|page|section|slide|email)\b|电影|歌曲|小说"""
+_EFFECT = re.compile(
+    r"(?:Reduc|Improv|Increas|Decreas|Enhanc|Impair|Lower|Boost)(?:ed|e?s)? |(?:Bett|High|Great|Fast|Few|Strong)er "
 )
-_CLAIM = re.compile(r"\b(?:is|are|was|were|has|have|can|may|will|should|must|does|do)\b")
+_SUBTITLE = re.compile(r"(?:\S+ ){2}\S+: [Aa]n? \w+")  # "...: a randomized trial"
 _METHOD = re.compile(
     r"\([A-Z][\w-]*[A-Z]s?\)|[A-Z]\w+ (?:algorithm|method|model|attack|architecture|optimizer|dataset)$"
 )
@@ -39,11 +39,16 @@ class _Signs:
     kinds: set[str]  # how it is set off
     leads: bool  # an entry of a list
     listed: bool
+    in_list: bool  # it is the first thing set off in an item of a list of works
     linked: bool  # to a paper
     by: bool  # "by" comes before the authors
     cued: bool  # "the paper" or the like comes before the title
     dated: bool  # the year alone comes after it
+    bracketed: bool  # its credit is
     follows_in: bool
+    follows_authors: bool
+    announced: bool  # by a lead-in or a label, the entry is a work
+    in_title_marks: bool  # 《》, which Chinese keeps for titles
 
     @property
     def quoted(self) -> bool:
@@ -62,11 +67,17 @@ class _Signs:
         return words.length(self.title)
 
     @property
+    def shortest(self) -> int:
+        """Two unmarked words are a topic or a method, unless they stand with their authors among works."""
+        credited = self.cited.authors and (self.by or self.sourced or self.follows_authors or self.announced)
+        return 2 if credited and (self.listed or self.announced) and (self.in_list or self.leads) else 3
+
+    @property
     def capitalised(self) -> bool:
         return words.is_capitalised(self.title) and not words.has_han(self.title)
 
 
-def is_cited(passage: Passage, span: Span, work: Work, title: str, before: str) -> bool:
+def is_cited(passage: Passage, span: Span, work: Work, title: str, before: str, *, follows_authors: bool) -> bool:
     styled, cited = passage.styled, work.cited
     signs = _Signs(
         cited,
@@ -74,23 +85,31 @@ def is_cited(passage: Passage, span: Span, work: Work, title: str, before: str) 
         kinds={other.kind for other in styled.spans_in(span.start - 1, span.start + 2)} | {span.kind},
         leads=span.start <= passage.start + 1 and passage.is_entry,
         listed=passage.block.listed,
-        linked=_is_linked(passage, work, title),
+        in_list=passage.block.listed and passage.block.kind == "item" and not passage.works and span.start < 40,
+        linked=_is_linked(passage, work, title) or (span.kind == "run" and "\x00" in before[-4:]),
         by=bool(cited.authors and re.search(r"\bby\b|作者", styled.shape[span.end : work.end])),
         cued=bool(_CUE.search(before) or _CUE_AFTER.match(styled.shape, span.end)),
         dated=bool(re.fullmatch(rf"\W*{YEAR}\W*", styled.shape[span.end : work.end])),
+        bracketed=styled.peek(span.end, 2) == " (",
         follows_in=before.endswith((" in ", "In ", " see ", "See ")),
+        follows_authors=follows_authors,
+        announced=passage.block.announced and not passage.works,
+        in_title_marks=styled.text[span.start] == "《",
     )
     if not (signs.linked or signs.sourced or cited.et_al):
-        is_other = _OTHER_THING.search(before[-30:] + styled.peek(work.end, 12))
+        is_other = passage.block.subject == "media" or words.names_medium(before[-30:] + styled.peek(work.end, 12))
         by_several = sum(bool(name.given) for name in cited.authors) > 1
         if is_other or not (
             passage.scholarly or signs.cued or by_several or (cited.authors and words.is_academic(title))
         ):
             return False
     is_bare = not (signs.quoted or signs.by or signs.sourced or signs.cued or "link" in signs.kinds or ": " in title)
-    if passage.block.topical and is_bare:
+    is_effect = _EFFECT.match(title) and not (signs.listed or signs.linked or "italic" in signs.kinds)
+    if is_bare and (passage.block.subject == "topics" or is_effect):
         return False  # "Better Sleep Quality (Kredlow et al., 2015)"
-    return _is_unmarked_title(signs) if span.kind in ("plain", "announced") else _is_marked_title(signs)
+    if span.kind == "run":
+        return _is_title_in_capitals(signs, before)
+    return _is_unmarked_title(signs) if span.kind == "plain" else _is_marked_title(signs)
 
 
 def _is_linked(passage: Passage, work: Work, title: str) -> bool:
@@ -105,24 +124,48 @@ def _is_linked(passage: Passage, work: Work, title: str) -> bool:
     return bool(link and is_plain and work.start <= passage.start + 1 and ends_entry(passage, link))
 
 
+def _is_title_in_capitals(signs: _Signs, before: str) -> bool:
+    """Methods, data sets and places have capitals as well, but shorter names."""
+    title = signs.title
+    if not looks_like_title(title, signs.shortest) or _METHOD.search(title):
+        return False
+    if signs.cued:
+        return signs.supported or signs.size > 3
+    if not signs.supported:
+        return False
+    if signs.follows_authors:
+        return signs.listed or signs.linked or signs.sourced or (signs.size > 3 and words.is_academic(title))
+    pointed_at = before.lower().endswith(("see ", "see: ", "read ", "见", "见 ")) or "\x00" in before[-4:]
+    return (
+        (":" in title and signs.size > 3)
+        or signs.size > (3 if signs.by else 5)
+        or (pointed_at and signs.size > 3 - signs.linked)
+    )
+
+
 def _is_unmarked_title(signs: _Signs) -> bool:
     cited = signs.cited
-    if not (signs.supported and looks_like_title(signs.title)) or re.search(r"[a-z]{3}\. ", signs.title):
+    if not (signs.supported and looks_like_title(signs.title, signs.shortest)) or re.search(
+        r"[a-z]{3}\. ", signs.title
+    ):
         return False
-    if signs.capitalised:
-        dated = bool(cited.year) and (signs.by or signs.size > 3)
-        if signs.size < 4 and not (cited.authors or cited.year or signs.listed or "announced" in signs.kinds):
+    if signs.capitalised and words.lower_words(" ".join(signs.title.split()[:4])) < 2:
+        dated = (cited.year and (signs.by or signs.size > 3)) or (cited.et_al and (signs.by or signs.size > 5))
+        if signs.size < 4 and not (cited.authors or cited.year or signs.listed):
             return False
-        return signs.linked or signs.sourced or signs.listed or dated or (signs.by and cited.et_al)
+        return signs.linked or signs.sourced or signs.listed or signs.announced or bool(dated)
     named = signs.by or (len(cited.authors) > 1 and bool(cited.authors[0].given))
-    if signs.size <= 3 or not signs.leads:
+    if signs.size <= 3 or not (signs.leads or signs.cued):
         return False
-    return (
-        (signs.linked or signs.sourced or named)
-        if signs.listed
-        else (signs.sourced and signs.linked)
-        or (signs.by and bool(cited.year) and (cited.et_al or bool(cited.authors[1:])))
-    )
+    if (signs.listed or signs.cued) and (signs.linked or signs.sourced or named):
+        return True
+    if signs.by and cited.year and (cited.et_al or cited.authors[1:]):
+        return True
+    if words.is_claim(signs.title):
+        return False
+    # A writer's sentence has its source in brackets, and a title has it after a full stop or a comma.
+    is_worded_so = (signs.sourced and not signs.bracketed) or _SUBTITLE.search(signs.title)
+    return (signs.announced and words.is_academic(signs.title)) or bool(signs.linked and is_worded_so)
 
 
 def _is_marked_title(signs: _Signs) -> bool:
@@ -141,9 +184,10 @@ def _is_marked_title(signs: _Signs) -> bool:
 def _leads_entry(signs: _Signs) -> bool:
     if words.has_han(signs.title) and not signs.quoted:
         return signs.supported and (signs.sourced or ("link" in signs.kinds and signs.listed))
-    is_claim = not (signs.capitalised or signs.quoted) and (signs.size < 4 or _CLAIM.search(signs.title))
     cited = signs.cited
-    if signs.kinds == {"bold"} and signs.size < 4 and not (cited.authors or cited.year):
+    is_claim = not signs.capitalised and (words.is_claim(signs.title) or (signs.size < 4 and not signs.quoted))
+    is_claim &= not (signs.quoted and (signs.linked or signs.sourced or cited.et_al))
+    if signs.kinds == {"bold"} and signs.size < 4 and not (cited.authors or cited.year or signs.announced):
         return False  # a topic, with a source after it
     if signs.supported:
         return not is_claim or signs.listed or "link" in signs.kinds
@@ -154,13 +198,17 @@ def _leads_entry(signs: _Signs) -> bool:
 
 def _stands_in_prose(signs: _Signs) -> bool:
     if not signs.supported:
-        return signs.dated and signs.size > 3 and (signs.quoted or ("italic" in signs.kinds and signs.capitalised))
+        if signs.in_title_marks and signs.size > 4 and words.is_academic(signs.title):
+            return True
+        is_set_off = (signs.quoted and signs.dated) or (signs.capitalised and bool(signs.kinds & {"quote", "italic"}))
+        return is_set_off and signs.size > 3 and (signs.dated or signs.in_list)
     if signs.quoted:  # in lower case and with "(Daly, 2008)" after it, it is a quotation
         plain = signs.capitalised or signs.linked or signs.sourced or signs.dated or "italic" in signs.kinds
-        return plain or (words.has_han(signs.title) and signs.size > 3)
+        plain |= signs.follows_authors and words.is_academic(signs.title) and not words.is_claim(signs.title)
+        return plain or signs.follows_in or ": " in signs.title or (words.has_han(signs.title) and signs.size > 3)
     if words.has_han(signs.title) or _METHOD.search(signs.title):
         return False
     is_long = signs.size > 3 or ":" in signs.title
     if "link" in signs.kinds and signs.linked:
         return is_long or bool(signs.cited.authors) or signs.follows_in
-    return is_long and (signs.capitalised or signs.sourced)
+    return is_long and (signs.capitalised or signs.sourced or (signs.follows_authors and "italic" in signs.kinds))

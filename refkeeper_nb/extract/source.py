@@ -25,6 +25,7 @@ _DATED = re.compile(rf"[ .,]*\(?{YEAR}\w?[).]")
 _NAME_NEXT = re.compile(r" (?!pp?\b|[Vv]ol|[Nn]o\b|Suppl|PMID)(?:[A-Z][A-Za-z]|\d+(?:st|nd|rd|th))")
 _PAGES_NEXT = re.compile(r"[,:] (?:pp?\. ?)?\d+-\d+\b")
 _PUBLISHER_NEXT = re.compile(r"(?:, [A-Z][\w. ]{1,15}){0,2} ?: ?[^\s\d]")
+_PUBLISHER_AFTER_PLACE = re.compile(rf".?:|, (?![A-Z]{{2}}\b)[^,.]{{3,30}}, {YEAR}")
 _NAME_START = re.compile(r"[A-Z]|[a-z]{1,3}[A-Z]|npj|(?:\d+\w* ){1,2}[A-Za-z]|(?:the|de|proc\w*) |springer")
 _NOT_A_NAME = re.compile(r"[=#<>{}]|\b(?:is|are|was|were|has|have|must|can|will)\b|[了是]|^Ch(?:apter|ap)?\b")
 _LONG_NAME = re.compile(r"Proc|Adv|Journal|Int|IEEE|\d")
@@ -32,6 +33,7 @@ _PREPRINT = re.compile(r"(?i)(?:arxiv|corr)\b.{0,12}|preprint")
 _SITE = re.compile(
     r"(?i)researchgate|semantic scholar|google scholar|pubmed|pmc|sciencedirect|jstor|openreview|hindawi"
 )
+_CUT_SHORT = re.compile(r"\b(?:of|on|the|and|in|Retrieved)$|\([^)]*$")
 _DASH = re.compile(r" ?[-\u2010-\u2015\u2212]+ ?")
 _MAX_PHRASES = 6
 _UNBOUND = ("thesis", "report", "book")  # types that appear in no venue
@@ -47,6 +49,8 @@ def read_source(
     reader = _Reader(styled, cited, limit, in_prose, expects_venue)
     end = reader.read(start)
     _assign_year(cited, reader.years, reader.numbers)
+    if _CUT_SHORT.search(cited.venue):
+        cited.venue = ""
     if cited.venue or cited.volume:
         _assign_numbers(cited, reader.numbers, reader.contained)
     cited.type = cited.type or _type(cited, reader.contained)
@@ -161,7 +165,8 @@ class _Reader:
             position = self._after_gap(within.end())
         inside = bool(within) or self.contained
         editors = read_authors(styled, position) if inside or styled.peek(position + 1, 1) == "." else None
-        if editors and editors.are_editors:
+        is_unlabelled = within and editors and editors.has_initials and styled.peek(editors.end, 1) == ","
+        if editors and (editors.are_editors or (is_unlabelled and styled.peek(position, 2) != "J.")):
             cited.editors, self.contained = editors.names, inside
             return editors.end
         first = not self.phrases and cited.type not in _UNBOUND
@@ -232,7 +237,7 @@ class _Reader:
             self.expects_venue or cited.type or _PAGES_NEXT.match(shape, end) or _is_venue(styled, start, phrase)
         ):
             cited.venue = value
-        elif (cited.place and ":" in shape[max(0, start - 2) : start]) or cited.type in _UNBOUND:
+        elif (cited.place and _PUBLISHER_AFTER_PLACE.match(shape, start - 2)) or cited.type in _UNBOUND:
             cited.publisher = cited.publisher or value
         else:
             self.unplaced = True
@@ -259,9 +264,11 @@ def _assign_numbers(cited: Citation, numbers: list[_Number], contained: bool) ->
     """The year aside, bare numbers always come in the order volume, issue, pages."""
     bare = [number.value for number in numbers if not number.bracketed]
     bracketed = [number.value for number in numbers if number.bracketed]
+    if contained and not (bare or cited.pages or cited.volume) and bracketed and "-" in bracketed[0]:
+        bare, bracketed = bracketed[:1], []  # a chapter's pages
     only_pages = len(bare) == 1 and not cited.pages and ("-" in bare[0] or len(bare[0]) > 6 or contained)
     if bare and not cited.volume and not (only_pages and (not numbers[-1].bracketed or numbers[0].bracketed)):
-        cited.volume, _, issue = bare.pop(0).partition(".")
+        cited.volume, _, issue = bare.pop(0).replace(" .", ".").partition(".")
         cited.issue = cited.issue or issue
     if bracketed or (len(bare) == (1 if cited.pages else 2) and len(bare[0]) < 4):
         issue = (bracketed or bare).pop(0)

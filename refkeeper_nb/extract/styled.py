@@ -47,6 +47,10 @@ _MARKUP = long_pattern(
     """,
 )
 _HAS_MARKUP = re.compile(r"[\\`$<\[*_]|&#?\w+;")
+# Docstrings set titles in backticks, as reStructuredText prints them in italics.
+_WORDS = re.compile(
+    r"(?=.*[a-z])(?:[A-Z]|[a-z-]+: )(?!\w*(?:Error|Warning))(?:[^\s_=(){}\[\]$<>*.]+\s){2,40}[^\s_=(){}\[\]$<>*]+"
+)
 _HREF = re.compile(r"""href\s*=\s*["']?([^"'\s]+?)(?:["'\s]|>$)""")
 _QUOTE = re.compile(
     r"""“(?:[^“”]|“[^“”]{1,80}”){2,500}”|[“"„](?=\S|\s\w)[^"“”]{2,500}[”"“]|«[^«»]{2,500}»|《[^《》]{2,200}》|「[^「」]{2,200}」"""
@@ -163,7 +167,7 @@ class _Scanner:
             prefix = {"doi": "doi.org/", "arxiv": "arxiv.org/abs/"}.get(match["role"], "")
             self.spans.append(Span(here, here + 1, "link", prefix + match[kind]))
         elif kind in ("code", "math"):
-            self.spans.append(Span(here, here + 1, kind))
+            self.spans.append(Span(here, here + 1, "italic" if _WORDS.fullmatch(text) else kind))
         elif kind == "open":
             self.brackets.append(here)
         elif kind == "close" and self.brackets:

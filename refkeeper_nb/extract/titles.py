@@ -21,10 +21,14 @@ _ENDS_REFERENCE = re.compile(r"[\d)]\. (?:\[\d+\]|\d+\. |[A-Z])|\x00 ")
 _SEGMENT = re.compile(r"[^,.;:(\[\x00?!]*")
 _WITHIN = re.compile(r"(?:In|Dans)\b ?:|[Ii]n:? (?:[A-Z\d\"]|the [A-Z]|proc)|(?:Paper|Poster) presented|Unpublished")
 _IMPRINT = re.compile(r"[A-Z][\w.' -]{2,25}(?:, [A-Z][\w. ]{1,15}){0,2} ?: ?[A-Z][^.:]{1,60}(?:[.,;]|$)")
+_EDITORS = re.compile(r"(?:(?:[A-Z][\w.'-]*,?|and|&) ){2,9}\((?:eds?|trans|tr|dir|Hrsg|Hg)\b|\d+ vols\b")
 # In brackets after a title: an imprint, a series, a translator.
 _ASIDE = re.compile(
     rf"[A-Z][^()]{{2,90}}, {YEAR}\)"
     rf"|[^()]{{0,60}}\b(?i:report|series|brief|trans(?:lated)?|tr|edn?|eds)\b[^()]{{0,40}}\)"
+)
+_NOTE = re.compile(
+    r"(?i)\d|\. |\b(?:by|von|par|ser(?:ies)?|eds?|edition|trad\w*|transl\w*|thesis|report|paper|presented)\b"
 )
 _TRAILER = re.compile(rf"(?: \(|, (?=\S+ [Ee]d))(?:{EDITION}\.?|{YEAR}(?=\)))\)?$| \[(?:PDF|Internet|HTML)\]$")
 _SITE_PREFIX = re.compile(r"\x00+ (?=\w)|[(\[]PDF[)\]] |(?:Frontiers \||Paper page -|Full article:) ")
@@ -37,8 +41,17 @@ _SITE_SUFFIX = re.compile(
 _NAMES = re.compile(
     r"(?:[A-Z]\. ?-?){1,3}[A-Z][\w-]+(?:(?:,| and| &) (?:and )?[A-Z]\.|$| et al)|[A-Z][\w-]+, [A-Z]\.[ ,A-Z]"
 )
+_FULL_NAME = r"[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z]\w+"
+_LIKELY_NAMES = words.long_pattern(
+    rf"""(?:[A-Z]\w+, ){{2,}}(?:& )?[A-Z]\w+(?:$| -|:)|[A-Z]\w+ & [A-Z]\w+$
+    |(?:{_FULL_NAME}, ){{3}}|(?:{_FULL_NAME}, )+(?:and )?{_FULL_NAME}(?<!s)(?:,? \d+)?$"""
+)
+# A status, a conference, the start of an aside, or something else with a label.
+_NO_TITLE = re.compile(
+    rf"In press|\w*[A-Z]{{3}}[ ']?{YEAR}|\([^)]*|(?:Data ?set|Data|Code|Weights|Note|Figure \d+): .*"
+)
 _OWNED = re.compile(r"(?:[A-Z]\S* |'s )(?:paper|article|preprint|implementation)s?\b|\b(?:our|my|this) ")
-_VENUE_FIRST = re.compile(r"(?:In )?(?:Proceedings of|Journal of|Advances in [Nn]eural|IEEE Trans|Proc\.)")
+_VENUE_FIRST = re.compile(r"(?:In:? )?(?:Proceedings of|Journal of|Advances in [Nn]eural|IEEE Trans|Proc\.)")
 _LABEL = re.compile(
     r"(?i)\b(?:papers?|preprint|article|link|pdf|here|code|docs?|documentation|website|repo|repository|tutorial|blog"
     r"|post|references?|sources?|abstract|full text|version|readings?|publication|doi|arxiv|pubmed|dataset)$"
@@ -109,9 +122,10 @@ def _best(boundaries: list[_Boundary], shape: str, start: int) -> int:
     )
     stops = [boundary for boundary in earlier if boundary.kind == "stop"]
     if last.kind == "stop" and last.evidence and not overrun:
-        # A sentence between a title and a journal is a subtitle. Before a publisher, it is as likely a series.
-        full_stops = [stop for stop in stops if shape[stop.end] == "."]
-        return full_stops[0].end if full_stops and not LOCATOR.search(shape, last.end, last.end + 200) else last.end
+        # A sentence between a title and a journal is a subtitle. Before a publisher, it may be a series.
+        first = next((stop.end for stop in stops if shape[stop.end] == "."), last.end)
+        is_subtitle = LOCATOR.search(shape, last.end, last.end + 200) or _is_subtitle(shape[first + 2 : last.end])
+        return last.end if is_subtitle else first
     commas = [boundary for boundary in earlier if boundary.kind == "comma" and boundary.evidence]
     if stops:
         return stops[0].end
@@ -144,6 +158,10 @@ def _weigh(styled: Styled, start: int, mark: re.Match[str], limit: int) -> _Boun
     return _Boundary(end, kind, evidence)
 
 
+def _is_subtitle(text: str) -> bool:
+    return words.lower_words(text) > 0 and not _NOTE.search(text)
+
+
 def _is_remark(text: str) -> bool:
     return words.lower_words(text) > 2 and not LOCATOR.search(text) and not re.search(YEAR, text)
 
@@ -174,11 +192,13 @@ def _segment(text: str) -> str:
 
 def _source_evidence(rest: str, part: str, kind: str) -> int:
     segment = _segment(rest)
-    if part in ("edition", "editors", "thesis", "report") or (part == "volume" and rest[1:2] != "."):
+    if part in ("edition", "editors", "thesis", "report", "pages") or (part == "volume" and rest[1:2] != "."):
         return 3
+    if part == "number" and kind == "comma" and LOCATOR.match(f" {rest}", 1):
+        return 0  # the volume: the journal came before it
     if part and part != "number":
         return 2 if kind != "comma" or part != "year" or re.match(r"[^,.]{4,20}(?:[,.)]|$)", rest) else 0
-    if words.starts_with_place(rest) and _IMPRINT.match(rest):
+    if (words.starts_with_place(rest) and _IMPRINT.match(rest)) or _EDITORS.match(rest):
         return 3
     if re.match(r"(?:Part )?[IVX\d]{1,3}[.:] [A-Z]", rest):
         return 0
@@ -231,18 +251,25 @@ def without_site(styled: Styled, start: int, end: int) -> tuple[int, int]:
 
 def clean_title(styled: Styled, start: int, end: int) -> tuple[str, str]:
     """The title in a range, and the edition if that was written into it."""
+    if (bracket := styled.shape.rfind("(", start + 1, end)) > styled.shape.rfind(")", start, end):
+        end = bracket  # an aside that holds the authors or the year
     trailer = _TRAILER.search(styled.shape, max(start, end - 30), end)
     if trailer:
         return styled.cut(start, trailer.start()), trailer["edition"] or ""
     return styled.cut(start, end), ""
 
 
+def without_acronym(title: str) -> str:
+    """Writers add "(TRPO)" to a title far more often than its authors do."""
+    return re.sub(r"(?<=\w) ?[(（][A-Z][\w-]*[A-Z][a-z]{0,3}[)）]$", "", title)
+
+
 def could_be_title(text: str) -> bool:
     """Whether words that something else marks as a title may be one."""
-    starts_well = re.match(rf"[\"'(\[$]?(?:[A-Z\d{HAN}]|[a-z]+[A-Z\d]|[a-z-]+: |[a-z]-)", text)
-    if _NAMES.match(text):
+    starts_well = re.match(rf"[\"'(\[$]?(?:[A-Z\d{HAN}]|[a-z]+[A-Z\d]|[a-z-]+: |[a-z]{{1,2}}-)", text)
+    if _NAMES.match(text) or _NO_TITLE.fullmatch(text):
         return False
-    code = re.search(r"\x00|[={}]|\w\(\)|\w_\w", re.sub(r"\$[^$]*\$", "", text))
+    code = re.search(r"\x00|[{}]|(?<![a-z]{3} )=|=(?! [A-Z])|\w\(\)(?!: )|\w_\w", re.sub(r"\$[^$]*\$", "", text))
     return (
         bool(starts_well) and not code and len(text) <= MAX_TITLE and words.length(text) > 0 and not words.is_talk(text)
     )
@@ -251,7 +278,7 @@ def could_be_title(text: str) -> bool:
 def looks_like_title(text: str, shortest: int = 3) -> bool:
     """Whether words read like a title by themselves, rather than a label, a method's name or a remark."""
     size = words.length(re.sub(r"\(\w+\)$", "", text))
-    if not shortest <= size <= 35 or not could_be_title(text):
+    if not shortest <= size <= 35 or not could_be_title(text) or _LIKELY_NAMES.match(text):
         return False
     is_label = size < 6 and ":" not in text and _LABEL.search(text)
     return not (is_label or words.is_prose(text) or _OWNED.search(text) or _VENUE_FIRST.match(text))

@@ -8,7 +8,8 @@ YEAR = r"(?:1[5-9]\d\d|20[0-4]\d)"
 MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
     r"|Nov(?:ember)?|Dec(?:ember)?|Spring|Summer|Fall|Autumn|Winter"
-    r"|(?i:janvier|fevrier|mars|avril|mai|juin|juillet|aout|septembre|octobre|novembre|decembre))\b\.?"
+    r"|(?i:januar|februar|marz|juni|juli|oktober|dezember|enero|febrero|marzo|abril|mayo|junio|julio|agosto"
+    r"|septiembre|octubre|noviembre|diciembre|janvier|fevrier|mars|avril|mai|juin|juillet|aout|septembre|octobre|novembre|decembre))\b\.?"
 )
 
 
@@ -68,7 +69,9 @@ _PUBLISHER = re.compile(
 _PLACE = re.compile(
     r"(?:New York|London|Paris|Berlin|Oxford|Cambridge|Boston|Chicago|Washington|Amsterdam|Heidelberg|Princeton|Cham"
     r"|San (?:Francisco|Diego|Mateo)|Los Angeles|Philadelphia|Dordrecht|Madrid|Barcelona|Rome?a?|Milano?|Munchen|Geneva"
-    r"|Frankfurt|Stuttgart|Leipzig|Wien|Bruxelles|Montreal|Toronto|Tokyo|Beijing|Singapore|Berkeley|Reading|USA|UK)"
+    r"|Frankfurt|Stuttgart|Leipzig|Wien|Bruxelles|Montreal|Toronto|Tokyo|Beijing|Singapore|Berkeley|Reading|USA|UK"
+    r"|Boulder|Baltimore|Edinburgh|Leiden|Gottingen|Tubingen|Hamburg|Zurich|Basel|Lyon|Torino|Bologna|Firenze|Lisboa"
+    r"|Moscow|Sydney|Melbourne|New Delhi|New Haven|Ithaca|Thousand Oaks|Buenos Aires|Sao Paulo|Rio de Janeiro)"
     r"(?=\s*(?:[,.:;)]|\d|$))"
 )
 # No title has these: the writer is talking to the reader.
@@ -97,7 +100,14 @@ _OPENER = re.compile(
 _ACADEMIC = re.compile(
     r"(?i)\w{3}(?:tions?|ical|istics?|ology|ysis|metrics?|omics?)\b"
     r"|\b(?:theory|models?|learning|networks?|systems?|methods?|algorithms?|effects?|data|survey|evidence|neural)\b"
+    r"|研究|分析|证据|综述|影响|基于|模型|算法|进展"
 )
+_MEDIUM = long_pattern(
+    r"""(?i)\b(?:songs?|albums?|films?|movies?|novels|poems?|paintings?|episodes?|podcasts?|playlist|composers?|blogs?
+    |videos?|courses?|talks?|click|select|press|choose|button|menu|page|section|slide|email)\b|\bnovel(?= [A-Z"])
+    |电影|歌曲|小说|视频|课程|博客"""
+)
+_CLAIM = re.compile(r"\b(?:is|are|was|were|has|have|can|may|will|should|must|does|do)\b|是否|能否|如何")
 _WORD = re.compile(r"[A-Za-z][\w'-]*")
 _HAN = re.compile(f"[{HAN}]")
 
@@ -118,6 +128,11 @@ def names_publisher(text: str) -> bool:
     return bool(_PUBLISHER.search(text))
 
 
+def names_medium(text: str) -> bool:
+    """Whether something is named that has a title and is no scholarly work: a film, a course, a button."""
+    return bool(_MEDIUM.search(text))
+
+
 def starts_with_place(text: str) -> bool:
     return bool(_PLACE.match(text))
 
@@ -130,6 +145,10 @@ def is_abbreviated(text: str) -> bool:
 def is_academic(title: str) -> bool:
     """Whether a title is worded as those of papers are, and those of songs and films hardly ever."""
     return len(_ACADEMIC.findall(title)) > (length(title) < 3)
+
+
+def is_claim(text: str) -> bool:
+    return bool(_CLAIM.search(text))
 
 
 def is_talk(text: str) -> bool:

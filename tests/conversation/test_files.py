@@ -153,12 +153,21 @@ def test_tex_points_to_its_bib_file(document):
     assert "a.bib, b.bib: name that too" in document("a.tex", "% \\bibliography{old}\n\\bibliography{a, b}").notes[1]
 
 
-def test_the_note_names_the_file_and_its_age(tmp_path):
-    path = tmp_path / "answer.md"
-    path.write_text("Text")
+def test_colour_codes_are_dropped(tmp_path):
+    path = tmp_path / "a.ris"
+    path.write_text("TY  - JOUR\n\x1b[32mAU  - Kim, J.\x1b[0m\nER  -")
+
+    assert read_file(path).turns[0].text == "TY  - JOUR\nAU  - Kim, J.\nER  -"
+
+
+def test_the_note_names_the_file_and_the_age_of_a_notebook(tmp_path):
+    text, path = tmp_path / "answer.md", tmp_path / "a.ipynb"
+    text.write_text("Text")
+    write_notebook(path, [markdown("Text")])
     os.utime(path, (time.time() - 7300,) * 2)
 
-    assert read_file(path).notes == ["Read answer.md, saved 2 hours ago."]
+    assert read_file(text).notes == ["Read answer.md."]
+    assert read_file(path).notes == ["Read a.ipynb, saved 2 hours ago."]
 
 
 @pytest.mark.parametrize(
@@ -170,6 +179,7 @@ def test_the_note_names_the_file_and_its_age(tmp_path):
         ("a.ipynb", "", "is empty"),
         ("a.ipynb", '{\n<<<<<<< HEAD\n"cells": []}', "line 2.*merge conflict"),
         ("a.ipynb", '{"cells": [{"cell_type": "code", "source": 3}]}', "damaged"),
+        ("a.ipynb", '{"cells": [{"cell_type": "code", "source": "", "outputs": "\\ud83d"}]}', "damaged"),
         ("a.ipynb", '{"worksheets": []}', "format 3"),
         ("a.ipynb", "[" * 100_000, "not valid JSON"),
         ("a.json", '{"settings": 1}', "holds no ChatGPT"),

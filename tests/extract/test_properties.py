@@ -51,6 +51,8 @@ def steps(text):
         "- **A Title Of Note {}**\n  - Authors: Jane Kim\n",
         '"A Title Of Note {}" by Kim et al. (2020) [1]. ',
         "[A b c](https://doi.org/10.1000/{}) ",
+        "Papers:\n- Deep Nets for Task {}\n",
+        "see Deep Nets for Some Task {} (Kim et al., 2020), ",
         "Smith, J., ",
         "*[(“a ",
     ],

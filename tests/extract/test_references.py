@@ -220,3 +220,36 @@ def test_what_looks_like_a_reference_and_cannot_be_read_is_reported():
     found = read("## References\n\n- Kim, Q. 2019 ???", source="a.md")
     assert not found.citations
     assert [(unread.text, unread.source, unread.line) for unread in found.unread] == [("Kim, Q. 2019 ???", "a.md", 3)]
+
+
+@pytest.mark.parametrize(
+    ("line", "title", "author"),
+    [
+        ("Ruth Okafor, Urban Myths (London: Verso, 1998), p. 20.", "Urban Myths", "Okafor"),
+        ("Kim, J., Poems of Place, Ann B. Wu (ed.) (Oxford: Blackwell, 1989).", "Poems of Place", "Kim"),
+        ("Kim, J. (2001). Tides. A guide to the shore. New York: Wiley.", "Tides. A guide to the shore", "Kim"),
+        ("Kim, Jane A. Rivers, lakes, and the sea. Verso Press, 1996.", "Rivers, lakes, and the sea", "Kim"),
+        ("Kim J, Wu B, ladd C. Flow in rivers. Neuron. 2010;67:181-98.", "Flow in rivers", "Kim"),
+        ("Kim J, Wu B (2001) daf-2 acts in the gut. Curr Biol 11:75-80", "daf-2 acts in the gut", "Kim"),
+        ("J. Kim, Gifts and Givers in Verona, Speculum, 66, 1991, 27-42.", "Gifts and Givers in Verona", "Kim"),
+        ("[1] J. Kim. Flow in rivers. PhD thesis, Cornell University,\n   2003. pp. 9-14.", "Flow in rivers", "Kim"),
+        ("Pamu, & Suyanti, K. (2017). Flow in rivers. Nature, 1(2), 3-4.", "Flow in rivers", ""),
+    ],
+)
+def test_where_the_authors_end_and_the_title_does(line, title, author):
+    cited = only(line)
+    assert (cited.title, cited.first_author) == (title, author)
+    assert cited.year
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("Water Research, 39(11/12), 690-691.", ("Water Research", "39", "11/12", "690-691")),
+        ("Water Research 111.S1 (1986): S130-S131.", ("Water Research", "111", "S1", "S130-S131")),
+        ("SIAM Review, 17 416 - 429, 1986.", ("SIAM Review", "17", "", "416-429")),
+        ("In Wu, B., Rivers of the World (301-338). London: Verso.", ("Rivers of the World", "", "", "301-338")),
+    ],
+)
+def test_numbers_keep_their_places(source, expected):
+    assert place(only(f"Kim, J. (1986). Flow in rivers. {source}")) == expected
