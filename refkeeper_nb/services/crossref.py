@@ -186,8 +186,8 @@ def _query(citation: str, size: int = 1000) -> str:
     return " ".join(markup.plain(citation).encode(errors="replace")[:size].decode(errors="ignore").split())
 
 
-# Crossref takes longer than the pause between lists to answer about more than some thirty DOIs.
-_BATCH: Lookup[str, Record | None] = Lookup("crossref dois", Record | None, _ask_batch, size=30, alone=_is_odd)
+# Past some fifty DOIs, Crossref takes far longer than it does for two lists.
+_BATCH: Lookup[str, Record | None] = Lookup("crossref dois", Record | None, _ask_batch, size=45, alone=_is_odd)
 _SINGLE: Lookup[str, Record | None] = Lookup("crossref doi", Record | None, _ask_single)
 # Whether a loose search found the work is not known here, so its result is kept only as long as a miss.
 _SEARCH: Lookup[tuple[str, int], list[Record]] = Lookup(

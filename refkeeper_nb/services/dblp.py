@@ -125,10 +125,15 @@ async def _ask(client: Client, wanted: list[str]) -> dict[str, Hits]:
     answers = {}
     for number, title in enumerate(wanted):
         records = found.get(str(number), [])
-        # A full page is still complete if it has got past the length of the wanted title.
-        fits = len(records) < PER_TITLE or len(records[-1].title) > len(markup.plain(title)) + 5
-        answers[title] = Hits(records, fits and str(number) in searches)
+        answers[title] = Hits(records, str(number) in searches and _is_whole(title, records))
     return answers
+
+
+def _is_whole(title: str, page: list[Record]) -> bool:
+    """Even a full page is, once past the title's length; but a short title may stand for one with a long subtitle."""
+    if len(page) < PER_TITLE:
+        return True
+    return len(titles.words(title)) > 3 and len(page[-1].title) > len(markup.plain(title)) + 5
 
 
 _TITLES: Lookup[str, Hits] = Lookup("dblp titles", Hits, _ask, size=200, room=10**6, is_hit=titles.has_title)

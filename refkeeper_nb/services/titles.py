@@ -15,14 +15,14 @@ MAX_DEALT = 10
 MAX_REPEATS = 3
 
 _CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
-_FRAGILE = re.compile(r"\\[A-Za-z]+|\w*<su[bp]>.*?</su[bp]>\w*|\w+(?:['’._]\w+)+")
+_FRAGILE = re.compile(r"\\[A-Za-z]+|\w*<su[bp]>.*?</su[bp]>\w*|\w+(?:['’._×]\w+)+|\b\d+x\d+\b")
 
 
 def words(title: str) -> list[str]:
     """The words that any index of this title holds. Being letters and digits in lower case, none is query syntax.
 
     Searches require every word, so leaving out those that indexes split in different ways (math, "CO<sub>2</sub>",
-    "don't", "3.5") can only add hits.
+    "don't", "3.5", "16x16") can only add hits.
     """
     found = _split(markup.RICH_TAG.sub("", _FRAGILE.sub(" ", markup.MATH.sub(" ", title)))) or phrase(title).split()
     return ([word for word in found if word not in STOP_WORDS] or found)[:MAX_WORDS]
@@ -42,7 +42,7 @@ def phrase(title: str) -> str:
 
 
 def main_title(title: str) -> str:
-    return re.split(r"[:?]\s|：|\s[-–—]+\s", title, maxsplit=1)[0]
+    return re.split(r"[:?]\s|：|\s[-–—]+\s|\s\([^()]*\)$", title, maxsplit=1)[0]
 
 
 def has_title(title: str, hits: Hits) -> bool:

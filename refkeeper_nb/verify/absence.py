@@ -3,6 +3,7 @@
 from refkeeper_nb.verify import coverage, kinds, wording
 from refkeeper_nb.verify.comparison import Comparison, is_book
 from refkeeper_nb.verify.evidence import Evidence
+from refkeeper_nb.verify.titles import Likeness
 
 
 def doubt(evidence: Evidence, meant: Comparison | None) -> str:
@@ -11,12 +12,12 @@ def doubt(evidence: Evidence, meant: Comparison | None) -> str:
         _about_identifiers(evidence)
         or _about_coverage(evidence)
         or _about_searches(evidence)
-        or (_about_look_alike(evidence, meant) if meant else "")
+        or (_about_look_alike(evidence, meant) if meant else _about_source(evidence))
         or _about_timing(evidence, meant)
     )
 
 
-def _outage(evidence: Evidence) -> str:
+def outage(evidence: Evidence) -> str:
     return f"Could not ask {wording.joined(sorted(evidence.failed))}; try again later."
 
 
@@ -30,13 +31,13 @@ def _about_identifiers(evidence: Evidence) -> str:
         return ""
     if unchecked == {"isbn"} and "Open Library" not in evidence.failed:
         return "" if evidence.citation.title else "Open Library does not have this ISBN, but it lacks many books."
-    return _outage(evidence) if evidence.failed else "The issuer of the identifier has no record of it yet."
+    return outage(evidence) if evidence.failed else "The issuer of the identifier has no record of it yet."
 
 
 def _about_coverage(evidence: Evidence) -> str:
     citation = evidence.citation
-    if evidence.failed & {*coverage.unheard(evidence)}:
-        return _outage(evidence)
+    if coverage.is_cut_short(evidence):
+        return outage(evidence)
     if kind := kinds.uncovered(evidence):
         return f"Not found, but no registry covers all {kind}: check it by hand, or name a catalog."
     if citation.title:
@@ -58,6 +59,9 @@ def _about_look_alike(evidence: Evidence, meant: Comparison) -> str:
     citation, record = evidence.citation, meant.record
     if meant.is_work and meant.is_aggregated:
         return f"Could not confirm: only {record.source} has the work, and its dates can be wrong."
+    drops_subtitles = (meant.is_aggregated or record.source == "Open Library") and not coverage.dblp_covers(citation)
+    if meant.title == Likeness.EXTENDED and meant.first_author and meant.year_fits and drops_subtitles:
+        return f"Could not confirm the subtitle, which {record.source} often leaves out."
     if citation.authors and meant.first_author is None and (meant.has_title or meant.same_place or meant.identifiers):
         return "Could not confirm: the record that fits has no authors that can be compared."
     if not citation.title and meant.first_author and meant.volume and meant.first_page and meant.venue is None:
@@ -65,6 +69,15 @@ def _about_look_alike(evidence: Evidence, meant: Comparison) -> str:
     is_earlier_preprint = meant.is_work and record.is_preprint and (record.year or 0) < (citation.year or 0)
     if is_earlier_preprint and citation.venue and not meant.venue and not coverage.venue_authority(evidence):
         return f"Could not confirm: only a preprint was found, and no registry can speak for {citation.venue}."
+    return ""
+
+
+def _about_source(evidence: Evidence) -> str:
+    """A mention in prose leaves out the journal; a full reference does so because there is none."""
+    citation = evidence.citation
+    is_full = (citation.formal or citation.key) and citation.authors and citation.authors[0].given
+    if is_full and not (citation.venue or citation.volume or citation.type or evidence.identifiers):
+        return "Not found, but it names no journal or conference, so it may be a report or web page: check it by hand."
     return ""
 
 

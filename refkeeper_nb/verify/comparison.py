@@ -13,8 +13,8 @@ from refkeeper_nb.verify.titles import Likeness
 AGGREGATORS = ("OpenAlex", "Semantic Scholar")
 # Who describes a work best, where several agree with the citation equally well.
 _AUTHORITY = ("Crossref", "DataCite", "arXiv", "PubMed", "DBLP", "Open Library", *AGGREGATORS)
-# The Computer Vision Foundation and IEEE publish these proceedings with different page numbers.
-_PAGINATED_TWICE = {"CVPR", "ICCV", "WACV"}
+# Two publishers issue these proceedings, each with its own page numbers.
+_PAGINATED_TWICE = {"CVPR", "ICCV", "WACV", "NeurIPS"}
 
 
 def cited_identifiers(citation: Citation) -> dict[str, str]:
@@ -55,9 +55,12 @@ class Comparison:
     def title(self) -> Likeness | None:
         """None without two titles in one script."""
         cited, found = self.citation.title, [self.record.title, *self.record.other_titles]
-        if cited and any(title and is_latin(title) == is_latin(cited) for title in found):
-            return titles.likeness(cited, self.record)
-        return None
+        if not cited or not any(title and is_latin(title) == is_latin(cited) for title in found):
+            return None
+        likeness = titles.likeness(cited, self.record)
+        if likeness == Likeness.EXTENDED and self.record.type == "book":
+            return max(likeness, titles.likeness(titles.without_aside(cited), self.record))
+        return likeness
 
     @cached_property
     def first_author(self) -> bool | None:
@@ -165,7 +168,8 @@ class Comparison:
         if not self.citation.authors:
             is_elsewhere = False in (self.venue, self.volume, self.first_page)
             return self.title != Likeness.SAME or (is_elsewhere and not titles.is_distinctive(self.citation.title))
-        is_elsewhere = self.first_page is False or (self.venue is False and self.volume is False)
+        is_rubric = not titles.telling_words(self.citation.title)
+        is_elsewhere = self.first_page is False or (self.venue is False and (is_rubric or self.volume is False))
         return is_elsewhere and (self.shared_authors < 2 or self.title != Likeness.SAME)
 
     @property

@@ -2,7 +2,7 @@
 
 from refkeeper_nb.records import Correction, Notice
 from refkeeper_nb.text.markup import plain
-from refkeeper_nb.verify import authors, coverage, wording
+from refkeeper_nb.verify import authors, coverage, venues, wording
 from refkeeper_nb.verify.comparison import Comparison, is_catalog
 from refkeeper_nb.verify.evidence import Evidence
 from refkeeper_nb.verify.titles import Likeness
@@ -21,6 +21,8 @@ def review(evidence: Evidence, best: Comparison) -> tuple[list[Correction], list
         found.append(_only_preprint(evidence, best))
     elif best.citation.venue and best.venue is None and best.record.type != "book":
         notices = [_venue_not_confirmed(evidence, best)]
+    elif _has_year_of_other_version(evidence, best):
+        found = [correction for correction in found if correction.field != "year"]
     elif best.years_off and _year_may_be_other_versions(evidence, best):
         notices = [_unconfirmed(correction, best) for correction in found if correction.field == "year"]
         found = [correction for correction in found if correction.field != "year"]
@@ -114,8 +116,15 @@ def _may_be_other_version(evidence: Evidence, best: Comparison) -> bool:
         return not best.record.venue
     if is_catalog(best.record):
         return bool(best.years_off)
+    if venues.is_side_event(best.citation.venue):
+        return True
     is_heard = {*coverage.unheard(evidence)} <= evidence.crowded and not coverage.dblp_may_lag(best.citation)
     return not (is_heard or coverage.venue_authority(evidence))
+
+
+def _has_year_of_other_version(evidence: Evidence, best: Comparison) -> bool:
+    """A paper is often cited by its arXiv id and the year of its publication."""
+    return not best.citation.venue and any(version.years_off == 0 for version in evidence.versions)
 
 
 def _year_may_be_other_versions(evidence: Evidence, best: Comparison) -> bool:

@@ -35,7 +35,7 @@ def may_be_in_dblp(citation: Citation) -> bool:
 
 def dblp_covers(citation: Citation) -> bool:
     """DBLP lists every paper of the cited venue, and has had the time to."""
-    return bool(_dblp_venues(citation)) and not dblp_may_lag(citation)
+    return bool(_dblp_venues(citation)) and not dblp_may_lag(citation) and not venues.is_side_event(citation.venue)
 
 
 def dblp_may_lag(citation: Citation) -> bool:
@@ -74,7 +74,9 @@ def unheard(evidence: Evidence) -> list[str]:
     elif cites_arxiv(citation):
         needed = {"DataCite", "OpenAlex"}
     elif dblp_covers(citation):
-        needed = {"DBLP", "Crossref" if "Crossref" in searched else "OpenAlex"}
+        # One spelling can hide a title from DBLP, so a second source must miss it too.
+        crossref_will_do = "Crossref" in searched and (may_be_in_crossref(citation) or "OpenAlex" in evidence.crowded)
+        needed = {"DBLP", "Crossref" if crossref_will_do else "OpenAlex"}
     else:
         covers = {"OpenAlex": True, "Crossref": may_be_in_crossref(citation), "DBLP": may_be_in_dblp(citation)}
         needed = {source for source, may_have_it in covers.items() if may_have_it}
@@ -83,9 +85,16 @@ def unheard(evidence: Evidence) -> list[str]:
     return sorted(needed - searched)
 
 
+def is_cut_short(evidence: Evidence) -> bool:
+    """A registry that should know the work could not be asked."""
+    return bool(evidence.failed.intersection(unheard(evidence)))
+
+
 def venue_authority(evidence: Evidence) -> str:
     """The source that covers the cited venue and year and was searched in vain for the work there, or ""."""
     citation = evidence.citation
+    if venues.is_side_event(citation.venue):
+        return ""
     # Papers are often retitled for publication.
     if any(c.venue and c.year_fits and c.first_author and c.is_plausible for c in evidence.comparisons):
         return ""

@@ -43,6 +43,16 @@ _LARGE_PUBLISHER = re.compile(
     r"(?i)springer|wiley|elsevier|academic press|mit press|(?:oxford|cambridge|princeton|harvard|yale) univ|routledge"
     r"|chicago press|o.reilly|addison|prentice|pearson|mcgraw|crc press|chapman|kaufmann|norton|penguin|\bsage\b"
 )
+_ORGANISATION = re.compile(
+    r"(?i)\b(?:universit\w+|institute?|\w*labs?|laborator(?:y|ies)|foundation|ministry|department|agency|corporation"
+    r"|openai|deepmind|anthropic|google|microsoft|meta ai|nvidia|hugging ?face|openreview|thread)\b"
+)
+# Their articles are cited under a translated title.
+_REGIONAL_JOURNAL = re.compile(
+    r"(?i)\bchin(?:a|ese)\b|\bsinica\b|\bxue ?bao\b|\bza ?zhi\b|^journal of .+ university\b"
+    r"|\b(?:dokl(?:ady)?|izv(?:esti[yj]?a)?|vestn(?:ik)?|zh(?:urnal)?|nauk)\b"
+)
+_DIGITISED_SINCE = 1970  # older works are listed only if their journal has put its archive online
 _FOREIGN_WORDS = frozenset(
     re.findall(
         r"\w+", "le la les des du et dans sur pour une der das und zur von im eine el los las del y della di da em"
@@ -59,23 +69,35 @@ def uncovered(evidence: Evidence) -> str:
         return kind
     if is_book(citation):
         return "" if _LARGE_PUBLISHER.search(citation.publisher) else "books"
+    if venues.is_side_event(citation.venue):
+        return "workshop papers"
     if "Crossref" in evidence.has_venue or venues.known(citation.venue):
         return ""
+    if _REGIONAL_JOURNAL.search(citation.venue):
+        return "Chinese and Russian journals"
+    if citation.venue and citation.year and citation.year < _DIGITISED_SINCE:
+        return "works of this age"
     if citation.type == "chapter" or (citation.publisher and not citation.type and not citation.volume):
         return "book chapters"
     if len(_FOREIGN_WORDS & {*words(f"{citation.title} {citation.venue}")}) > 1:
         return "works in other languages"
-    return "web pages and reports" if _is_only_online(citation) else ""
+    return "web pages and reports" if _is_self_published(citation) else ""
 
 
 def _hinted(citation: Citation) -> str:
+    return next((kind for kind, hint in _HINTS.items() if re.search(hint, _around_title(citation), re.I)), "")
+
+
+def _around_title(citation: Citation) -> str:
     line = citation.text.replace(citation.title, "") if citation.formal and not citation.key else ""
-    around_title = f"{citation.venue} {citation.publisher} {line}"
-    return next((kind for kind, hint in _HINTS.items() if re.search(hint, around_title, re.IGNORECASE)), "")
+    return f"{citation.venue} {citation.publisher} {line}"
 
 
-def _is_only_online(citation: Citation) -> bool:
-    """It has a link, or an organisation for its author, and nothing that makes it a paper."""
-    is_paper = citation.volume or citation.type in ("article", "article-journal", "paper-conference")
+def _is_self_published(citation: Citation) -> bool:
+    """It has a link, or an organisation for its author or source, and nothing that makes it a paper."""
+    if citation.volume or cited_identifiers(citation) or venues.MEETING.search(citation.venue):
+        return False
+    if _ORGANISATION.search(_around_title(citation)) and not re.search(r"(?i)journal|proceedings", citation.venue):
+        return True
     is_by_group = citation.authors and citation.authors[0].literal and not citation.venue
-    return bool(citation.url or is_by_group) and not is_paper and not cited_identifiers(citation)
+    return bool(citation.url or is_by_group) and citation.type not in ("article", "article-journal", "paper-conference")

@@ -84,7 +84,10 @@ def _without_title(line: str, title: str) -> tuple[list[str], bool]:
 
 def _accounts_for(record: Record, editors: list[Name], rest: list[str]) -> bool:
     names = " ".join(map(str, record.author + record.editor + editors))
-    told = {*words(f"{names} {record.venue} {record.venue_short} {record.series} {record.publisher} {record.place}")}
+    told = {*words(f"{names} {record.venue} {record.venue_short} {record.series} {record.place}")}
+    publisher = words(record.publisher)
+    if publisher and publisher[0] in rest:  # "Science" alone is a journal, not "Springer Science and Business Media"
+        told.update(publisher)
     return all(word in told or _FILLER.fullmatch(word) for word in rest)
 
 

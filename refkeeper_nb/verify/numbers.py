@@ -5,6 +5,7 @@ import re
 from refkeeper_nb.records import Record
 
 _RANGE = re.compile(r"\s*[-‐‑‒–—−~]+\s*")
+_ARTICLE_PREFIX = re.compile(r"\b\d+:(?=\d)")  # "39:1-39:24" are pages 1-24 of article 39
 
 
 def years_off(cited: int | None, record: Record) -> int | None:
@@ -54,11 +55,10 @@ def _numbers(text: str) -> list[str]:
 
 def _ends(pages: str) -> tuple[str, str]:
     """The first and last page, with "436-44" filled out. A lone page, or "135-135", has no last one."""
-    parts = [
-        re.sub(r"^(?:pp?\b)?[\W_0]*|[\W_]", "", part) for part in _RANGE.split(pages.split(",")[0].lower().strip())
-    ]
+    span = _ARTICLE_PREFIX.sub("", pages.split(",")[0].lower().strip())
+    parts = [re.sub(r"^(?:pp?\b)?[\W_0]*|[\W_]", "", part) for part in _RANGE.split(span)]
     first, last = parts[0], parts[1] if len(parts) == 2 else ""
     if last.isdecimal() and len(last) < len(first):
-        written = re.findall(r"\d+", pages.split(",")[0])[-1]
+        written = re.findall(r"\d+", span)[-1]
         last = first[: -len(written)] + written
     return (first, "" if last == first else last) if re.search(r"\d|^[ivxlc]+$", first) else ("", "")

@@ -25,10 +25,18 @@ class Likeness(IntEnum):
 
 STOP_WORDS = frozenset(re.findall(r"\w+", "a an and are as at by for from in is of on or the to via with"))
 
-_STATUS = re.compile(r"(?i)^\W*(?:retracted|withdrawn)(?: article| chapter)?\s*[:\]]\s*")
+# What publishers put before a title: its status, or the number of a chapter.
+_LABEL = re.compile(r"(?i)^\W*(?:retracted|withdrawn)(?: article| chapter)?\s*[:\]]\s*|^(?:chapter )?\d{1,2}\.\s")
 _SUBSCRIPT = re.compile(r"\[su[bp] ")  # the American Institute of Physics writes "TiO[sub 2]"
+_TIMES = re.compile(r"×|\\times\b")
+_ASIDE = re.compile(r"\s\([^()]*\)$")
 _SUBTITLE = re.compile(r"[:：]|——|[?.!]\s|\s[-–—]+\s|—|\s\(")
-_BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e[drs]?|ers|ing|ations?)$)|(?<=\w{3}o)u(?=r(?:s|al|ed|hoods?|ing)?$)")
+_BRITISH_S = re.compile(r"(?<=\w{3}[iy])s(?=(?:e[drs]?|ers|ing|ations?)\b)")
+_BRITISH_RE = re.compile(r"(?<=cent|\wmet|.fib)re(?=s?\b)")
+_BRITISH_EXTRA = re.compile(  # colour, modelling, ageing, haemoglobin, oedema
+    r"(?<=\w{3}o)u(?=r(?:s|al|ed|hoods?|ing)?\b)|(?<=\w{3}[ae]l)l(?=(?:ing|ed)\b)|(?<=\bag)e(?=ing)"
+    r"|a(?=em|ediat|edic|esth|ecolog)|o(?=edem|esoph|estr|etal\b|ea\b)"
+)
 _NOTICE = re.compile(
     r"\b(?:errat(?:um|a)|corrigend(?:um|a)|addendum|retraction|comments? on|commentary|reply|response to|rejoinder"
     r"|book review|expression of concern|discussion of|(?:author|publisher) correction|correction to|supplementary)\b"
@@ -92,17 +100,22 @@ def telling_words(title: str) -> int:
     return len(found) + len(HAN.findall(title)) // 2
 
 
+def without_aside(title: str) -> str:
+    """Booksellers add the series or the edition in brackets."""
+    return _ASIDE.sub("", title)
+
+
 def is_distinctive(title: str) -> bool:
     """Unlike "Editorial" or "Deep learning", which many works are called."""
     return telling_words(title) >= 4
 
 
+@lru_cache(maxsize=16384)
 def _words(title: str) -> Words:
-    return tuple(_BRITISH.sub(_american, word) for word in words(_SUBSCRIPT.sub("", _STATUS.sub("", title))))
-
-
-def _american(letter: re.Match[str]) -> str:
-    return "z" if letter[0] == "s" else ""
+    """In American spelling, and with the signs that say something: "PointNet++" is not "PointNet"."""
+    spelled = _TIMES.sub("x", _SUBSCRIPT.sub("", _LABEL.sub("", title))).replace("++", " plusplus ")
+    text = " ".join(words(spelled))
+    return tuple(_BRITISH_EXTRA.sub("", _BRITISH_RE.sub("er", _BRITISH_S.sub("z", text))).split())
 
 
 def _notices(title: str) -> set[str]:

@@ -19,6 +19,11 @@ _SERIES = re.compile(
     r"(?i)^(?:lect(?:ure|\.)? notes|ln(?:cs|ai)\b|pmlr\b|proc\S* (?:of )?mach\S* learn\S* res|ceur|jmlr w"
     r"|communications in computer and information science|advances in intelligent systems)"
 )
+_PUBLISHER = re.compile(
+    r"(?i)(?:springer|elsevier|wiley|ieee|acm|aaai|mit|curran|openreview)"
+    r"(?:\W+(?:verlag|press|computer society|associates|inc|net))*\W*"
+)
+_SPONSOR = re.compile(r"\b([A-Z]{3,})\S* (?:Conference|Symposium) on (.+)")
 _SMALL_WORDS = "of the on and in for at an de la le des du der die und fur et di y"
 _MEETING_WORDS = """proceedings proc conference conf symposium symp meeting annual annu ieee cvf acm rsj usenix
     workshop workshops volume vol long short papers main track findings companion extended abstracts poster oral"""
@@ -70,7 +75,19 @@ def known(name: str) -> frozenset[Venue]:
         if _is_name_of(form, full, is_meeting=bool(MEETING.search(name)))
     }
     acronyms = {_by_acronym().get(word.lower()) for word in _acronyms(name)} - {None}
-    return frozenset(by_name | {venue for venue in acronyms if venue})
+    return frozenset(by_name | {venue for venue in acronyms if venue and not _only_sponsors(venue, name)})
+
+
+def is_side_event(name: str) -> bool:
+    """A workshop of a well-known conference. Most publish no proceedings."""
+    return bool(known(name) and re.search(r"(?i)\bworkshop", name))
+
+
+def _only_sponsors(venue: Venue, name: str) -> bool:
+    """The "AAAI Conference on Web and Social Media" is not AAAI."""
+    if not (found := _SPONSOR.search(name)) or found[1] not in venue.acronyms:
+        return False
+    return not any(_same_word(x, y) for x in _topic(found[2]) for y in _topic(" ".join(venue.names)))
 
 
 @cache
@@ -155,7 +172,7 @@ def _same_word(x: str, y: str) -> bool:
 def _is_acronym_of(short: str, long: str) -> bool:
     """By its initials, as "JACS" is, or because the full name holds the acronym."""
     topic = _topic(_ASIDE.sub("", short))
-    if len(topic) != 1 or not _is_acronym(short):
+    if len(topic) != 1 or not _is_acronym(short) or any(_only_sponsors(venue, long) for venue in known(short)):
         return False
     if topic[0] in words(long) and (MEETING.search(long) or re.search(rf"(?i)[(:]\s*{topic[0]}\b", long)):
         return True
@@ -176,7 +193,10 @@ def _same_meeting(a: str, b: str) -> bool:
 
 
 def _names_publisher(cited: str, record: Record) -> bool:
-    return not _topic(cited) or {*_core(cited)} <= {*_core(record.publisher)}
+    """One word does so only if it leads: "Science" and "Nature" are journals, whatever Springer calls itself."""
+    ours, theirs = _core(cited), _core(record.publisher)
+    is_records = {*ours} <= {*theirs} and (len(ours) > 1 or ours == theirs[:1] != ("nature",))
+    return not _topic(cited) or is_records or bool(_PUBLISHER.fullmatch(cited))
 
 
 def _comparable(cited: str, found: str) -> bool:

@@ -43,7 +43,13 @@ def contradicted(evidence: Evidence) -> Entry | None:
     # Some DOIs that Chinese journals print were never registered with doi.org.
     if kinds.uncovered(evidence) == kinds.CHINESE:
         wrong = [correction for correction in wrong if correction.field not in evidence.denied]
-    return _rejected(evidence, "quarantined", wrong[0].reason) if wrong else None
+    if not wrong:
+        return None
+    if evidence.citation.title and coverage.is_cut_short(evidence):  # the work itself may be real
+        entry = _rejected(evidence, "unverified", f"{wrong[0].reason} {absence.outage(evidence)}")
+        entry.corrections = wrong
+        return entry
+    return _rejected(evidence, "quarantined", wrong[0].reason)
 
 
 def _rivals(evidence: Evidence, best: Comparison) -> list[Comparison]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import product
 
 from refkeeper_nb.records import Entry, Notice, Record
 from refkeeper_nb.text.markup import fold
@@ -17,9 +17,10 @@ def two_versions(entries: Sequence[Entry]) -> dict[int, Notice]:
             groups[mark].append(index)
     others = defaultdict(list)
     for group in groups.values():
-        for ours, theirs in permutations(group, 2):
-            if records[ours].is_preprint != records[theirs].is_preprint:
-                others[ours].append(records[theirs])
+        preprints = {index for index in group if records[index].is_preprint}
+        for preprint, published in product(preprints, {*group} - preprints):
+            others[preprint].append(records[published])
+            others[published].append(records[preprint])
     return {
         index: _notice(min(found, key=lambda record: (record.link, record.venue))) for index, found in others.items()
     }

@@ -142,7 +142,7 @@ def test_an_odd_doi_is_found_and_spoils_no_batch(service, doi):
 
 
 def test_titles_stay_text_in_every_query(registries):
-    title = '!Guns, germs | "steel?" OR *wheat} \\emph{rye} $x^2$\n(title:oats)'
+    title = '!Guns, germs | "steel?" OR *wheat} \\emph{rye} $x^2$\n(title:oats)!'
     for service in (openalex, datacite, dblp):
         ask(registries, service.by_titles, [title])
     first, second, third = registries.requests
@@ -197,9 +197,9 @@ def test_a_title_is_found_however_the_index_holds_it(cited, held):
 
 
 def test_a_full_dblp_page_is_complete_only_past_the_length_of_the_title():
-    registries = FakeRegistries(replace(PAPER, title=f"Graph search in practice {number}") for number in range(12))
-    answers = ask(registries, dblp.by_titles, ["Graph search", "On the search of a graph as it is to be"])
-    assert [hits.complete for hits in answers.values()] == [True, False]
+    registries = FakeRegistries(replace(PAPER, title=f"Fast graph search trees in practice {n}") for n in range(12))
+    wanted = ["Fast graph search trees", "On the search of a graph as it is to be in fast trees", "Graph search"]
+    assert [hits.complete for hits in ask(registries, dblp.by_titles, wanted).values()] == [True, False, False]
 
 
 def test_ping_names_each_registry_and_its_trouble(registries):

@@ -59,3 +59,21 @@ def test_a_number_negation_or_notice_makes_another_work(cited, found):
 def test_a_subtitle_may_be_left_out_but_not_made_up():
     assert compare(FLOW, f"{FLOW}: a field study") == Likeness.SHORTENED
     assert compare(f"{FLOW}: a field study", FLOW) == Likeness.EXTENDED
+
+
+@pytest.mark.parametrize(
+    ("cited", "found"),
+    [
+        ("Tiles of 8×8 pixels", "Tiles of 8x8 pixels"),
+        ("Tiles of $8\\times 8$ pixels", "Tiles of 8x8 pixels"),
+        ("Modelling ageing and anaemia in paediatric centres", "Modeling aging and anemia in pediatric centers"),
+        (FLOW, f"17. {FLOW}"),
+    ],
+)
+def test_signs_british_spelling_and_chapter_numbers_make_no_difference(cited, found):
+    assert compare(cited, found) == Likeness.SAME
+
+
+def test_a_successor_is_not_the_original():
+    assert compare("SandNet++", "SandNet: learning to count grains") < Likeness.NEAR
+    assert compare("Counting with SandNet++", "Counting with SandNet") < Likeness.SHORTENED

@@ -1,0 +1,76 @@
+"""Real works that must not be accused, and garbled ones that must not slip through."""
+
+import pytest
+from msgspec.structs import replace
+from works import BEES, BOOK, PREPRINT, ROUTING, TIDES, cite, corrected, people, verdict, warned, work
+
+from refkeeper_nb.records import Citation
+
+
+@pytest.mark.parametrize("records", [[PREPRINT], [ROUTING]])
+def test_no_registry_speaks_for_the_workshop_of_a_conference(records):
+    entry = verdict(cite(ROUTING, venue="NeurIPS Workshop on Parcels", year=2019), *records)
+    assert (entry.status, entry.corrections, warned(entry)) == ("verified", [], ["venue_not_confirmed"])
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"venue": "NIPS Workshop on Fjords"}, "workshop papers"),
+        ({"venue": "Chinese Journal of Fjords"}, "Chinese and Russian journals"),
+        ({"venue": "Dokl. Akad. Nauk SSSR"}, "Chinese and Russian journals"),
+        ({"year": 1931}, "works of this age"),
+        ({"venue": "Bergen Institute of Technology", "volume": ""}, "web pages and reports"),
+        ({"venue": "", "volume": "", "type": ""}, "names no journal"),
+    ],
+)
+def test_grey_literature_that_is_not_found_is_not_accused(change, reason):
+    entry = verdict(cite(TIDES, **change), BEES)
+    assert entry.status == "unverified" and reason in entry.reason
+
+
+def test_a_paper_that_prose_mentions_should_be_found():
+    assert verdict(Citation(title=TIDES.title, first_author="Moss", year=2015), BEES).status == "quarantined"
+
+
+def test_a_booksellers_series_is_no_part_of_the_title():
+    entry = verdict(cite(BOOK, title=f"{BOOK.title} (Maritime Heritage)"), BOOK)
+    assert (entry.status, entry.corrections) == ("verified", [])
+
+
+def test_a_subtitle_that_only_openalex_lacks_convicts_nobody():
+    entry = verdict(cite(TIDES, title=f"{TIDES.title}: a field study", pages=""), replace(TIDES, source="OpenAlex"))
+    assert (entry.status, entry.suggestions[0].title) == ("unverified", TIDES.title)
+
+
+def test_a_main_title_that_dblps_page_has_no_room_for():
+    crowd = [replace(ROUTING, title=f"Parcel routing {n:02} ways", author=people("Ray, U.")) for n in range(12)]
+    versions = [replace(record, title="Parcel routing: a study at scale") for record in (PREPRINT, ROUTING)]
+    entry = verdict(cite(ROUTING, title="Parcel routing"), *crowd, *versions)
+    assert (entry.status, entry.corrections) == ("verified", [])
+
+
+def test_an_arxiv_id_may_come_with_the_year_of_publication():
+    assert verdict(cite(PREPRINT, arxiv=PREPRINT.arxiv, year=ROUTING.year), PREPRINT, ROUTING).corrections == []
+
+
+@pytest.mark.parametrize("formal", [False, True])
+def test_a_word_of_the_publishers_name_is_not_the_journal(formal):
+    record = replace(TIDES, publisher="Springer Science and Business Media")
+    line = f"Moss, I., Okafor, B., & Lind, C. (2015). {TIDES.title}. Science, 12, 436-444."
+    citation = cite(TIDES, venue="Science", text=line, formal=formal, key="")
+    assert corrected(verdict(citation, record)) == ["venue"]
+
+
+def test_an_introduction_in_another_journal_is_another_work():
+    held = work("Introduction", "Moss, Ida", 2015, venue="Insect Letters", doi="10.5555/intro")
+    assert verdict(cite(held, venue="Journal of Coastal Physics"), held).record is None
+
+
+def test_crossref_cannot_stand_in_for_openalex_on_proceedings_without_dois():
+    assert verdict(cite(ROUTING), BEES, down={"openalex"}).status == "unverified"
+
+
+def test_a_wrong_doi_quarantines_no_work_that_could_not_be_looked_for():
+    entry = verdict(cite(TIDES, doi="10.5555/none"), TIDES, down={"crossref", "openalex"})
+    assert (entry.status, corrected(entry)) == ("unverified", ["doi"])
