@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from refkeeper_nb.commands.annotating import CONFIRMED, Annotating
-from refkeeper_nb.commands.arguments import refuse_broken_text
 from refkeeper_nb.commands.base import FilePath, command
 from refkeeper_nb.commands.checking import Checking, Verdicts
-from refkeeper_nb.commands.entries import FAULTLESS, EntriesResult, byline, headline, place, title_of, urgency
+from refkeeper_nb.commands.entries import EntriesResult, headline, place
+from refkeeper_nb.commands.found import CaptureResult, VerifyResult
 from refkeeper_nb.commands.results import count, some
+from refkeeper_nb.commands.typed import read_json, typed_entry
 from refkeeper_nb.errors import UsageError
-from refkeeper_nb.library import edits, project
+from refkeeper_nb.library import project
 from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.library.store import warn_of_two_versions
-from refkeeper_nb.records import ANNOTATION_FIELDS, Annotation, Citation, Entry, Mention, Record
-from refkeeper_nb.view import Alert, Cell, Hint, View
+from refkeeper_nb.records import Citation, Entry, Mention, Record
+from refkeeper_nb.view import Alert, Hint
 
 if TYPE_CHECKING:
     from refkeeper_nb.conversation import Conversation
@@ -26,48 +25,6 @@ if TYPE_CHECKING:
 
 Scope = Literal["turn", "lastN", "all"]
 _SHOWN_NOTES = 20
-_SHOWN_IN_FULL = 15
-
-
-@dataclass(kw_only=True, repr=False)
-class FoundResult(EntriesResult):
-    unresolved: list[Mention] = field(default_factory=list)  # mentions of works that the text never describes
-    unread: list[Any] = field(default_factory=list)  # extract.Unread: lines that looked like references
-
-    def view(self) -> View:
-        """A long table starts with its problems, and gives each faultless entry one line. `entries` stays as cited."""
-        view = super().view()
-        if len(self.entries) <= _SHOWN_IN_FULL:
-            return view
-        ranked = sorted(zip(self.entries, view.rows, strict=True), key=lambda pair: urgency(pair[0]))
-        rows = [
-            row if urgency(entry) < FAULTLESS else (*row[:-1], Cell(title_of(entry), link=entry.work.link))
-            for entry, row in ranked
-        ]
-        return replace(view, rows=rows)
-
-
-@dataclass(kw_only=True, repr=False)
-class CaptureResult(FoundResult):
-    saved: bool = False
-
-    def view(self) -> View:
-        if self.saved:
-            return super().view()
-        rows = [
-            (place(entry.cited), Cell(title_of(entry), details=list(filter(None, [byline(entry.work)]))))
-            for entry in self.entries
-        ]
-        return View(self.summary, ("Where", "Reference"), rows, notes=self.notes)
-
-
-@dataclass(kw_only=True, repr=False)
-class VerifyResult(FoundResult):
-    @property
-    def exit_code(self) -> int:
-        if any(entry.flagged for entry in self.entries):
-            return 1
-        return 3 if self.unread or any(entry.status == "unverified" for entry in self.entries) else 0
 
 
 class Capturing(Checking, Annotating):
@@ -181,7 +138,7 @@ class Capturing(Checking, Annotating):
             "author": author,
             "year": year,
         }
-        typed = [_typed_entry(fields).cited] if any(fields.values()) else []
+        typed = [typed_entry(fields).cited] if any(fields.values()) else []
         only_typed = typed and not files and text is None
         found, notes = _extract([] if only_typed else self._read(files, text, False, chat))
         verdicts = self._check([*found.citations, *typed], catalog)
@@ -212,7 +169,7 @@ class Capturing(Checking, Annotating):
         items = data if isinstance(data, list) else [data]
         if not items or not all(isinstance(item, Mapping) for item in items):
             raise UsageError("""save takes a JSON object, such as '{"doi": "10.1038/nature14539"}'""")
-        return self._save([_typed_entry(item) for item in items], catalog)
+        return self._save([typed_entry(item) for item in items], catalog)
 
     def save_records(self, records: Sequence[Record]) -> EntriesResult:
         """Check and store works that a search, or Zotero, has found."""
@@ -279,37 +236,6 @@ class Capturing(Checking, Annotating):
                 Hint("`promote` retries the unverified ones; `promote --ids=KEY --manual --reason=…` vouches.")
             )
         return entries
-
-
-def read_json(value: object) -> Any:
-    try:
-        data = json.loads(value) if isinstance(value, str) else value
-        refuse_broken_text(json.dumps(data, ensure_ascii=False, default=str, skipkeys=True), "The JSON")
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"""That is not JSON ({error}): quote it like '{{"year": 2015}}'""") from None
-    return data
-
-
-def _typed_entry(item: Mapping[str, Any]) -> Entry:
-    """A citation and its annotation, from our field names or from CSL-JSON."""
-    from refkeeper_nb.extract.csl import record_from_csl
-
-    given = dict(item)
-    key = str(given.pop("key", ""))
-    if "issued" in given or "id" in given:
-        cited = Citation.of(record_from_csl(given))
-        ours = ("annotation", "authors", "venue", "journal", "pages", *ANNOTATION_FIELDS)  # beside CSL's own names
-        changes = edits.read_changes({name: given[name] for name in ours if given.get(name)})
-        cited = edits.amend(cited, changes)
-    else:
-        changes = edits.read_changes(given)
-        cited = edits.amend(Citation(), changes)
-    if not edits.names_a_work(cited):
-        raise UsageError("That does not name a work: give a title, doi, arxiv, isbn or pmid")
-    cited.key = key
-    return Entry(
-        cited=cited, annotation=edits.annotate(Annotation(), {name: text for name, text in changes.items() if text})
-    )
 
 
 def _extract(conversations: Sequence[Conversation]) -> tuple[Extraction, list[str]]:

@@ -7,10 +7,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from refkeeper_nb.commands.base import Key, command
-from refkeeper_nb.commands.capturing import read_json
 from refkeeper_nb.commands.checking import Checking, Verdicts
 from refkeeper_nb.commands.entries import EntriesResult, headline, status_label, tally
 from refkeeper_nb.commands.results import count, some
+from refkeeper_nb.commands.typed import read_json
 from refkeeper_nb.errors import LibraryError, UsageError
 from refkeeper_nb.library import edits, project
 from refkeeper_nb.library.documents import Table, decode

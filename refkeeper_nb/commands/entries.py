@@ -86,7 +86,9 @@ def reference_cell(entry: Entry) -> Cell:
     if entry.edits:
         details.append(f"Edited by you: {', '.join(sorted(entry.edits))}.")
     alerts = [
-        f"{each.kind.replace('_', ' ').upper()}: {each.message}" for each in entry.warnings if each.kind in ALARMS
+        each.kind.replace("_", " ").upper() + (f": see the notice {each.doi}" if each.doi else "")
+        for each in entry.warnings
+        if each.kind in ALARMS
     ]
     link = work.link if entry.record else ""
     return Cell(title_of(entry), link=link, details=list(filter(None, dict.fromkeys(details))), alerts=alerts)

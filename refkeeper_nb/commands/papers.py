@@ -40,7 +40,7 @@ class PapersResult(Result):
     def cell(self, at: int) -> Cell:
         """How `records[at]` is shown."""
         record = self.records[at]
-        cited = "" if record.cited_by is None else f"cited by {record.cited_by:,}"
+        cited = f"cited by {record.cited_by:,}" if record.cited_by else ""
         facts = [f"PMID:{record.pmid}" * bool(record.pmid and not record.doi), cited, self._sources(at)]
         quotes = [f"“{passage}”" for passage in self._passages(at)[:3]]
         abstract = record.abstract if self.whole_abstracts else "" if quotes else _excerpt(record.abstract)

@@ -1,0 +1,43 @@
+"""References that the user types as fields or JSON."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from refkeeper_nb.commands.arguments import refuse_broken_text
+from refkeeper_nb.errors import UsageError
+from refkeeper_nb.library import edits
+from refkeeper_nb.records import ANNOTATION_FIELDS, Annotation, Citation, Entry
+
+
+def read_json(value: object) -> Any:
+    try:
+        data = json.loads(value) if isinstance(value, str) else value
+        refuse_broken_text(json.dumps(data, ensure_ascii=False, default=str, skipkeys=True), "The JSON")
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"""That is not JSON ({error}): quote it like '{{"year": 2015}}'""") from None
+    return data
+
+
+def typed_entry(item: Mapping[str, Any]) -> Entry:
+    """A citation and its annotation, from our field names or from CSL-JSON."""
+    from refkeeper_nb.extract.csl import record_from_csl
+
+    given = dict(item)
+    key = str(given.pop("key", ""))
+    if "issued" in given or "id" in given:
+        cited = Citation.of(record_from_csl(given))
+        ours = ("annotation", "authors", "venue", "journal", "pages", *ANNOTATION_FIELDS)  # beside CSL's own names
+        changes = edits.read_changes({name: given[name] for name in ours if given.get(name)})
+        cited = edits.amend(cited, changes)
+    else:
+        changes = edits.read_changes(given)
+        cited = edits.amend(Citation(), changes)
+    if not edits.names_a_work(cited):
+        raise UsageError("That does not name a work: give a title, doi, arxiv, isbn or pmid")
+    cited.key = key
+    return Entry(
+        cited=cited, annotation=edits.annotate(Annotation(), {name: text for name, text in changes.items() if text})
+    )
