@@ -172,8 +172,10 @@ class FakeRegistries(InstantTransport):
 
     def dblp(self, path, query, held):
         rows = []
-        for asked, words, limit in re.findall(r'(?s)\((\d+) AS \?asked.*?-word "(.*?)".*?LIMIT (\d+)', query["query"]):
-            found = sorted((record for record in held if has_words(record, words)), key=lambda r: len(r.title))
+        branch = r'(?s)\((\d+) AS \?asked.*?-word "(.*?)"[^"]*?(?:REGEX\(\?title, "(.*?)".*?)?LIMIT (\d+)'
+        for asked, words, pattern, limit in re.findall(branch, query["query"]):
+            found = [r for r in held if has_words(r, words) and re.search(pattern, f"{r.title}.", re.IGNORECASE)]
+            found.sort(key=lambda record: len(record.title))
             for record in found[: int(limit)]:
                 work = f"https://dblp.org/rec/{held.index(record)}"
                 rows += [{"asked": asked, "work": work} | fact for fact in as_dblp(record, work)]

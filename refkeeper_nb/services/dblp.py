@@ -25,6 +25,7 @@ SERVICE = Service(NAME, Pace(10, 1), timeout=25, attempts=3, tolerance=3)
 
 PER_TITLE = 10
 SEARCH_WORDS = 6
+SHORT_TITLE = 3  # words
 TYPES = {
     "Article": "article-journal",
     "Inproceedings": "paper-conference",
@@ -42,7 +43,7 @@ _SPELLED_TWO_WAYS = re.compile(
 
 # Word search is unranked, but of the titles that hold every word, the shortest are the closest.
 _BRANCH = """{{ SELECT DISTINCT ?work ?title ({number} AS ?asked) WHERE {{
-  ?text ql:contains-word "{words}" . ?text ql:contains-entity ?title . ?work dblp:title ?title
+  ?text ql:contains-word "{words}" . ?text ql:contains-entity ?title . ?work dblp:title ?title{only}
 }} ORDER BY STRLEN(?title) LIMIT {limit} }}"""
 # The facts about each work and its signatures come as bare triples: a row of OPTIONALs can time out.
 _QUERY = """PREFIX dblp: <https://dblp.org/rdf/schema#>
@@ -116,24 +117,28 @@ def _search_words(title: str) -> list[str]:
     return sorted(steady if len(steady) >= 4 else words, key=len, reverse=True)[:SEARCH_WORDS]
 
 
+def _opening(title: str) -> str:
+    """A filter for titles that go on from a short one with a subtitle: they are too long to be among the shortest."""
+    words = titles.phrase(title).split()
+    if len(titles.words(title)) > SHORT_TITLE or not "".join(words).isascii():
+        return ""
+    return f' . FILTER(REGEX(?title, "^{"[^a-z0-9]*".join(words)}([:?!.]| [-(])", "i"))'
+
+
 async def _ask(client: Client, wanted: list[str]) -> dict[str, Hits]:
-    searches = {str(number): words for number, title in enumerate(wanted) if (words := _search_words(title))}
+    searches = [(title, only) for title in wanted if _search_words(title) for only in sorted({"", _opening(title)})]
     branches = "\nUNION ".join(
-        _BRANCH.format(number=number, words=" ".join(words), limit=PER_TITLE) for number, words in searches.items()
+        _BRANCH.format(number=number, words=" ".join(_search_words(title)), only=only, limit=PER_TITLE)
+        for number, (title, only) in enumerate(searches)
     )
     found = await query(client, _QUERY.format(branches=branches), _read_works) if searches else {}
-    answers = {}
-    for number, title in enumerate(wanted):
-        records = found.get(str(number), [])
-        answers[title] = Hits(records, str(number) in searches and _is_whole(title, records))
+    answers = {title: Hits([], complete=bool(_search_words(title))) for title in wanted}
+    for number, (title, only) in enumerate(searches):
+        hits, page = answers[title], found.get(str(number), [])
+        hits.records += [record for record in page if record not in hits.records]
+        # A full page of the shortest titles is still complete if it has got past the length of the wanted one.
+        hits.complete &= len(page) < PER_TITLE or (not only and len(page[-1].title) > len(markup.plain(title)) + 5)
     return answers
-
-
-def _is_whole(title: str, page: list[Record]) -> bool:
-    """Even a full page is, once past the title's length; but a short title may stand for one with a long subtitle."""
-    if len(page) < PER_TITLE:
-        return True
-    return len(titles.words(title)) > 3 and len(page[-1].title) > len(markup.plain(title)) + 5
 
 
 _TITLES: Lookup[str, Hits] = Lookup("dblp titles", Hits, _ask, size=200, room=10**6, is_hit=titles.has_title)

@@ -77,7 +77,7 @@ def _about_source(evidence: Evidence) -> str:
     citation = evidence.citation
     is_full = (citation.formal or citation.key) and citation.authors and citation.authors[0].given
     if is_full and not (citation.venue or citation.volume or citation.type or evidence.identifiers):
-        return "Not found, but it names no journal or conference, so it may be a report or web page: check it by hand."
+        return "Not found, but with no journal or conference to go by, it may be a report or a web page: check it."
     return ""
 
 

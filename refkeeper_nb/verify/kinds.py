@@ -47,7 +47,7 @@ _ORGANISATION = re.compile(
     r"(?i)\b(?:universit\w+|institute?|\w*labs?|laborator(?:y|ies)|foundation|ministry|department|agency|corporation"
     r"|openai|deepmind|anthropic|google|microsoft|meta ai|nvidia|hugging ?face|openreview|thread)\b"
 )
-# Their articles are cited under a translated title.
+# Few of them register DOIs, and their articles are often cited under a translated title.
 _REGIONAL_JOURNAL = re.compile(
     r"(?i)\bchin(?:a|ese)\b|\bsinica\b|\bxue ?bao\b|\bza ?zhi\b|^journal of .+ university\b"
     r"|\b(?:dokl(?:ady)?|izv(?:esti[yj]?a)?|vestn(?:ik)?|zh(?:urnal)?|nauk)\b"
@@ -74,7 +74,7 @@ def uncovered(evidence: Evidence) -> str:
     if "Crossref" in evidence.has_venue or venues.known(citation.venue):
         return ""
     if _REGIONAL_JOURNAL.search(citation.venue):
-        return "Chinese and Russian journals"
+        return "regional journals"
     if citation.venue and citation.year and citation.year < _DIGITISED_SINCE:
         return "works of this age"
     if citation.type == "chapter" or (citation.publisher and not citation.type and not citation.volume):

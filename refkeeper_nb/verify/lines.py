@@ -38,7 +38,7 @@ def reread(citation: Citation, record: Record) -> Citation:
     if _accounts_for(record, citation.editors, rest) and (has_title or _has_venue(rest, record)):
         citation = _with_authors(replace(citation, title=record.title if has_title else ""), record, rest)
         if not venues.agrees(citation.venue, record):
-            citation = replace(citation, venue=record.venue if _has_venue(rest, record) else "")
+            citation = replace(citation, venue=_venue(citation, record, rest))
     elif not has_title:
         return citation
     elif titles.key(record.title) not in titles.key(citation.title) and titles.is_distinctive(record.title):
@@ -89,6 +89,13 @@ def _accounts_for(record: Record, editors: list[Name], rest: list[str]) -> bool:
     if publisher and publisher[0] in rest:  # "Science" alone is a journal, not "Springer Science and Business Media"
         told.update(publisher)
     return all(word in told or _FILLER.fullmatch(word) for word in rest)
+
+
+def _venue(citation: Citation, record: Record, rest: list[str]) -> str:
+    """What the parser took for the venue was something else, unless it is "Nature" for "Nature Methods"."""
+    if _has_venue(rest, record):
+        return record.venue
+    return citation.venue if {*words(citation.venue)} <= {*words(record.venue)} else ""
 
 
 def _has_venue(rest: list[str], record: Record) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 
+from refkeeper_nb.services.dblp import SERVICE as DBLP
 from refkeeper_nb.services.http import Client
 from refkeeper_nb.verify import lookups as ask
 from refkeeper_nb.verify.evidence import Evidence
@@ -35,9 +36,11 @@ class Planner:
         dblp.cancel()
 
     async def _batches_then_singles(self, dblp: asyncio.Task[None]) -> None:
+        # Right after another check, only the cache can answer for DBLP soon, and that takes a moment at most.
+        patience = _DBLP_PATIENCE if self._client.wait(DBLP) < _DBLP_PATIENCE else 0.3
         await asyncio.gather(self._dois(), self._ask(ask.PMIDS), self._ask(ask.ISBNS))
         if self._open:
-            await asyncio.wait([dblp], timeout=_DBLP_PATIENCE)
+            await asyncio.wait([dblp], timeout=patience)
         titles = (ask.DBLP_TITLES, ask.OPENALEX_TITLES, ask.PREPRINT_TITLES, ask.BOOKS)
         await self._together(*titles, ask.ARXIV_ITSELF, ask.ISSUERS)
         await self._together(ask.OPENALEX_DOIS, ask.PREPRINT_TITLES)

@@ -20,7 +20,7 @@ _SERIES = re.compile(
     r"|communications in computer and information science|advances in intelligent systems)"
 )
 _PUBLISHER = re.compile(
-    r"(?i)(?:springer|elsevier|wiley|ieee|acm|aaai|mit|curran|openreview)"
+    r"(?i)(?:springer|elsevier|wiley|ieee|acm|aaai press|mit press|curran|openreview)"
     r"(?:\W+(?:verlag|press|computer society|associates|inc|net))*\W*"
 )
 _SPONSOR = re.compile(r"\b([A-Z]{3,})\S* (?:Conference|Symposium) on (.+)")

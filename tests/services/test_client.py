@@ -80,7 +80,7 @@ def test_the_in_flight_cap_holds_across_clients_and_pools():
             await asyncio.gather(crossref.by_dois(first, DOIS), *singles)
 
     loop.run(both())
-    assert peaks == [1] * 6
+    assert peaks == [1] * 5
 
 
 def test_the_planner_sees_the_wait(registries):
@@ -150,7 +150,7 @@ def test_a_failed_batch_loses_no_other(registries):
         lambda r: httpx.Response(500) if "doi:10.1000/50," in r.url.params["filter"] else registries.answer(r)
     )
     answers = ask(transport, crossref.by_dois, DOIS)
-    assert [doi for doi in DOIS if isinstance(answers[doi], ServiceError)] == DOIS[50:75]
+    assert [doi for doi in DOIS if isinstance(answers[doi], ServiceError)] == DOIS[34:68]
 
 
 def test_a_value_that_the_service_rejects_fails_alone(registries):

@@ -17,11 +17,11 @@ def test_no_registry_speaks_for_the_workshop_of_a_conference(records):
     ("change", "reason"),
     [
         ({"venue": "NIPS Workshop on Fjords"}, "workshop papers"),
-        ({"venue": "Chinese Journal of Fjords"}, "Chinese and Russian journals"),
-        ({"venue": "Dokl. Akad. Nauk SSSR"}, "Chinese and Russian journals"),
+        ({"venue": "Chinese Journal of Fjords"}, "regional journals"),
+        ({"venue": "Dokl. Akad. Nauk SSSR"}, "regional journals"),
         ({"year": 1931}, "works of this age"),
         ({"venue": "Bergen Institute of Technology", "volume": ""}, "web pages and reports"),
-        ({"venue": "", "volume": "", "type": ""}, "names no journal"),
+        ({"venue": "", "volume": "", "type": ""}, "no journal or conference"),
     ],
 )
 def test_grey_literature_that_is_not_found_is_not_accused(change, reason):
@@ -45,9 +45,8 @@ def test_a_subtitle_that_only_openalex_lacks_convicts_nobody():
 
 def test_a_main_title_that_dblps_page_has_no_room_for():
     crowd = [replace(ROUTING, title=f"Parcel routing {n:02} ways", author=people("Ray, U.")) for n in range(12)]
-    versions = [replace(record, title="Parcel routing: a study at scale") for record in (PREPRINT, ROUTING)]
-    entry = verdict(cite(ROUTING, title="Parcel routing"), *crowd, *versions)
-    assert (entry.status, entry.corrections) == ("verified", [])
+    entry = verdict(cite(ROUTING, title="Parcel routing"), *crowd, replace(ROUTING, title="Parcel routing: at scale"))
+    assert (entry.record.source, entry.corrections) == ("DBLP", [])
 
 
 def test_an_arxiv_id_may_come_with_the_year_of_publication():
@@ -60,6 +59,12 @@ def test_a_word_of_the_publishers_name_is_not_the_journal(formal):
     line = f"Moss, I., Okafor, B., & Lind, C. (2015). {TIDES.title}. Science, 12, 436-444."
     citation = cite(TIDES, venue="Science", text=line, formal=formal, key="")
     assert corrected(verdict(citation, record)) == ["venue"]
+
+
+def test_a_journal_is_not_its_sister():
+    line = f"Moss, I., Okafor, B., & Lind, C. (2015). {TIDES.title}. Nature, 12, 436-444."
+    citation = cite(TIDES, venue="Nature", text=line, formal=True, key="")
+    assert corrected(verdict(citation, replace(TIDES, venue="Nature Geoscience"))) == ["venue"]
 
 
 def test_an_introduction_in_another_journal_is_another_work():

@@ -94,6 +94,7 @@ def test_a_collaboration_may_stand_before_its_members():
         ("Symposium on Quantum Gardening", "ICML", False),
         ("AAAI Conference on Quantum Gardening", "AAAI", False),
         ("Proceedings of the AAAI Conference on Artificial Intelligence", "AAAI", True),
+        ("AAAI", "Journal of Tests", False),
         ("IEEE Computer Society", "Journal of Tests", None),
         ("MICCAI", "Lecture Notes in Computer Science", None),
         ("PMLR", "ICML", None),
