@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from IPython.display import DisplayHandle, display
 
 from refkeeper_nb.commands import Keeper
-from refkeeper_nb.commands.capturing import CaptureResult
 from refkeeper_nb.commands.entries import EntriesResult
+from refkeeper_nb.commands.found import CaptureResult
 from refkeeper_nb.commands.papers import PapersResult
 from refkeeper_nb.commands.results import Interrupted, Result
 from refkeeper_nb.errors import RefkeeperError
