@@ -9,6 +9,7 @@ from refkeeper_nb.errors import LibraryError
 from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.library.documents import Document, LastCapture, MainTable, Settings, Table, decode, encode
 from refkeeper_nb.library.folder import Folder, make_private_folder, replace_file
+from refkeeper_nb.library.garbage import without_collection
 from refkeeper_nb.records import Entry
 
 MAIN, QUARANTINE, LAST_CAPTURE, SETTINGS = "refs.json", "quarantine.json", "last-capture.json", "settings.json"
@@ -25,6 +26,7 @@ class Library:
         self.path = home / "refs"
         self.folder = Folder(self.path)
 
+    @without_collection()
     def read(self, known: Contents | None = None) -> Contents:
         """`known` is an earlier reading, which is given back if the files are still the same."""
         main_data, quarantine_data, last_data = self.folder.read(_CONTENTS)
@@ -54,7 +56,7 @@ class Library:
         """The contents, to change in place. They are written if the block ends without an error."""
         from refkeeper_nb.library.reading_copy import annotated_markdown
 
-        with self.folder.locked():
+        with self.folder.locked(), without_collection():
             contents = self.read(known)
             yield contents
             entries = contents.entries

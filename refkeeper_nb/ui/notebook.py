@@ -15,9 +15,9 @@ from refkeeper_nb.commands.found import CaptureResult
 from refkeeper_nb.commands.papers import PapersResult
 from refkeeper_nb.commands.results import Interrupted, Result
 from refkeeper_nb.errors import RefkeeperError
+from refkeeper_nb.library.garbage import without_collection
 from refkeeper_nb.ui.completion import complete
 from refkeeper_nb.ui.front import FrontEnd, all_commands, as_json
-from refkeeper_nb.ui.garbage import without_collection
 from refkeeper_nb.ui.labels import Labels, Language
 from refkeeper_nb.ui.parser import parse
 from refkeeper_nb.ui.progress import ProgressDisplay

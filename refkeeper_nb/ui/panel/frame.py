@@ -11,7 +11,7 @@ from functools import partial
 
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.results import Result
-from refkeeper_nb.ui.garbage import without_collection
+from refkeeper_nb.library.garbage import without_collection
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.ui.panel.kit import Kit, Widget
 from refkeeper_nb.ui.panel.notice import Notice
