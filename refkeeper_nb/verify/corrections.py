@@ -47,7 +47,8 @@ def differences(comparison: Comparison) -> list[Correction]:
         )
 
     if comparison.title is not None and comparison.title < Likeness.SHORTENED:
-        add("title", plain(cited.title), plain(record.title), f"{source} has the title “{plain(record.title)}”")
+        holder = source if comparison.is_work else f"the nearest record in {source}"
+        add("title", plain(cited.title), plain(record.title), f"{holder} has the title “{plain(record.title)}”")
     lists = "; ".join(map(str, cited.authors)), "; ".join(map(str, record.author))
     if comparison.first_author is False:
         ours, theirs = (cited.authors or cited.editors)[0], authors.creators(record)[0]

@@ -13,6 +13,7 @@ class Evidence:
     owners: dict[str, Comparison] = field(default_factory=dict)  # by field: whom the cited identifier belongs to
     denied: dict[str, str] = field(default_factory=dict)  # by field: who says that the identifier does not exist
     agency: str = ""  # where the cited DOI is registered
+    has_chinese_doi: bool = False  # its prefix is a Chinese agency's, whether or not the DOI is registered
     searched: set[str] = field(default_factory=set)  # sources whose search was whole, so that a miss counts
     crowded: set[str] = field(default_factory=set)  # sources whose result did not fit the page
     failed: set[str] = field(default_factory=set)

@@ -63,6 +63,8 @@ _FOREIGN_WORDS = frozenset(
 def uncovered(evidence: Evidence) -> str:
     """The kind of the cited work, in the plural, if no registry has them all; otherwise ""."""
     citation = evidence.citation
+    if evidence.has_chinese_doi:
+        return CHINESE
     if not is_latin(citation.title + citation.venue):
         return CHINESE if HAN.search(citation.title + citation.venue) else "works in this script"
     if kind := _TYPES.get(citation.type) or ("reports" if citation.report else "") or _hinted(citation):

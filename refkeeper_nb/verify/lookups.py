@@ -85,8 +85,10 @@ def _by_title(question: Callable[[Evidence], str], source: str, batch: Batch[Hit
 
 
 async def _agencies(client: Client, questions: Questions) -> None:
-    answers = await doi_org.agencies(client, [doi for _, doi in questions])
+    prefixes = {doi: doi.partition("/")[0] for _, doi in questions}
+    answers = await doi_org.agencies(client, [*prefixes, *prefixes.values()])
     for evidence, agency in _answered(doi_org.NAME, questions, answers):
+        evidence.has_chinese_doi = answers[prefixes[evidence.identifiers["doi"]]] in ("ISTIC", "CNKI")
         if agency:
             evidence.agency = agency
         else:

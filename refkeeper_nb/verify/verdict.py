@@ -1,10 +1,11 @@
 """From the evidence to a verdict with its reason."""
 
-from refkeeper_nb.records import Correction, Entry, Status
+from refkeeper_nb.records import Correction, Entry, Record, Status
 from refkeeper_nb.verify import absence, corrections, coverage, kinds, names, numbers, titles, wording
 from refkeeper_nb.verify.comparison import Comparison, is_catalog
 from refkeeper_nb.verify.evidence import Evidence
 from refkeeper_nb.verify.titles import Likeness
+from refkeeper_nb.verify.versions import are_versions
 from refkeeper_nb.verify.warnings import warnings
 
 _SUGGESTIONS = 3
@@ -144,7 +145,7 @@ def _disagreement(meant: Comparison) -> str:
     if meant.is_work:
         text = f"the work is real, but the years conflict: cited {meant.citation.year}, {wording.source(record)} has"
         return wording.sentence(f"{text} {record.year}", record.link)
-    if [correction.field for correction in decisive] == ["first_author"]:
+    if len(decisive) == 1 and decisive[0].field != "year":
         return decisive[0].reason
     fields = _fields([correction.field for correction in decisive or found])
     text = f"the nearest record in {wording.source(record)} is {wording.described(record)}"
@@ -163,9 +164,15 @@ def _not_found(evidence: Evidence) -> Entry:
     return _rejected(evidence, "quarantined", f"No such work was found in {sources}{expected}.{nearest}")
 
 
+def _is_twin(a: Record, b: Record) -> bool:
+    return a.is_preprint != b.is_preprint and are_versions(a, b)
+
+
 def _rejected(evidence: Evidence, status: Status, reason: str) -> Entry:
-    look_alikes = evidence.look_alikes[:_SUGGESTIONS]
-    entry = Entry(status=status, reason=reason, cited=evidence.citation, suggestions=[c.record for c in look_alikes])
+    look_alikes = evidence.look_alikes
+    suggestions = look_alikes[:1] + [c for c in look_alikes[1:] if not _is_twin(c.record, look_alikes[0].record)]
+    entry = Entry(status=status, reason=reason, cited=evidence.citation)
+    entry.suggestions = [suggestion.record for suggestion in suggestions[:_SUGGESTIONS]]
     if status == "quarantined":
         meant = look_alikes[0] if look_alikes else None
         entry.corrections = corrections.wrong_identifiers(evidence, meant)

@@ -79,3 +79,14 @@ def test_crossref_cannot_stand_in_for_openalex_on_proceedings_without_dois():
 def test_a_wrong_doi_quarantines_no_work_that_could_not_be_looked_for():
     entry = verdict(cite(TIDES, doi="10.5555/none"), TIDES, down={"crossref", "openalex"})
     assert (entry.status, corrected(entry)) == ("unverified", ["doi"])
+
+
+def test_a_chinese_journal_may_print_a_doi_that_it_never_registered():
+    entry = verdict(Citation(doi="10.3969/j.2016.07"), agencies={"10.3969": "ISTIC"})
+    assert (entry.status, entry.corrections) == ("unverified", [])
+
+
+def test_a_near_title_is_named_once_and_one_version_is_suggested():
+    entry = verdict(cite(ROUTING, title="Learning not to route parcels at scale"), ROUTING, PREPRINT)
+    assert [record.is_preprint for record in entry.suggestions] == [False]
+    assert entry.corrections[0].reason in entry.reason
