@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from refkeeper_nb.extract import words
@@ -74,7 +74,7 @@ _ET_AL = re.compile(
 )
 _ROLE = re.compile(r",? ?(?:\((?:[Ee]ds?|[Ee]ditors?|dir|Hrs?g|Hg|coord)\.?\)|\b(?:eds?\.|editors?\b|eds\b)|主编)")
 _MORE_NAMES = re.compile(
-    rf"(?:[,;.]| and| &| (?=\w+, \w+ [A-Z]\. )) ?[^\d\"(\x00:]{{3,300}}?"
+    rf"(?:[,;]|\.(?= \w+, [A-Z])| and| &| (?=\w+, \w+ [A-Z]\. )) ?[^\d\"(\x00:]{{3,300}}?"
     rf"(?=\. \"[A-Z]|[ ,.]*\({words.YEAR}\w?\)\.? \S+ [A-Za-z]|[.,] {words.YEAR}\w?\. \D)"
 )
 # In Vancouver style nothing but a name or a group stands between the last comma and the title.
@@ -197,6 +197,7 @@ def _skip_to_year(styled: Styled, authors: Authors) -> None:
         authors.end, authors.et_al = more.end(), True
 
 
+@lru_cache(4096)
 def is_ordinary(text: str) -> bool:
     """Whether a capitalised word occurs that is no one's name."""
     return any(word in _ORDINARY or word.endswith(_ORDINARY_ENDINGS) for word in text.replace(",", " ").split())

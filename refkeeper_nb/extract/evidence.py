@@ -89,7 +89,12 @@ def _title_is_sound(reading: Reading) -> bool:
     title, authors = reading.title, reading.authors
     if re.fullmatch(r"[A-Z]{1,2}\W*", title):
         return False  # the initials of a name that was misread
-    if words.length(title) < 3 and words.names_venue(title) and not (_has_source(reading.cited) or reading.marked):
+    if (
+        len(title) < 30
+        and words.length(title) < 3
+        and words.names_venue(title)
+        and not (_has_source(reading.cited) or reading.marked)
+    ):
         return False
     if authors and authors.is_sure and _is_placed(reading.cited) and (reading.joint.strip() or reading.dated):
         return reading.marked or not words.is_talk(title) or reading.position >= Position.BLOCK

@@ -73,7 +73,8 @@ def _with_credit_inside(passage: Passage, span: Span) -> Work | None:
             continue
         # "... by Reducing Internal Covariate Shift" reads as a name, too.
         is_sure = "by" not in mark[0] or re.search(r"[\d,.&]| and | et al", passage.styled.shape[mark.end() : work.end])
-        if span.kind == "plain" or (is_sure and work.end >= span.end - 3):
+        is_full_name = any(name.given for name in work.cited.authors)
+        if (is_sure or is_full_name) if span.kind == "plain" else (is_sure and work.end >= span.end - 3):
             return work
     links = (link for link in passage.styled.ids_in(span.start + 8, span.start + 300) if link.is_scholarly)
     link = next(links, None) if span.kind == "plain" else None

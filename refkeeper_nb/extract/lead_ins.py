@@ -17,7 +17,8 @@ _TOPICS = long_pattern(
     |ways|practices|causes|recommendations(?! (?:for|of) )|takeaways|points|themes|outcomes|results|conclusions|gaps
     |outlines?|structure|sections|chapters|topics|ideas|questions|keywords|terms|journals|conferences|databases|tools
     |types|kinds|categories|areas|directions|trends|criteria|(?:possible|potential|suggested) titles|titles for
-    |mechanisms|hypotheses|explanations|symptoms|impacts|consequences|barriers|implications|problems|issues|concerns
+    |theories|mechanisms|hypotheses|explanations|symptoms|impacts|consequences|barriers|implications|problems
+    |issues|concerns
     |(?:suggests|shows?|indicates?|reveals?|finds)(?= that| the following|:)|objectives|related work|literature review
     |your \w+)\b|结构|大纲|提纲|步骤|选题|题目|方向|期刊|建议|技巧|发现|结论|要点|贡献|创新点|综述"""
 )
@@ -34,6 +35,12 @@ _BEFORE_WORKS = long_pattern(
 _AFTER_WORKS = long_pattern(
     r"""(?i)\W*$|\W*[,(（，]| (?:and|&|or) \w+(?: \w+)?\W*$| lists?\b| (?:are|include|below)\W*$
     |(?:推荐|列表|清单|如下|包括|有)\W*$"""
+)
+# "Case studies", "Sensor readings" and "API reference" are no works, so these words need a fitting one before them.
+_OTHER_SENSE = long_pattern(
+    r"""(?i)\b(?!(?:the|some|few|several|these|following|key|main|top|good|best|further|additional|more|my|of|and|\d+|two
+    |three|four|five|six|ten|classic|seminal|research|academic|scholarly|scientific|journal|review|recent|background
+    |\w+(?:ed|al|ant|ful|ary|ing|ive))\b)\w+ (?:references?|readings?|studies|articles|books)\W*$"""
 )
 _SENTENCE_END = re.compile(r"[.!?] (?=[A-Z])|[。！？](?=.)")
 
@@ -79,4 +86,4 @@ def _meaning(text: str) -> tuple[bool, bool, str]:
         for word in _WORKS.finditer(text)
         if not word.lastgroup
     )
-    return True, presents and not topics, ""
+    return True, presents and not (topics or _OTHER_SENSE.search(text)), ""

@@ -4,6 +4,7 @@ import re
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.authors import read_authors
+from refkeeper_nb.extract.bare import may_be_bare_title, read_bare_title
 from refkeeper_nb.extract.blocks import Block, read_blocks, without_artefacts
 from refkeeper_nb.extract.cards import read_card
 from refkeeper_nb.extract.collecting import Collector
@@ -16,7 +17,6 @@ from refkeeper_nb.extract.passage import Passage, Work
 from refkeeper_nb.extract.targets import with_inline_links
 from refkeeper_nb.extract.tex import split_tex
 from refkeeper_nb.extract.titles import looks_like_title, without_acronym
-from refkeeper_nb.extract.unmarked import may_be_bare_title, read_bare_title
 from refkeeper_nb.records import Mention
 
 _SCHOLARLY = words.long_pattern(
@@ -48,10 +48,10 @@ def read_prose(collector: Collector, question: str) -> None:
             if not passage.works and read_bare_title(passages, index):
                 read_card(passages, index)
             join_ids(passage)
-            _collect(collector, passage, may_be_bare_title(passages, index))
+            _collect(collector, passage, announced=not passage.works and may_be_bare_title(passages, index))
 
 
-def _collect(collector: Collector, passage: Passage, announced: bool) -> None:
+def _collect(collector: Collector, passage: Passage, *, announced: bool) -> None:
     block, styled = passage.block, passage.styled
     works = [work for work in passage.works if not is_web_page(work.cited)]
     for work in works:
@@ -64,7 +64,7 @@ def _collect(collector: Collector, passage: Passage, announced: bool) -> None:
         if not found.value:
             written = styled.cut(found.start, found.end)
             collector.add_unread(written, passage.line_at(found.start), "the check digit of this ISBN is wrong")
-    if not passage.works and (_looks_like_reference(passage) or (announced and words.length(styled.shape) > 2)):
+    if (announced and words.length(styled.shape) > 2) or (not passage.works and _looks_like_reference(passage)):
         collector.add_unread(styled.cut(0, 500), block.line, "no title, journal or identifier could be made out")
         return
     if title := _untaken_title(passage):

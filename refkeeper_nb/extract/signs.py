@@ -170,7 +170,9 @@ def _is_unmarked_title(signs: _Signs) -> bool:
 
 def _is_marked_title(signs: _Signs) -> bool:
     cited, title = signs.cited, signs.title
-    if (signs.by or (signs.sourced and cited.authors)) and (signs.leads or signs.kinds & {"quote", "italic"}):
+    if (signs.by or (signs.sourced and cited.authors)) and (
+        signs.leads or signs.kinds & {"quote", "italic"} or (signs.by and cited.et_al and signs.size > 4)
+    ):
         if signs.quoted:
             return signs.leads or signs.capitalised or not words.is_prose(title)
         return looks_like_title(title, 1 if "italic" in signs.kinds else 2)

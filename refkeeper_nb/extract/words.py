@@ -89,6 +89,7 @@ _OPENER = re.compile(
     r"|In (?:this|their|his|her|our|which)|As (?:in|shown|described)|One of|Great|Excellent|Useful|Often|Widely|Still"
     r"|(?:Introduc|Propos|Describ|Provid|Demonstrat|Explor|Examin|Argu|Investigat|Analy[sz]|Compar|Evaluat|Outlin"
     r"|Summari[sz]|Defin|Deriv|Prov|Coin|Focus|Discuss|Establish|Address)(?:es|ed)|Improves|Applies"
+    r"|Implements|Computes|Returns"
     r"|(?:Show|Present|Cover|Offer|Explain|Develop|Highlight|Pioneer|Suggest|Reveal|Find|Build)(?:s|ed)|Found|Extends"
     r"|(?:An?|The) (?:\w+,? )?(?:seminal|classic|foundational|landmark|great|good|must|excellent|influential|original"
     r"|pioneering|groundbreaking|go-to|definitive)(?= (?:\w+ )?(?:paper|work|text|book|read|intro|overview|ref|study)))"
@@ -124,6 +125,7 @@ def names_venue(text: str) -> bool:
     return names_source(text) or bool(_KNOWN_VENUE.search(text))
 
 
+@lru_cache(4096)
 def names_publisher(text: str) -> bool:
     return bool(_PUBLISHER.search(text))
 
@@ -137,6 +139,7 @@ def starts_with_place(text: str) -> bool:
     return bool(_PLACE.match(text))
 
 
+@lru_cache(4096)
 def is_abbreviated(text: str) -> bool:
     """Whether the text starts like "Phys. Rev." or "Proc Natl Acad"."""
     return any(word.istitle() and word.lower() in ABBREVIATIONS for word in _WORD.findall(text)[:2])
@@ -151,10 +154,12 @@ def is_claim(text: str) -> bool:
     return bool(_CLAIM.search(text))
 
 
+@lru_cache(4096)
 def is_talk(text: str) -> bool:
     return bool(_TALK.search(text))
 
 
+@lru_cache(4096)
 def is_prose(text: str) -> bool:
     """Whether the text reads like a sentence about a work. A few real titles do, too."""
     return bool(_OPENER.match(text) or _TALK.search(text))
@@ -174,6 +179,7 @@ def has_han(text: str) -> bool:
     return not text.isascii() and bool(_HAN.search(text))
 
 
+@lru_cache(4096)
 def length(text: str) -> int:
     """In words, of which Chinese has about one per two characters."""
     return len(_WORD.findall(text)) + len(_HAN.findall(text)) // 2

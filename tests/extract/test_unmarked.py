@@ -61,6 +61,8 @@ def test_an_identifier_is_joined_to_a_title_without_marks(shape):
         "You can find relevant papers in:",
         "By the end of this reading you should know:",
         "Recent papers cluster around these themes:",
+        "## API Reference",
+        "Case studies:",
         "论文结构如下：",
         "## Papers\n- Wide Nets (Wu et al., 2021)\n\n## Exercises",
     ],
@@ -91,6 +93,10 @@ def test_capitals_that_name_no_work(text):
     assert citations(text) == []
 
 
+def test_a_title_that_is_cut_short_is_not_sent():
+    assert citations("Papers:\n1. **A Survey of Very Large Models for...**") == []
+
+
 def test_a_sentence_is_not_the_title_of_its_source():
     cited = only("The data came from a secret study of ours ([Golub et al., Science 1999](https://doi.org/10.1000/a)).")
     assert summary(cited) == ("", "Golub", 1999)
@@ -117,6 +123,11 @@ def test_a_quoted_title_with_nothing_beside_it_is_unresolved():
 @pytest.mark.parametrize(
     ("text", "title", "author"),
     [
+        (
+            "Papers:\n1. Playing Chess by Planning with a Learned Model",
+            "Playing Chess by Planning with a Learned Model",
+            "",
+        ),
         (
             "The paper *Faster Training by Reducing Covariate Shift* says so.",
             "Faster Training by Reducing Covariate Shift",
