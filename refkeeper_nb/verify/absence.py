@@ -50,7 +50,9 @@ def _about_coverage(evidence: Evidence) -> str:
 def _about_searches(evidence: Evidence) -> str:
     if unheard := coverage.unheard(evidence):
         return f"Not found, but {wording.joined(unheard)} had too many works with these words to rule it out."
-    if is_book(evidence.citation) and any(c.has_title and (c.is_review or c.is_work) for c in evidence.comparisons):
+    if is_book(evidence.citation) and any(
+        c.has_title and (c.is_review or c.is_work or c.shared_authors) for c in evidence.comparisons
+    ):
         return "Could not confirm: the registries have only a review, or another edition, of a book with this title."
     return ""
 
@@ -59,6 +61,9 @@ def _about_look_alike(evidence: Evidence, meant: Comparison) -> str:
     citation, record = evidence.citation, meant.record
     if meant.is_work and meant.is_aggregated:
         return f"Could not confirm: only {record.source} has the work, and its dates can be wrong."
+    is_reordered = meant.has_title and meant.first_author is False and meant.shared_authors == len(citation.authors)
+    if is_reordered and meant.is_aggregated:
+        return f"Could not confirm: only {record.source} has the work, and its order of authors can be wrong."
     drops_subtitles = (meant.is_aggregated or record.source == "Open Library") and not coverage.dblp_covers(citation)
     if meant.title == Likeness.EXTENDED and meant.first_author and meant.year_fits and drops_subtitles:
         return f"Could not confirm the subtitle, which {record.source} often leaves out."

@@ -51,6 +51,8 @@ def difference(citation: Citation, record: Record) -> str:
     # A record that lists a group may leave out its members.
     if strangers and not (len(found) < len(record.author) and len(places) >= len(found)):
         return f"does not list {listed(strangers)} among the authors"
+    if record.source == "Open Library":  # it lists translators and writers of forewords too, in any order
+        return ""
     taken = set(places.values())
     left_out = [name for index, name in enumerate(record.author) if index not in taken and not name.literal]
     is_whole_list = not citation.et_al and (citation.formal or citation.key) and len(cited) == len(citation.authors)

@@ -6,7 +6,7 @@ from functools import cached_property
 from refkeeper_nb.records import Citation, Record
 from refkeeper_nb.text.identifiers import arxiv, isbn13
 from refkeeper_nb.verify import authors, lines, numbers, titles, venues
-from refkeeper_nb.verify.spelling import is_latin
+from refkeeper_nb.verify.spelling import is_foreign, is_latin
 from refkeeper_nb.verify.titles import Likeness
 
 # They gather other registries' records, and sometimes garble them: their word alone convicts nobody.
@@ -15,6 +15,7 @@ AGGREGATORS = ("OpenAlex", "Semantic Scholar")
 _AUTHORITY = ("Crossref", "DataCite", "arXiv", "PubMed", "DBLP", "Open Library", *AGGREGATORS)
 # Two publishers issue these proceedings, each with its own page numbers.
 _PAGINATED_TWICE = {"CVPR", "ICCV", "WACV", "NeurIPS"}
+_NAMED_AFTER_PAPERS = ("dataset", "review")
 
 
 def cited_identifiers(citation: Citation) -> dict[str, str]:
@@ -53,14 +54,21 @@ class Comparison:
 
     @cached_property
     def title(self) -> Likeness | None:
-        """None without two titles in one script."""
+        """None without two titles in one language."""
         cited, found = self.citation.title, [self.record.title, *self.record.other_titles]
         if not cited or not any(title and is_latin(title) == is_latin(cited) for title in found):
             return None
         likeness = titles.likeness(cited, self.record)
+        if likeness == Likeness.DIFFERENT and self._is_translated():
+            return None
         if likeness == Likeness.EXTENDED and self.record.type == "book":
             return max(likeness, titles.likeness(titles.without_aside(cited), self.record))
         return likeness
+
+    def _is_translated(self) -> bool:
+        """PubMed and many authors give a foreign article an English title."""
+        is_identified = self.identifiers and self.first_author
+        return bool(is_identified) and is_foreign(self.record.title) and not is_foreign(self.citation.title)
 
     @cached_property
     def first_author(self) -> bool | None:
@@ -205,6 +213,7 @@ class Comparison:
             [self.volume, self.pages].count(True),
             not self.years_off,
             not self.authors_difference,
+            self.record.type not in _NAMED_AFTER_PAPERS or self.record.type == self.citation.type,
             not self.record.is_preprint,
         )
 

@@ -6,7 +6,7 @@ from refkeeper_nb.records import Citation
 from refkeeper_nb.verify import venues
 from refkeeper_nb.verify.comparison import cited_identifiers, is_book
 from refkeeper_nb.verify.evidence import Evidence
-from refkeeper_nb.verify.spelling import HAN, is_latin, words
+from refkeeper_nb.verify.spelling import HAN, is_foreign, is_latin
 
 CHINESE = "works in Chinese"
 
@@ -53,11 +53,6 @@ _REGIONAL_JOURNAL = re.compile(
     r"|\b(?:dokl(?:ady)?|izv(?:esti[yj]?a)?|vestn(?:ik)?|zh(?:urnal)?|nauk)\b"
 )
 _DIGITISED_SINCE = 1970  # older works are listed only if their journal has put its archive online
-_FOREIGN_WORDS = frozenset(
-    re.findall(
-        r"\w+", "le la les des du et dans sur pour une der das und zur von im eine el los las del y della di da em"
-    )
-)
 
 
 def uncovered(evidence: Evidence) -> str:
@@ -81,7 +76,7 @@ def uncovered(evidence: Evidence) -> str:
         return "works of this age"
     if citation.type == "chapter" or (citation.publisher and not citation.type and not citation.volume):
         return "book chapters"
-    if len(_FOREIGN_WORDS & {*words(f"{citation.title} {citation.venue}")}) > 1:
+    if is_foreign(f"{citation.title} {citation.venue}"):
         return "works in other languages"
     return "web pages and reports" if _is_self_published(citation) else ""
 

@@ -10,6 +10,9 @@ from refkeeper_nb.text.markup import fold
 HAN = re.compile("[\u3400-\u9fff]")
 _GREEK = re.compile("[α-ω]")
 _NOT_LATIN = re.compile("[\u0400-\u1dff\u3040-\ud7af]")
+_FOREIGN = re.compile(
+    "le|la|les|des|du|et|dans|sur|pour|une|der|das|und|zur|von|im|eine|el|los|las|del|y|della|di|da|em"
+)
 
 
 @lru_cache(maxsize=16384)
@@ -32,6 +35,11 @@ def romanised(text: str) -> str:
 def is_latin(text: str) -> bool:
     """Greek does not count against it, since Latin titles are full of Greek symbols."""
     return not _NOT_LATIN.search(text)
+
+
+def is_foreign(text: str) -> bool:
+    """In French, German, Spanish, Italian or Portuguese, to judge by its small words."""
+    return len(set(filter(_FOREIGN.fullmatch, words(text)))) > 1
 
 
 def _letter_name(letter: re.Match[str]) -> str:

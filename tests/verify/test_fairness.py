@@ -90,3 +90,29 @@ def test_a_near_title_is_named_once_and_one_version_is_suggested():
     entry = verdict(cite(ROUTING, title="Learning not to route parcels at scale"), ROUTING, PREPRINT)
     assert [record.is_preprint for record in entry.suggestions] == [False]
     assert entry.corrections[0].reason in entry.reason
+
+
+def test_openalexs_order_of_authors_convicts_nobody():
+    held = replace(TIDES, source="OpenAlex", doi="", author=TIDES.author[::-1])
+    assert verdict(cite(TIDES), held).status == "unverified"
+
+
+@pytest.mark.parametrize(
+    ("listed", "status"), [("Kerr, Ann; Pike, J.", "verified"), ("Pike, J.; Kerr, A.", "unverified")]
+)
+def test_open_library_lists_more_than_the_authors(listed, status):
+    entry = verdict(cite(BOOK), replace(BOOK, source="Open Library", author=people(listed)))
+    assert (entry.status, entry.corrections) == (status, [])
+
+
+@pytest.mark.parametrize(
+    ("title", "status"),
+    [("Zur Mischung der Gezeiten im Norden", "verified"), ("Salt budgets of polar seas", "quarantined")],
+)
+def test_only_a_foreign_title_may_have_been_translated(title, status):
+    assert verdict(cite(TIDES, doi=TIDES.doi), replace(TIDES, title=title)).status == status
+
+
+def test_a_paper_outranks_the_data_set_that_bears_its_title():
+    data = replace(TIDES, type="dataset", doi="10.5555/data", venue="", volume="", pages="")
+    assert verdict(cite(TIDES, venue="", volume="", pages=""), data, TIDES).record.doi == TIDES.doi
