@@ -24,8 +24,8 @@ _ORDER = long_pattern(
     |(?!(?i:{SMALL}|what|why|how|when|can|do|does) )\w+(?<!ing) (?:the|an?|[Yy]our)[ ]
     |(?:Studies|Research|Experiments|Papers|Articles|Works?) (?:on|about|with|by|that) """
 )
-# Names may stand on either side of a comma, unless it is that of "A, B and C".
-_UNCLEAR = re.compile(rf"^[^:]*?, (?![^:]*\b(?:and|or) [^,]*$)|, {YEAR}|\. ")
+# Names may stand after "by", or on either side of a comma unless it is that of "A, B and C".
+_UNCLEAR = re.compile(rf"^[^:]*?, (?![^:]*\b(?:and|or) [^,]*$)|, {YEAR}|\. | by [A-Z]\w+$")
 _MATERIAL = long_pattern(
     r"""(?i)\b(?:lectures?|notes|week|docs|documentation|manual|wiki\w*|thanks|tutorials?|guide|api|slides|github|official
     |homework|exercises?|notebooks?|papers|works|articles|books|reviews|surveys|resources|readings?)\b"""

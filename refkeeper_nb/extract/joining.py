@@ -15,7 +15,7 @@ from refkeeper_nb.records import Citation
 _POINTER = long_pattern(
     r"""(?i)(?:\x00+|\W|\b(?:available|online|at|on|from|retrieved|see|doi|url|link|pdf|paper|preprint|arxiv|here|the
     |full|text|read|view|it|is|source|pubmed|html|abstract|open|access|version|published|as|org|com)\b
-    |\[code\]|论文|链接|地址|原文|见){0,60}+"""
+    |\[code\]|这篇|论文|链接|地址|原文|见){0,60}+"""
 )
 _STANDS_ALONE = re.compile(r"(?:[.!?] ?[(\[]?|[.!?] (?:[Pp]aper|[Ll]ink|URL|Available at): ?|\[)$")
 _OTHER_WORK = re.compile(r"(?i)\b(?:see|cf|code|data(?:set)?|errat\w+|correction|et al)\b|\b[A-Z]\.|\(\d{4}|;")

@@ -42,6 +42,10 @@ _OTHER_SENSE = long_pattern(
     |three|four|five|six|ten|classic|seminal|research|academic|scholarly|scientific|journal|review|recent|background
     |\w+(?:ed|al|ant|ful|ary|ing|ive))\b)\w+ (?:references?|readings?|studies|articles|books)\W*$"""
 )
+_RECOMMENDS = long_pattern(
+    r"""(?i)\b(?:works?|paper|recommend\w*|suggest\w*|start\w*|read|look|check|cite\w*|classics?|seminal|foundation\w*
+    |influential|landmark|key|essential|relevant|surveys?|reviews?|research|here|these|following)\b|[^\x00-\x7f]"""
+)
 _SENTENCE_END = re.compile(r"[.!?] (?=[A-Z])|[。！？](?=.)")
 
 
@@ -64,6 +68,8 @@ def read_lead_ins(blocks: Sequence[Block], question: str) -> None:
         if block.field or not (block.level or leads_in or opens_list or (is_paragraph and len(text) < 40)):
             continue
         names_works, announced, subject = _meaning(text)
+        if leads_in and not (names_works or subject or _RECOMMENDS.search(text)):
+            subject = "other"
         if block.level and not 0 < section < block.level:
             section = block.level * names_works
         listed = names_works or (

@@ -22,7 +22,7 @@ CUE = (
     r"|(?:论文|文献|文章|专著|著作|教材|综述|题为)是?)"
 )
 _CUE = re.compile(rf"{CUE}[ ,:]{{0,3}}$")
-_CUE_AFTER = re.compile(r"一[文书]|(?:这篇)?论文")
+_CUE_AFTER = re.compile(r" ?(?:一[文书]|(?:这篇)?论文)")
 _EFFECT = re.compile(
     r"(?:Reduc|Improv|Increas|Decreas|Enhanc|Impair|Lower|Boost)(?:ed|e?s)? |(?:Bett|High|Great|Fast|Few|Strong)er "
 )
@@ -105,7 +105,10 @@ def is_cited(passage: Passage, span: Span, work: Work, title: str, before: str, 
             return False
     is_bare = not (signs.quoted or signs.by or signs.sourced or signs.cued or "link" in signs.kinds or ": " in title)
     is_effect = _EFFECT.match(title) and not (signs.listed or signs.linked or "italic" in signs.kinds)
-    if is_bare and (passage.block.subject == "topics" or is_effect):
+    is_topic = (
+        passage.block.subject == "other" and signs.kinds <= {"bold", "plain"} and signs.size < 6 and not signs.linked
+    )
+    if is_bare and (passage.block.subject == "topics" or is_effect or is_topic):
         return False  # "Better Sleep Quality (Kredlow et al., 2015)"
     if span.kind == "run":
         return _is_title_in_capitals(signs, before)

@@ -20,11 +20,11 @@ _RUN_ENDS = re.compile(
     rf" ?(?:[^\w :]|:(?! [a-z])|$|[{HAN}])| (?:by|is|was|which|for (?:more|details|an?)|in \d+|[a-z]+(?:s|ed))\b"
 )
 _ANCHOR = long_pattern(
-    rf"""{CUE}(?:[ ,:]{{1,3}}|(?<=[{HAN}]))|\x00(?: ?\(| ?[:-] ?)
-    |\b(?:[Ss]ee|follows?|following|read):? |见 ?| \(|\b[a-z\d]+ (?:in|from|on|of) """
+    rf"""{CUE}[ ,:]{{1,3}}|[{HAN}] ?(?![{HAN}])|\x00(?: ?\(| ?[:-] ?)
+    |\b(?:[Ss]ee|follows?|following|read):? | \(|\b[a-z\d]+ (?:in|from|on|of) """
 )
 _BRIDGE = re.compile(r"\)?(?:[,:.]| -) ")
-BY = r",? by (?=[A-Z]\S*(?:$|[,.]| [A-Z&(]| and| et))"  # not "by Planning with ..."
+BY = r",? by (?=[A-Z]\S*(?:[,.]| [A-Z&(]| and| et))"  # not "by Planning with ..."
 _BREAK = re.compile(rf"{BY}|, ")
 PART_OF_WORK = re.compile(r"(?:Chapter|Section|Part|Figure|Table|Appendix|Algorithm|Equation|Step|Week)s? [\dA-Z]\d*\b")
 _INSTITUTION = re.compile(r"\b(?:University|Institute|Department|Laboratory|Foundation|Cent(?:er|re)|College|Team)\b")

@@ -38,6 +38,7 @@ def test_a_title_that_its_surroundings_announce(shape):
     [
         "It comes from {1} ({0}).",
         "- {1} — {0}",
+        "它出自 {} 这篇论文，链接 {} 。",
         "Based on `{}` - {}",
         "We follow [{}][net].\n\n[net]: {}",
         "We follow `{0}`_.\n\n.. _{0}:\n    {1}",
@@ -84,6 +85,7 @@ def test_the_question_can_announce_the_list():
         "References:\n- [Getting Started with Data Frames](https://example.org/docs/start)",
         "**Reduced Risk of Heart Disease** (Smith et al., 2019)",
         "Research suggests the following:\n- **Mindfulness Reduces Workplace Stress** (Kim et al., 2013)",
+        "Protective influences:\n- **Strong Family and Peer Support** (Kim et al., 2001)",
         "Courses I recommend:\n- **Machine Learning Specialization** by Jane Kim (2022)",
         '> "All models are wrong, but some are useful." — George Box (1976)',
         "We train a Deep Convolutional Generative Adversarial Network (Radford et al., 2016).",
