@@ -23,7 +23,8 @@ PART = long_pattern(
         |(?i:retrieved from|available(?: online)?(?: at| from)?|url|online|doi|link|pdf)(?= ?[:\x00\].])
         |n\. ?pag|no-no|n/a-n/a|(?:Print|Web)(?=\.)|PMC(?:ID:? PMC)?\d+|ISSN:? [\dX-]{{9}}
         |\d{{1,4}} ?pp?\b(?!\.? ?(?!{YEAR}\.?$)\d)
-        |(?i:in press|to appear|forthcoming|n\.d|preprint(?= ?[,.)\x00])|arxiv(?: preprint| e-prints)?(?= \x00)))
+        |(?i:in chinese|in press|to appear|forthcoming|n\.d|preprint(?= ?[,.)\x00])
+        |arxiv(?: preprint| e-prints)?(?= \x00)))
     |(?:(?i:vol(?:ume)?s?|bd|tome)[.:]? ?|[vt]\. ?|第(?=\d+卷))(?P<volume>\d[\w-]{{0,8}}|[IVXLC]{{1,7}}\b)
     |(?:(?i:nos?|nr|num|number|issue|iss)[.:]? ?|n\. ?|[nN]° ?)(?P<issue>(?:Suppl\w*\.? ?)?\d[\w/-]{{0,8}}|Suppl\w*)
     |(?:(?i:pp?|pages?|pgs?)\b\.? ?|S\. ?|Art(?:icle|\.)(?: [Nn]o\.| ID| number)?:? )(?P<pages>{_RANGE})

@@ -26,6 +26,7 @@ _CLOSED = re.compile(r"[.,?!] ?[\"']?$")
 _AFTER_TITLE = long_pattern(
     rf""" ?(?:[.,;(\[\x00|]|- |$)| (?:in|by)\b(?! [A-Z]\w+ [a-z])| \d| [A-Z]\w*(?!\w| [a-z]{{4}})|[{HAN}]"""
 )
+_DESCRIPTOR = re.compile(r"\[(?:(?P<software>Computer software)|(?P<dataset>Data ?set))\]$")  # as APA has them
 _TYPES = {
     "J": "article-journal",
     "M": "book",
@@ -93,6 +94,8 @@ def _read_title(styled: Styled, start: int, limit: int, reading: Reading) -> int
         end = after = title_end(styled, start, limit, commas="," in reading.joint)
     cited.title, cited.edition = clean_title(styled, start, end)
     reading.title = styled.shape[start:end]
+    if descriptor := _DESCRIPTOR.search(reading.title):
+        cited.type = descriptor.lastgroup or ""
     if mark := TYPE_MARK.match(styled.shape, after):  # GB/T 7714 names the type of a work after its title
         is_chapter = mark["type"] == "M" and styled.peek(mark.end(), 2) == "//"
         cited.type, after = "chapter" if is_chapter else _TYPES.get(mark["type"], ""), mark.end()

@@ -34,6 +34,7 @@ _SITE = re.compile(
     r"(?i)researchgate|semantic scholar|google scholar|pubmed|pmc|sciencedirect|jstor|openreview|hindawi"
 )
 _CUT_SHORT = re.compile(r"\b(?:of|on|the|and|in|Retrieved)$|\([^)]*$")
+_LINE_END = re.compile(r"(?:, \d{1,4})?\.?(?: *$| \x00)")
 _DASH = re.compile(r" ?[-\u2010-\u2015\u2212]+ ?")
 _MAX_PHRASES = 6
 _UNBOUND = ("thesis", "report", "book")  # types that appear in no venue
@@ -239,8 +240,17 @@ class _Reader:
             cited.venue = value
         elif (cited.place and _PUBLISHER_AFTER_PLACE.match(shape, start - 2)) or cited.type in _UNBOUND:
             cited.publisher = cited.publisher or value
+        elif first and self._closes_dated_line(start, end):
+            cited.venue = value
         else:
             self.unplaced = True
+
+    def _closes_dated_line(self, start: int, end: int) -> bool:
+        """After authors, a year and a title, a name that ends the line is the source, known or not."""
+        cited, shape = self.cited, self.styled.shape
+        is_name = words.length(shape[start:end]) < 9 and not words.lower_words(shape[start:end])
+        follows_title = cited.formal and cited.year and cited.title and "." in shape[max(0, start - 3) : start]
+        return bool(is_name and follows_title and _LINE_END.match(shape, end))
 
 
 def _is_venue(styled: Styled, start: int, phrase: str) -> bool:

@@ -30,7 +30,10 @@ _ASIDE = re.compile(
 _NOTE = re.compile(
     r"(?i)\d|\. |\b(?:by|von|par|ser(?:ies)?|eds?|edition|trad\w*|transl\w*|thesis|report|paper|presented)\b"
 )
-_TRAILER = re.compile(rf"(?: \(|, (?=\S+ [Ee]d))(?:{EDITION}\.?|{YEAR}(?=\)))\)?$| \[(?:PDF|Internet|HTML)\]$")
+_TRAILER = words.long_pattern(
+    rf"""(?: \(|, (?=\S+ [Ee]d))(?:{EDITION}\.?|{YEAR}(?=\)))\)?$| \(Vol\. \d+(?:, No\. \d+)?\)$
+    |(?: \(Version [^()]{{1,20}}\))? \[(?:PDF|Internet|HTML|Computer software|Data ?set)\]$"""
+)
 _SITE_PREFIX = re.compile(r"\x00+ (?=\w)|[(\[]PDF[)\]] |(?:Frontiers \||Paper page -|Full article:) ")
 _SITE_SUFFIX = re.compile(
     r" \| [^|]{2,70}$| -+ (?:[\w.-]+\.[a-z]{2,4}|(?i:arxiv|ar5iv|pmc|pubmed|nih|ncbi|science ?direct|mdpi"
@@ -253,7 +256,7 @@ def clean_title(styled: Styled, start: int, end: int) -> tuple[str, str]:
     """The title in a range, and the edition if that was written into it."""
     if (bracket := styled.shape.rfind("(", start + 1, end)) > styled.shape.rfind(")", start, end):
         end = bracket  # an aside that holds the authors or the year
-    trailer = _TRAILER.search(styled.shape, max(start, end - 30), end)
+    trailer = _TRAILER.search(styled.shape, max(start, end - 60), end)
     if trailer:
         return styled.cut(start, trailer.start()), trailer["edition"] or ""
     return styled.cut(start, end), ""

@@ -253,3 +253,23 @@ def test_where_the_authors_end_and_the_title_does(line, title, author):
 )
 def test_numbers_keep_their_places(source, expected):
     assert place(only(f"Kim, J. (1986). Flow in rivers. {source}")) == expected
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [
+        (". Cognitive Psychology.", ("Cognitive Psychology", "")),
+        (". Neural Computation, 33.", ("Neural Computation", "")),
+        (". Worth a second look.", ("", "")),
+        (" (Version 1.0) [Computer software]. Zenodo.", ("Zenodo", "software")),
+        (" [Data set]. Dryad.", ("Dryad", "dataset")),
+        (" (Vol. 1, No. 2). Cambridge: MIT Press.", ("", "book")),
+    ],
+)
+def test_what_follows_the_title_in_apa(rest, expected):
+    cited = only(f"Berg, L. v. d., & Wu, B. (2020). Flow in rivers{rest}")
+    assert (cited.title, surnames(cited), cited.venue, cited.type) == ("Flow in rivers", ["Berg", "Wu"], *expected)
+
+
+def test_a_note_on_the_language_stays_in_the_text():
+    assert "in Chinese" in only("Wu B, Li C. Flow in rivers. Acta Geogr Sin, 2020, 3(2): 4-9 (in Chinese)").text
