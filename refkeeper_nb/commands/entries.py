@@ -50,6 +50,9 @@ def tally(entries: Sequence[Entry]) -> str:
     verified = [entry for entry in entries if entry.status == "verified"]
     remarks = {
         "with corrections": sum(bool(entry.corrections) for entry in verified),
+        "with a venue not confirmed": sum(
+            any(notice.kind == "venue_not_confirmed" for notice in entry.warnings) for entry in verified
+        ),
         "by a catalog": sum(entry.rests_on_catalog for entry in verified),
     }
     aside = ", ".join(f"{number:,} {remark}" for remark, number in remarks.items() if number)

@@ -172,6 +172,7 @@ def _export_notes(entries: Sequence[Entry], left_out: Sequence[Entry]) -> list[s
         "Confirmed only by your catalog": [entry for entry in entries if entry.rests_on_catalog],
         "Right in the export, but still wrong in your text": corrected(by_user=False),
         "Exported with your edit, which the record contradicts": corrected(by_user=True),
+        "Not confirmed at the cited venue, so exported as the registries have them": warned("venue_not_confirmed"),
         "Preprints since published (`enrich --use-published` switches)": warned("published_version"),
         "Versions of one work": warned("two_versions"),
     }

@@ -108,12 +108,23 @@ class Rechecking(Checking):
         return result
 
     def _vouch(self, contents: Contents, entries: Sequence[Entry], reason: str) -> EntriesResult:
-        from refkeeper_nb.library.merging import take_verdict
+        from refkeeper_nb.library.merging import add_aliases, take_verdict
+
+        notes: list[str] = []
+
+        def revise(stored: Entry, fresh: Entry) -> None:
+            # The user vouches for the work, not for an identifier that would lead readers elsewhere.
+            wrong = {each.field: "" for each in stored.corrections if each.field in ("doi", "arxiv", "isbn", "pmid")}
+            take_verdict(stored, fresh)
+            if wrong:
+                stored.cited, stored.pinned = replace(stored.cited, **wrong, url=""), True
+                add_aliases(stored, [fresh.cited])
+                notes.append(f"{stored.key} is stored without its wrong {' and '.join(wrong)}: `edit` can set one.")
 
         verdicts = [
             Entry(cited=entry.cited, status="manual", reason=reason, warnings=entry.warnings) for entry in entries
         ]
-        return self._revise(contents, "Stored", entries, Verdicts(verdicts, []), take_verdict)
+        return self._revise(contents, "Stored", entries, Verdicts(verdicts, notes), revise)
 
     def _accept(
         self, contents: Contents, entries: Sequence[Entry], pick: int | None, catalog: Sequence[str]

@@ -9,6 +9,7 @@ from scenario import (
     NEAR_MISS,
     SOIL,
     SOIL_LINE,
+    STOLEN_DOI,
     WRONG_AUTHOR,
     WRONG_PAGES,
     article,
@@ -214,3 +215,11 @@ def test_a_change_made_while_a_check_runs_is_kept(keeper):
     keeper.on_progress = lambda progress: progress.done or other.edit("summary=Meanwhile.", id=KEY)
     capture(keeper, FLOW_LINE)
     assert [entry.annotation.summary for entry in keeper.list().entries] == ["Meanwhile.", ""]
+
+
+def test_vouching_for_a_work_does_not_export_another_papers_doi(keeper):
+    capture(keeper, STOLEN_DOI)
+    assert "without its wrong doi" in keeper.promote(manual=True, reason="I have it in print").notes[0]
+    capture(keeper, STOLEN_DOI)
+    assert statuses(keeper) == {"doe2015quantum": "manual"}
+    assert "nature14539" not in keeper.export().files[0].read_text()

@@ -1,7 +1,8 @@
 import re
 
 import pytest
-from scenario import DEEP_LINE, FLOW_LINE, INVENTED, SOIL_LINE, WRONG_PAGES, capture, keys_in, snapshot
+from msgspec.structs import replace
+from scenario import DEEP_LINE, FLOW_LINE, INVENTED, SOIL, SOIL_LINE, WRONG_PAGES, capture, keys_in, snapshot
 
 from refkeeper_nb.errors import LibraryError, UsageError
 
@@ -97,3 +98,12 @@ def test_a_strangers_refs_folder_cannot_lead_an_export_out_of_the_project(keeper
 def test_nothing_to_export_writes_nothing(keeper):
     assert keeper.export().summary == "Nothing to export, so no file was written."
     assert list(keeper.folder.iterdir()) == []
+
+
+def test_a_venue_that_could_not_be_confirmed_is_told_at_capture_and_export(keeper, registries):
+    registries.records = [replace(SOIL, type="article", doi="", arxiv="1901.00001", venue="arXiv")]
+    line = "Wang, L. (2020). Deep networks for soil moisture. Workshop on Learning from Mud. arXiv:1901.00001"
+    assert capture(keeper, line).summary == "Saved 1 reference: 1 verified (1 with a venue not confirmed)."
+    result = keeper.export()
+    assert any(note.startswith("Not confirmed at the cited venue") for note in result.notes)
+    assert "booktitle" not in result.files[0].read_text()

@@ -74,6 +74,7 @@ def test_refusals_that_cost_nothing(keeper, server, monkeypatch):
 
 def test_auto_cite_s_references_are_checked(keeper, literature, server):
     literature.lists["crossref"] = [paper(1), paper(2)]
+    literature.replies["dblp"] = {"results": {"bindings": []}}  # while it is silent, the title may yet be real
     references = [
         {"number": 1, "formatted": "[1] One", "title": "Soil study 1", "doi": "10.5555/soil.1", "year": 2020},
         {"number": 2, "formatted": "[2] Two", "title": "Frogs that sing opera", "doi": "10.5555/soil.2", "year": 2020},
