@@ -236,11 +236,16 @@ def _read_list(styled: Styled, start: int, form: str, most: int = 0) -> Authors 
     if et_al := _ET_AL.match(shape, authors.end):
         authors.end, authors.et_al = et_al.end(), True
     elif "initials" in form or not (
-        len(authors.names) > (2 if form == "given family" else 3) or _FIRM_END.match(shape, authors.end)
+        len(authors.names) > (2 if form == "given family" or _ends_surnames(styled, authors) else 3)
+        or _FIRM_END.match(shape, authors.end)
     ):
         # Capitalised words after a comma may as well be the title or the journal.
         authors.names, authors.end = authors.names[:sure_count], sure_end
     return authors
+
+
+def _ends_surnames(styled: Styled, authors: Authors) -> bool:
+    return authors.form == "family" and words.names_venue(styled.peek(authors.end, 14))
 
 
 def _read_follower(styled: Styled, gap: re.Match[str], first: _Read, after_by: bool) -> _Read | None:
@@ -270,7 +275,12 @@ def _fits(styled: Styled, gap: re.Match[str], later: _Read, first: _Read) -> boo
         return False  # "MIT Press"
     if later.form == "family, given" and ";" not in gap[0] and not gap["last"] and first.form != later.form:
         return False
-    return not is_ordinary(styled.shape[gap.end() : later.end])
+    written = styled.shape[gap.end() : later.end]
+    return not (is_ordinary(written) or ("initials" not in later.form and _is_venue(written)))
+
+
+def _is_venue(written: str) -> bool:
+    return "." not in written and (words.names_venue(written) or words.may_name_journal(written))
 
 
 def _read_name(styled: Styled, start: int, form: str, after_by: bool = False) -> _Read | None:
@@ -321,4 +331,4 @@ def _is_two_things(family: str, given: str, follows: str) -> bool:
         and (re.search(r" \w\w", given) or follows[:1] == ":")
     ):
         return True
-    return bool(re.match(r", \d", follows)) and (words.names_publisher(given) or words.names_venue(given))
+    return _is_venue(given) or (bool(re.match(r", \d", follows)) and words.names_publisher(given))

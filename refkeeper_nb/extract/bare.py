@@ -4,19 +4,21 @@ import re
 from collections.abc import Sequence
 
 from refkeeper_nb.extract import words
-from refkeeper_nb.extract.authors import INITIALLED
+from refkeeper_nb.extract.authors import INITIALLED, WORD, is_ordinary
 from refkeeper_nb.extract.credits import read_credit
 from refkeeper_nb.extract.passage import Passage, Work
 from refkeeper_nb.extract.styled import Span
 from refkeeper_nb.extract.titles import clean_title, looks_like_title, marked_title
 from refkeeper_nb.extract.unmarked import BY, PART_OF_WORK, SMALL, is_name
 from refkeeper_nb.extract.words import HAN, YEAR, long_pattern
-from refkeeper_nb.records import Citation
+from refkeeper_nb.records import Citation, Name
 
 _REMARK = long_pattern(
     rf""" ?\((?![A-Z][\w-]*\) \w)| -+ |: ?(?=[a-z]|(?:\S+ ?){{0,2}}[{HAN}])|\. (?=\w)|{BY}
+    |, (?=(?i:ch(?:ap(?:ter)?)?s?|sec(?:tion)?s?|part)\.? \d)
     |,? (?={YEAR}\W*$)|, (?=[A-Z]\w+ [A-Z]\w+\W*$)| ?[\[\x00]"""
 )
+_SURNAMES = re.compile(rf"{WORD}(?:(?:, {WORD}){{2,9}}|(?:, {WORD}){{1,9}},? & {WORD}): ")
 # An instruction, or a kind of work.
 _ORDER = long_pattern(
     rf"""(?:Load|Read|Write|Review|Bring|Take|Find|Check|Compare|Identify|Summari[sz]e|Discuss|Implement|Run|Install
@@ -35,12 +37,13 @@ _MATERIAL = long_pattern(
 def read_bare_title(passages: Sequence[Passage], index: int) -> bool:
     """Takes the head of an entry for a work, if a lead-in or a table's header says that it is one."""
     passage = passages[index]
-    if not may_be_bare_title(passages, index):
+    if passage.block.subject == "vague" or not may_be_bare_title(passages, index):
         return False
     styled, cited = passage.styled, Citation()
-    spans = styled.spans_in(passage.start, passage.start + 1)
-    remark = _REMARK.search(styled.shape, passage.start)
-    span = spans[-1] if spans else Span(passage.start, remark.start() if remark else len(styled.text), "plain")
+    head = _after_authors(passage, cited)
+    spans = styled.spans_in(head, head + 1)
+    remark = _REMARK.search(styled.shape, head)
+    span = spans[-1] if spans else Span(head, remark.start() if remark else len(styled.text), "plain")
     start, end = marked_title(styled, span)
     title, rest = styled.shape[start:end], styled.shape[read_credit(styled, span.end, cited) :]
     if span.kind in ("code", "math") or re.match(r" [a-z]", rest) or not _is_title(title, bool(spans), rest):
@@ -48,9 +51,19 @@ def read_bare_title(passages: Sequence[Passage], index: int) -> bool:
     if is_name(styled, start, end) or styled.text[start : span.end].endswith((":", "：", "…", "...")):
         return False
     cited.title, cited.edition = clean_title(styled, start, end)
-    cited.text = styled.cut(span.start, len(styled.text) - len(rest.removeprefix(")")))
-    passage.works = [Work(cited, span.start, len(styled.text) - len(rest))]
+    cited.text = styled.cut(passage.start, len(styled.text) - len(rest.removeprefix(")")))
+    passage.works = [Work(cited, passage.start, len(styled.text) - len(rest))]
     return True
+
+
+def _after_authors(passage: Passage, cited: Citation) -> int:
+    """Surnames before a colon. One or two, or some joined by "and", may be the first half of a title."""
+    match = _SURNAMES.match(passage.styled.shape, passage.start)
+    if not match or is_ordinary(match[0][:-2]):
+        return passage.start
+    surnames = re.split(r",? & |, ", passage.styled.cut(*match.span()))
+    cited.authors, cited.first_author = [Name(family=surname) for surname in surnames], surnames[0]
+    return match.end()
 
 
 def _is_title(title: str, marked: bool, rest: str) -> bool:

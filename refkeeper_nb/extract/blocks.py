@@ -70,7 +70,8 @@ class Block:
     depth: int = 0
     field: str = ""  # title, authors, year, source or link, if a label or a table's header says so
     key: str = ""  # of a \bibitem
-    subject: str = ""  # what else a lead-in announces: "topics" such as findings, "media" such as films, or "other"
+    subject: str = ""  # what else a lead-in announces: "topics" (findings), "media" (films), "other" or "vague"
+    recommended: bool = False  # something above it, or the question, speaks of works or recommends something
     listed: bool = False  # a heading or a lead-in announces works or web pages
     announced: bool = False  # it, a label or a table's header announces works alone, so a bare title is one
     level: int = 0  # of a heading

@@ -91,7 +91,13 @@ def _has_title(passage: Passage) -> bool:
     is_set_off = any(span.end - span.start >= len(shape) for span in passage.styled.spans)
     if is_set_off and not passage.block.field and ": " in shape and looks_like_title(shape, 5):
         return True  # as a README's, whose authors follow
-    return any(work.cited.title for work in passage.works)
+    return any(work.cited.title and not _is_journal(passage, work.cited) for work in passage.works)
+
+
+def _is_journal(passage: Passage, cited: Citation) -> bool:
+    """Indented under a title, "Ho et al., Neural Computation, 2020" is its credit. "Deep Learning" is a book."""
+    is_alone = passage.block.depth and not (cited.venue or cited.publisher or passage.styled.spans)
+    return bool(is_alone) and words.may_name_journal(cited.title) and not cited.title.endswith("Learning")
 
 
 def _credit_above(above: Passage, lead: Passage) -> Citation | None:

@@ -15,9 +15,9 @@ _LEAD_IN = long_pattern(
     r"""(?: ?\([A-Z][\w-]{0,10}[A-Z\d]s?\))?[ ,.:;|)\]-]{0,6}(?P<open>[(\[] ?)?
     (?:(?:[Aa] |[Tt]h(?:e|is) )?(?:(?:\w+ )?(?:paper|book|study|work|article),? )?(?:was |is )?
     (?:written |authored |published |edited )?
-    (?P<by>[Bb]y:? |作者[:是为]? ?|由 ?))?"""
+    (?P<by>[Bb]y:? |Authors?: |作者[:是为]? ?|由 ?))?"""
 )
-_DATED = re.compile(rf"[ ,.]{{0,3}}\(?(?:[A-Z]\w+,? ){{0,2}}{YEAR}")
+_DATED = re.compile(rf'[ ,.]{{0,3}}\(?(?:(?:[A-Z]\w+,? ){{0,2}}|"?(?P<han>[{HAN}]{{4,14}})"?[, ]{{0,2}}){YEAR}')
 _VERB_NEXT = re.compile(r"(?:,? ?\(\d{4}\w?\))?,? (?!in |at |is |was )[a-z]")
 _JOURNAL_GOES_ON = re.compile(r"\.?,? \d{1,3}\b|\. [A-Z][a-z]{1,8}\.")
 _OPENED = re.compile(r"(?:[(\[;] ?|see |e\.g\.,? |cf\. )$")
@@ -86,13 +86,21 @@ def _read_people(styled: Styled, start: int, limit: int, cited: Citation, announ
     if not (announced or lead["by"]):
         if not lead["open"] and _VERB_NEXT.match(shape, authors.end, limit):
             return start  # the subject of the next clause
-        dated = not cited.year and _DATED.match(shape, authors.end)
+        dated = not cited.year and _is_dated(shape, authors.end)
         several = (authors.is_sure or len(authors.names) > 2 or "&" in written) and authors.form != "han"
         if not (dated or authors.et_al or (several and is_person)):
             return start
     if is_person or authors.is_group:
         credit(cited, authors)
     return authors.end
+
+
+def _is_dated(shape: str, position: int) -> bool:
+    """Whether a year follows, with at most the source before it."""
+    dated = _DATED.match(shape, position)
+    if dated and (source := dated["han"]):
+        return words.names_venue(source) or words.names_publisher(source) or words.may_name_journal(source)
+    return bool(dated)
 
 
 def find_author_years(styled: Styled) -> Iterator[AuthorYear]:

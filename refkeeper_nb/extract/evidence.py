@@ -180,6 +180,8 @@ def _suffices_without_names(reading: Reading) -> bool:
         return _has_known_source(cited) or reading.identified or bool(cited.place and looks_like_title(reading.title))
     if not reading.authors and reading.joint and cited.year:  # a dash stands for the author
         return _has_source(cited) or "." in reading.joint
+    if "- " in reading.joint and not (reading.marked or looks_like_title(reading.title, 1)):
+        return False  # the title came first, and these are its authors
     if reading.authors and not (reading.dated or re.search("[.,]|- ", reading.joint)):
         return False
     if not (

@@ -9,6 +9,7 @@ from refkeeper_nb.extract.credits import AuthorYear, copy_authors, credit, read_
 from refkeeper_nb.extract.joining import only_points
 from refkeeper_nb.extract.passage import Passage, Work
 from refkeeper_nb.extract.signs import KINDS, is_cited
+from refkeeper_nb.extract.source import read_source
 from refkeeper_nb.extract.styled import Span
 from refkeeper_nb.extract.titles import clean_title, could_be_title, marked_title, without_site
 from refkeeper_nb.extract.unmarked import capitalised_runs
@@ -108,6 +109,8 @@ def _read(passage: Passage, span: Span) -> Work | None:
         _credit_from_before(passage, work, before)
     if year := _YEAR_BEFORE.search(before):
         cited.year = cited.year or int(year[1])
+    if 0 < passage.start == span.start and styled.shape[0] in "([" and not cited.venue:  # "[CVPR 2023] Title"
+        read_source(styled, 0, passage.start, cited, in_prose=True)
     if words.has_han(cited.first_author) and not words.has_han(title):
         copy_authors(cited, Citation())  # a name in translation, which no registry has
     if not is_cited(passage, span, work, title, before, follows_authors=bool(cited.authors) and not credited) or (

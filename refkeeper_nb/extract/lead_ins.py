@@ -46,6 +46,10 @@ _RECOMMENDS = long_pattern(
     r"""(?i)\b(?:works?|paper|recommend\w*|suggest\w*|start\w*|read|look|check|cite\w*|classics?|seminal|foundation\w*
     |influential|landmark|key|essential|relevant|surveys?|reviews?|research|here|these|following)\b|[^\x00-\x7f]"""
 )
+# Alone, these also head the articles of a contract, a team's own studies, or a part of a thesis.
+_VAGUE = re.compile(r"(?i)[\W\d]*(?:articles|studies|literature)\W*")
+_OUTLINE = re.compile(r"(?i)\boutline\b|大纲|提纲")
+_REFERENCES = re.compile(r"(?i)references|bibliography|works cited|reading|papers|参考")
 _SENTENCE_END = re.compile(r"[.!?] (?=[A-Z])|[。！？](?=.)")
 
 
@@ -54,12 +58,13 @@ def read_lead_ins(blocks: Sequence[Block], question: str) -> None:
     listed, subject = False, ""
     announced = len(question) < 300 and _meaning(question)[1]
     section = 0  # the level of the heading that announced works
-    in_list = False
+    outline = 0  # the same for an outline, whose own headings say nothing of what follows
+    in_list, recommended = False, bool(_WORKS.search(question))
     for block, following in zip_longest(blocks, blocks[1:]):
         is_paragraph = block.kind == "text" and not block.depth and not block.field
         announced &= not (in_list and is_paragraph)
         in_list = block.kind == "item" or (in_list and not is_paragraph)
-        block.listed, block.subject = listed or block.bracketed, subject
+        block.listed, block.subject, block.recommended = listed or block.bracketed, subject, recommended
         is_numbered_source = block.bracketed and block.label.isdigit()
         block.announced |= is_numbered_source or (announced and block.kind == "item" and not block.field)
         text = block.markup[-200:].rstrip("*_ ")
@@ -68,6 +73,11 @@ def read_lead_ins(blocks: Sequence[Block], question: str) -> None:
         if block.field or not (block.level or leads_in or opens_list or (is_paragraph and len(text) < 40)):
             continue
         names_works, announced, subject = _meaning(text)
+        recommended |= names_works or bool(_RECOMMENDS.search(text))
+        if 0 < outline < block.level and not _REFERENCES.search(text):
+            names_works, announced, subject = False, False, "topics"
+        elif block.level:
+            outline = block.level * bool(_OUTLINE.search(text))
         if leads_in and not (names_works or subject or _RECOMMENDS.search(text)):
             subject = "other"
         if block.level and not 0 < section < block.level:
@@ -92,4 +102,4 @@ def _meaning(text: str) -> tuple[bool, bool, str]:
         for word in _WORKS.finditer(text)
         if not word.lastgroup
     )
-    return True, presents and not (topics or _OTHER_SENSE.search(text)), ""
+    return True, presents and not (topics or _OTHER_SENSE.search(text)), "vague" if _VAGUE.fullmatch(text) else ""

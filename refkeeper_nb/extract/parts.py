@@ -34,7 +34,7 @@ PART = long_pattern(
     |(?:(?i:(?:tech(?:nical|\.)?|research) ?rep(?:ort|\.)|working paper|report(?= no))|TR(?=[ -]\d))
         (?P<report>(?:,? (?:No\. ?|#)?[A-Z/ -]{{0,16}}(?!{YEAR}\b(?!-))(?<!\d)\d[\w/.-]{{0,20}}(?<!\.))?)
     |(?P<editors>(?i:edited by|ed\. by|eds?\.|translated by|tr(?:ans)?\.) (?=[A-Z]))
-    |(?:(?:published )?in |发?表?[于在] ?)?(?:{_DATE},? |\d\d?/\d\d?/)?(?P<year>{YEAR})
+    |(?:(?:published )?in |发?表?[于在] ?|(?:Year|年份): ?)?(?:{_DATE},? |\d\d?/\d\d?/)?(?P<year>{YEAR})
         (?: ?年|(?:[a-z]\b|-\d\d-\d\d| {_DATE})?(?!\w| ?- ?\d|\.\d+ \())
     |(?P<month>{_DATE})(?= ?[),.;:])
     |(?P<number>(?<=\()(?:\d+(?:,? |/)[^()]{{1,12}}|(?:Pt|[Ss]uppl|Part)[^()]{{0,12}})(?=\))
@@ -54,7 +54,8 @@ _NO_JOURNAL = re.compile(r'[\x00"]|\([Ee]ds?\b|\beds?\b|[Ee]dited|[Ee]ditors?\b'
 _NO_VOLUME = re.compile(rf"pp?\.|pages|{YEAR}\)?(?:, ?(?:pp?\.|\d+-)|: ?\d)")
 _TRAILING_DATE = re.compile(rf"[ ,.(]+(?:(?:{_DATE},? )?{YEAR}[a-z]?|{_DATE})[ ,.;)]*$")
 _PHRASE_END = long_pattern(
-    rf"""[,;:(\[)\]\x00"|]|\.(?= |$|[{HAN}])|(?<=[{HAN}])\.|(?<!\d) - | (?={YEAR}\b(?! [A-Z]| ?-))
+    rf"""[,;:(\[)\]\x00"|]|\.(?= |$|[{HAN}])|(?<=[{HAN}])\.|(?<!\d) - |(?<=[{HAN}])(?={YEAR}年)
+    | (?={YEAR}\b(?! [A-Z]| ?-))
     | (?=\d+ ?[,.(:;)]|\d+ *$|pp?\.|{MONTH} \d|in {YEAR})"""
 )
 _NUMBERED_MEETING = re.compile(r" \d+(?:st|nd|rd|th)| \d{4} [A-Z]")

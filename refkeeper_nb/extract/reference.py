@@ -11,12 +11,13 @@ from refkeeper_nb.extract.source import read_source
 from refkeeper_nb.extract.styled import Span, Styled
 from refkeeper_nb.extract.titles import TYPE_MARK, clean_title, marked_title, title_end
 from refkeeper_nb.extract.untitled import is_journal, journal_start
-from refkeeper_nb.extract.words import HAN, MONTH, YEAR, long_pattern
+from refkeeper_nb.extract.words import HAN, MONTH, YEAR, long_pattern, names_venue
 from refkeeper_nb.records import Citation
 
 _MAX_LENGTH = 1500  # characters after the authors
 _DATE = long_pattern(
-    rf"""[ ,.:]*(?:[(\[](?:{MONTH} )?(?P<bracketed>{YEAR})[a-z]?(?:[,/ -][^()]{{1,22}})?[)\]]
+    rf"""[ ,.:]*(?:[(\[](?:{MONTH} |(?P<venue>[A-Z][a-z]*[A-Z]{{2,}}|Nature|Science),? )?
+    (?P<bracketed>{YEAR})[a-z]?(?:[,/ -][^()]{{1,22}})?[)\]]
     |(?P<bare>{YEAR})[a-z]?(?: \[\d{{4}}\])?(?=[.,:;]| [A-Z"])
     |\((?i:n\. ?d\.|in press|forthcoming|s\. ?d\.)\)|n\.d\.)"""
 )
@@ -77,6 +78,7 @@ def _read_head(styled: Styled, start: int, reading: Reading) -> int:
         return start
     if date := _DATE.match(shape, end):
         reading.cited.year = int(date["bracketed"] or date["bare"] or 0) or None
+        reading.cited.venue = date["venue"] if names_venue(date["venue"] or "") else ""
         reading.dated, end = True, date.end()
     gap = _GAP.match(shape, end)
     assert gap  # it may be empty

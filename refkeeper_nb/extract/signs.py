@@ -26,6 +26,8 @@ _CUE_AFTER = re.compile(r" ?(?:一[文书]|(?:这篇)?论文)")
 _EFFECT = re.compile(
     r"(?:Reduc|Improv|Increas|Decreas|Enhanc|Impair|Lower|Boost)(?:ed|e?s)? |(?:Bett|High|Great|Fast|Few|Strong)er "
 )
+_SECTION_NUMBER = re.compile(r"(?:\d\.\d[\d.]*|[A-H]\.|[IVX]+\.) [A-Z]")
+_CONCEPT = re.compile(r" (?:Theory|Model|Effects?|Hypothesis|Framework|Principle|Bias)$")
 _SUBTITLE = re.compile(r"(?:\S+ ){2}\S+: [Aa]n? \w+")  # "...: a randomized trial"
 _METHOD = re.compile(
     r"\([A-Z][\w-]*[A-Z]s?\)|[A-Z]\w+ (?:algorithm|method|model|attack|architecture|optimizer|dataset)$"
@@ -108,11 +110,23 @@ def is_cited(passage: Passage, span: Span, work: Work, title: str, before: str, 
     is_topic = (
         passage.block.subject == "other" and signs.kinds <= {"bold", "plain"} and signs.size < 6 and not signs.linked
     )
+    is_topic |= bool(_SECTION_NUMBER.match(title)) or _heads_remark(passage, work, signs)
     if is_bare and (passage.block.subject == "topics" or is_effect or is_topic):
         return False  # "Better Sleep Quality (Kredlow et al., 2015)"
     if span.kind == "run":
         return _is_title_in_capitals(signs, before)
     return _is_unmarked_title(signs) if span.kind == "plain" else _is_marked_title(signs)
+
+
+def _heads_remark(passage: Passage, work: Work, signs: _Signs) -> bool:
+    """As in "**Sleep and Mood** (Yoo, 2007): less sleep, more anger", where nothing has promised works."""
+    if signs.listed or passage.styled.ids or passage.block.recommended or not signs.kinds <= {"bold", "plain"}:
+        return False
+    if not (signs.leads and signs.bracketed) or signs.size > 5 or words.is_claim(signs.title.lower()):
+        return False
+    remark = passage.styled.peek(work.end, 80).lstrip(" ):.-")
+    is_on_work = words.is_prose(remark.capitalize()) or re.match(r"(?i)(?:an?|the|\w+ed) ", remark)
+    return bool(_CONCEPT.search(signs.title) or (remark and not is_on_work))
 
 
 def _is_linked(passage: Passage, work: Work, title: str) -> bool:

@@ -19,6 +19,13 @@ _GAP = re.compile(r"(?:[ ,.;:()\[\]/|\"*·]|-(?= )|(?<= )-){0,12}")
 _IN = re.compile(
     r"(?:[Ii]n|Dans|[Pp]ublished (?:in|at|(?P<by>by))(?: the)?|(?:Paper |Poster )?[Pp]resented at(?: the)?)\b ?:? ?"
 )
+_VENUE_LABEL = re.compile(r"(?:Venue|Journal|Conference|期刊|会议): ?|(?:发表|刊登?|刊?载)[于在] ?")
+_YEAR_NEXT = re.compile(rf'"?(?:, ?| ?\| | ?\(| in | )?{YEAR}(?: ?年|(?= ?(?:[,.;:)|\x00]|-|$)))')
+_CREDIT_ENDS = re.compile(r'"?(?:\)|\.? *$|\. )')
+# "NeurIPS'20", "CVPR2016", "ICML 2019 Best Paper"
+_EDITION_OF_MEETING = re.compile(
+    r"(?P<venue>[A-Za-z]+)(?: ?['’]|(?=20\d\d)| (?=20))(?:20)?(?P<year>[0-3]\d)(?: (?:Best Paper.*|Oral|Spotlight))?"
+)
 _NEXT_LABEL = re.compile(r"\d{1,3}[\],]|\^")
 _NEXT_NUMBER = re.compile(r"\d{1,3}[.)] ")
 _DATED = re.compile(rf"[ .,]*\(?{YEAR}\w?[).]")
@@ -27,7 +34,10 @@ _PAGES_NEXT = re.compile(r"[,:] (?:pp?\. ?)?\d+-\d+\b")
 _PUBLISHER_NEXT = re.compile(r"(?:, [A-Z][\w. ]{1,15}){0,2} ?: ?[^\s\d]")
 _PUBLISHER_AFTER_PLACE = re.compile(rf".?:|, (?![A-Z]{{2}}\b)[^,.]{{3,30}}, {YEAR}")
 _NAME_START = re.compile(r"[A-Z]|[a-z]{1,3}[A-Z]|npj|(?:\d+\w* ){1,2}[A-Za-z]|(?:the|de|proc\w*) |springer")
-_NOT_A_NAME = re.compile(r"[=#<>{}]|\b(?:is|are|was|were|has|have|must|can|will)\b|[了是]|^Ch(?:apter|ap)?\b")
+_NOT_A_NAME = re.compile(
+    r"[=#<>{}]|\b(?:is|are|was|were|has|have|must|can|will)\b|[了是]|^Ch(?:apter|ap)?\b"
+    r"|\b(?:Comprehensive|Systematic|Literature|Classic|Good|Great|Excellent|Recent|Seminal) Review$"
+)
 _LONG_NAME = re.compile(r"Proc|Adv|Journal|Int|IEEE|\d")
 _PREPRINT = re.compile(r"(?i)(?:arxiv|corr)\b.{0,12}|preprint")
 _SITE = re.compile(
@@ -107,7 +117,7 @@ class _Reader:
         shape = self.styled.shape
         if gap.endswith("[") and _NEXT_LABEL.match(shape, position):
             return True
-        if gap.endswith(' "') or (self.in_prose and ";" in gap and not self.cited.venue and shape[position] != MASK):
+        if gap.endswith(' "') or (self.in_prose and ";" in gap and not self._may_follow_semicolon(position)):
             return self.in_prose or self.closed
         if not ("." in gap or ";" in gap or MASK in gap):
             return False
@@ -117,6 +127,12 @@ class _Reader:
             authors = read_authors(self.styled, position)
             return bool(authors and not authors.are_editors and (self.closed or _DATED.match(shape, authors.end)))
         return False
+
+    def _may_follow_semicolon(self, position: int) -> bool:
+        """In prose it parts two works, unless it is that of "(Ho et al., 2020; NeurIPS)"."""
+        rest = re.split(r"[,;)]", self.styled.peek(position, 40))[0]
+        is_venue = _VENUE_LABEL.match(rest) or (words.names_venue(rest) and words.length(rest) == 1)
+        return bool(self.cited.venue or rest.startswith(MASK) or is_venue)
 
     def _part(self, position: int, gap: str) -> int | None:
         """Something that has a fixed form: a number, a date, an identifier."""
@@ -162,8 +178,9 @@ class _Reader:
     def _phrase(self, position: int, gap: str) -> int | None:
         """Some words: the editors, the venue, the publisher or a place."""
         styled, cited = self.styled, self.cited
-        if within := _IN.match(styled.shape, position, self.limit):
-            position = self._after_gap(within.end())
+        within, label = (lead.match(styled.shape, position, self.limit) for lead in (_IN, _VENUE_LABEL))
+        if lead := within or label:
+            position = self._after_gap(lead.end())
         inside = bool(within) or self.contained
         editors = read_authors(styled, position) if inside or styled.peek(position + 1, 1) == "." else None
         is_unlabelled = within and editors and editors.has_initials and styled.peek(editors.end, 1) == ","
@@ -176,8 +193,12 @@ class _Reader:
         phrase = styled.shape[position:end].strip()
         if not phrase or words.is_prose(phrase):
             return None
-        if self.in_prose and not self._is_plainly_source(position, phrase, bool(before_volume)):
-            return None
+        if first and self.in_prose and cited.authors and self._is_credited_journal(position, end, gap, bool(lead)):
+            self.expects_venue = True
+        elif self.in_prose and not self._is_plainly_source(position, phrase, bool(before_volume)):
+            self.unplaced = True  # perhaps a laboratory: "Ho et al., Google Brain, 2020"
+            is_aside = first and cited.authors and styled.peek(end, 1) in ",|"
+            return end if is_aside and self._stands_before_year(position, end, gap) else None
         if not self._belongs(phrase, gap, bool(before_volume), bool(within)):
             return end if self._passes_over(phrase) else None
         self.phrases += 1
@@ -185,6 +206,22 @@ class _Reader:
         self.unplaced = False
         self._assign_phrase(position, end, first, bool(before_volume))
         return end
+
+    def _stands_before_year(self, start: int, end: int, gap: str) -> bool:
+        phrase = self.styled.shape[start:end].strip()
+        is_name = words.length(phrase) < 7 and not words.lower_words(phrase) and not re.match(r"[a-z\d]", phrase)
+        is_inside = not self._dated and ". " not in gap[1:] and _YEAR_NEXT.match(self.styled.shape, end)
+        return bool(is_name and is_inside and not INITIALLED.match(phrase))
+
+    def _is_credited_journal(self, start: int, end: int, gap: str, announced: bool) -> bool:
+        """A name that only its place beside the authors and the year shows to be a journal's."""
+        before_year = self._stands_before_year(start, end, gap)
+        if self.styled.text[start - 1] == "《":
+            return announced or before_year
+        closes = self._dated and re.fullmatch(r".?\)?(?:, ?| \| )", gap) and _CREDIT_ENDS.match(self.styled.shape, end)
+        phrase = self.styled.shape[start:end].strip()
+        may_be_remark = words.has_han(phrase) or phrase.endswith("Learning")
+        return bool(announced or before_year or (closes and not may_be_remark)) and words.may_name_journal(phrase)
 
     def _is_plainly_source(self, start: int, phrase: str, numbered: bool) -> bool:
         named = words.names_venue(phrase) or words.names_publisher(phrase) or self.styled.starts_italic(start)
@@ -224,6 +261,9 @@ class _Reader:
         phrase, value = shape[start:end].strip(), styled.cut(start, end)
         if "." in value and "." in styled.peek(end - 1, 2) and words.is_abbreviated(phrase):
             value += "."
+        if (meeting := _EDITION_OF_MEETING.fullmatch(value)) and words.names_venue(meeting["venue"]) and not numbered:
+            value = meeting["venue"]
+            self.years.append(_Year(2000 + int(meeting["year"]), len(self.numbers), False))
         if _SITE.fullmatch(value):
             return
         if _PREPRINT.fullmatch(value):

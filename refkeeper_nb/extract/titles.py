@@ -21,6 +21,14 @@ _ENDS_REFERENCE = re.compile(r"[\d)]\. (?:\[\d+\]|\d+\. |[A-Z])|\x00 ")
 _SEGMENT = re.compile(r"[^,.;:(\[\x00?!]*")
 _WITHIN = re.compile(r"(?:In|Dans)\b ?:|[Ii]n:? (?:[A-Z\d\"]|the [A-Z]|proc)|(?:Paper|Poster) presented|Unpublished")
 _IMPRINT = re.compile(r"[A-Z][\w.' -]{2,25}(?:, [A-Z][\w. ]{1,15}){0,2} ?: ?[A-Z][^.:]{1,60}(?:[.,;]|$)")
+# Where a publisher's name starts cannot be told from its capitals, so these are the common ones.
+_PUBLISHER_LAST = words.long_pattern(
+    r""" (?:(?:(?:[A-Z]\w+|New York|Johns Hopkins) Univ(?:ersity|\.)|University of [A-Z]\w+|(?:The )?MIT|CRC|Academic
+    |Clarendon|Guilford|Pergamon|Plenum) Press|(?:John )?Wiley(?: (?:&|and) Sons|-\w+)?|Springer(?:[ -]Verlag)?|Elsevier
+    |Routledge|McGraw[ -]Hill|Prentice[ -]Hall|Addison[ -]Wesley|Morgan Kaufmann|Chapman (?:&|and) Hall(?:/CRC)?
+    |World Scientific|O'Reilly(?: Media)?)$"""
+)
+_AFTER_PUBLISHER = re.compile(rf"[,.]? ?\(?(?:[A-Z][A-Za-z ]{{1,15}}[,.] ?){{0,2}}(?:{YEAR}|$)")
 _EDITORS = re.compile(r"(?:(?:[A-Z][\w.'-]*,?|and|&) ){2,9}\((?:eds?|trans|tr|dir|Hrsg|Hg)\b|\d+ vols\b")
 # In brackets after a title: an imprint, a series, a translator.
 _ASIDE = re.compile(
@@ -46,7 +54,7 @@ _NAMES = re.compile(
 )
 _FULL_NAME = r"[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z]\w+"
 _LIKELY_NAMES = words.long_pattern(
-    rf"""(?:[A-Z]\w+, ){{2,}}(?:& )?[A-Z]\w+(?:$| -|:)|[A-Z]\w+ & [A-Z]\w+$
+    rf"""(?:[A-Z]\w+, ){{2,}}(?:& )?[A-Z]\w+(?:$| -|:)|(?:[A-Z]\w+, )?[A-Z]\w+ & [A-Z]\w+$
     |(?:{_FULL_NAME}, ){{3}}|(?:{_FULL_NAME}, )+(?:and )?{_FULL_NAME}(?<!s)(?:,? \d+)?$"""
 )
 # A status, a conference, the start of an aside, or something else with a label.
@@ -78,7 +86,12 @@ def title_end(styled: Styled, start: int, limit: int, commas: bool) -> int:
     marked = TYPE_MARK.search(shape, start, limit)
     if marked and not _ENDS_REFERENCE.search(shape, start, marked.start()):
         return marked.start()
-    return _before_editors(styled, start, _first_boundary(styled, start, limit, commas))
+    end = _before_editors(styled, start, _first_boundary(styled, start, limit, commas))
+    publisher = _PUBLISHER_LAST.search(shape, max(start + 8, end - 50), end)
+    if publisher and _AFTER_PUBLISHER.match(shape, end) and not words.names_publisher(shape[end : end + 40]):
+        is_in_title = shape[start : publisher.start()].rpartition(" ")[2].lower() in words.SMALL
+        return end if is_in_title else publisher.start()
+    return end
 
 
 def _before_editors(styled: Styled, start: int, end: int) -> int:

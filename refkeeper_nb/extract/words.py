@@ -54,8 +54,17 @@ _KNOWN_VENUE = re.compile(
     r"\b(?:NeurIPS|NIPS|ICML|ICLR|CVPR|ICCV|ECCV|WACV|BMVC|ACL|EMNLP|NAACL|EACL|COLING|COLM|TACL|AAAI|IJCAI|KDD|WSDM"
     r"|CIKM|WWW|UAI|AISTATS|COLT|CoRL|ICRA|IROS|MICCAI|ICASSP|Interspeech|INTERSPEECH|CHI|OSDI|SOSP|NSDI|VLDB|STOC|FOCS"
     r"|JMLR|TMLR|T?PAMI|IJCV|PNAS|JAMA|BMJ|NEJM|Lancet|eLife|Econometrica|Biometrika"
-    r"|CoRR|[aA]r[Xx]iv|bioRxiv|medRxiv|SSRN)\b"
+    r"|CoRR|[aA]r[Xx]iv|bioRxiv|medRxiv|SSRN)(?:\b|(?=\d\d))"
     r"|^(?:Nature|Science|Cell|Neuron|Bioinformatics)\b(?! (?:of|and|[a-z]{4}))"
+)
+# Journals are named after their field. So are topics and laboratories, so this needs the right place in a line, too.
+_FIELD = long_pattern(
+    rf"""(?!.*\b(?:Google|Microsoft|Meta|Facebook|IBM|Adobe|NVIDIA|Salesforce|AI Research|Univ\w*|Institute|Lab\w*)\b)
+    (?:[A-Z]\w+ (?:(?:of|and|&|in) )?){{0,4}}(?:Sciences?|Research|Medicine|Computation|Learning|Intelligence|Networks
+    |Recognition|Cognition|Reports|Psychiatry|Psychologist|Chemistry|Economy|Development|Health|Behaviou?r|Systems
+    |Engineering|Policy|Materials|[A-Z]\w+(?:ology|[mrst]ics))
+    |(?!.*(?:[的了性]|介绍|适合|相关|总结|提出|关于|讨论|经典|入门|最新|重要))[{HAN}]{{2,10}}
+    (?:研究|科学|技术|工程|应用|发展|进展|评论|世界|经济|医学|智能|论坛|学刊|季刊)"""
 )
 _PUBLISHER = re.compile(
     r"\b(?:Press(?:es)?|Publish(?:ers?|ing)|Publications?|Books|Verlag|Editions?|Editorial|Editora|Ediciones|Sons|Inc"
@@ -123,6 +132,11 @@ def names_source(text: str) -> bool:
 def names_venue(text: str) -> bool:
     """The same, or the name of a well-known one."""
     return names_source(text) or bool(_KNOWN_VENUE.search(text))
+
+
+def may_name_journal(text: str) -> bool:
+    """Whether the whole is worded like "Neural Computation" or "经济研究"."""
+    return bool(_FIELD.fullmatch(text))
 
 
 @lru_cache(4096)
