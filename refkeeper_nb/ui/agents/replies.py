@@ -17,7 +17,7 @@ def reply(result: Result, offset: int = 0) -> dict[str, Any]:
     Entries with problems move to the front, so that a cut hides them last.
     """
     data = result.to_json()
-    if len(as_text(data)) <= LIMIT:
+    if len(data.get("entries", ())) <= _MOST_ROWS and len(as_text(data)) <= LIMIT:  # more would never fit
         return data
     is_page = "next_offset" in data
     if "entries" in data:
