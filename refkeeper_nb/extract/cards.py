@@ -89,7 +89,8 @@ def _has_title(passage: Passage) -> bool:
         return True
     shape = passage.styled.shape.strip()
     is_set_off = any(span.end - span.start >= len(shape) for span in passage.styled.spans)
-    if is_set_off and not passage.block.field and ": " in shape and looks_like_title(shape, 5):
+    is_plain = ": " in shape or (words.length(shape) > 6 and words.is_capitalised(shape) and "," not in shape)
+    if is_set_off and not passage.block.field and is_plain and looks_like_title(shape, 5):
         return True  # as a README's, whose authors follow
     return any(work.cited.title and not _is_journal(passage, work.cited) for work in passage.works)
 

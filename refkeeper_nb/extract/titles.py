@@ -57,9 +57,10 @@ _LIKELY_NAMES = words.long_pattern(
     rf"""(?:[A-Z]\w+, ){{2,}}(?:& )?[A-Z]\w+(?:$| -|:)|(?:[A-Z]\w+, )?[A-Z]\w+ & [A-Z]\w+$
     |(?:{_FULL_NAME}, ){{3}}|(?:{_FULL_NAME}, )+(?:and )?{_FULL_NAME}(?<!s)(?:,? \d+)?$"""
 )
-# A status, a conference, the start of an aside, or something else with a label.
+# A status, a conference, the start of an aside, something else with a label, or a journal with its numbers.
 _NO_TITLE = re.compile(
     rf"In press|\w*[A-Z]{{3}}[ ']?{YEAR}|\([^)]*|(?:Data ?set|Data|Code|Weights|Note|Figure \d+): .*"
+    rf"|.{{3,40}} \({YEAR}\),? \d+, \w?\d+"
 )
 _OWNED = re.compile(r"(?:[A-Z]\S* |'s )(?:paper|article|preprint|implementation)s?\b|\b(?:our|my|this) ")
 _VENUE_FIRST = re.compile(r"(?:In:? )?(?:Proceedings of|Journal of|Advances in [Nn]eural|IEEE Trans|Proc\.)")
@@ -160,7 +161,7 @@ def _weigh(styled: Styled, start: int, mark: re.Match[str], limit: int) -> _Boun
     part = part_at(shape, position)
     if kind == "bracket":
         closes = part == "year" and re.match(r"[^()]{4,20}\)(?:[.,:;]| -| *$| \x00| \[|\x00)", rest)
-        closes = closes or _ASIDE.match(rest)
+        closes = closes or _ASIDE.match(rest) or (re.fullmatch(r"\w+\)", rest) and words.names_venue(rest))
         return _Boundary(end, kind, 2) if closes or part in ("edition", "thesis", "report", "pages", "id") else None
     if kind == "stop" and mark[0] == "." and _is_abbreviation(shape[start:end], rest):
         return None

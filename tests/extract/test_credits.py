@@ -99,3 +99,18 @@ def test_surnames_before_a_colon():
         "Hastie",
         3,
     )
+
+
+def test_a_venue_in_brackets_is_no_part_of_the_title():
+    cited = only(f"Some papers:\n1. Ho, Jain & Abbeel (2020) — {TITLE} (NeurIPS)")
+    assert (cited.title, cited.venue) == (TITLE, "NeurIPS")
+
+
+def test_a_heading_does_not_take_the_fields_of_the_title_beneath_it():
+    title = "Dapagliflozin in Patients with Heart Failure and Reduced Ejection Fraction"
+    assert only(f"### Key trials\n\n**1. {title}**\n- Authors: McMurray et al.\n- Journal: NEJM, 2019").title == title
+
+
+def test_a_journal_with_its_numbers_is_no_title():
+    cited = only("- ChEMBL: [*Nucleic Acids Res.* (2017), **45**, D945](https://doi.org/10.1093/nar/gkw1074)")
+    assert (cited.title, cited.doi) == ("", "10.1093/nar/gkw1074")
