@@ -161,7 +161,7 @@ def _weigh(styled: Styled, start: int, mark: re.Match[str], limit: int) -> _Boun
     part = part_at(shape, position)
     if kind == "bracket":
         closes = part == "year" and re.match(r"[^()]{4,20}\)(?:[.,:;]| -| *$| \x00| \[|\x00)", rest)
-        closes = closes or _ASIDE.match(rest) or (re.fullmatch(r"\w+\)", rest) and words.names_venue(rest))
+        closes = closes or _ASIDE.match(rest) or (words.names_venue(rest) and re.fullmatch(r"\w+\)", rest))
         return _Boundary(end, kind, 2) if closes or part in ("edition", "thesis", "report", "pages", "id") else None
     if kind == "stop" and mark[0] == "." and _is_abbreviation(shape[start:end], rest):
         return None
