@@ -5,12 +5,14 @@ from typing import Any
 
 from refkeeper_nb.commands.entries import ALARMS
 from refkeeper_nb.commands.results import Result
+from refkeeper_nb.library.garbage import without_collection
 
 LIMIT = 40_000  # characters of JSON
 _MOST_ROWS, _INNER_TEXT, _INNER_ITEMS = 200, 400, 8
 _NAMING = ("text", "title", "DOI", "cell", "line")
 
 
+@without_collection()
 def reply(result: Result, offset: int = 0) -> dict[str, Any]:
     """Details of rows go first, then rows and long texts from the end. `truncated` says what is missing.
 
