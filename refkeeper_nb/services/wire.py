@@ -83,7 +83,8 @@ class Wire:
 
     async def _watch(self, sending: asyncio.Task[httpx.Response]) -> None:
         await asyncio.wait([sending], timeout=DOUBT)
-        if sending.done() and not sending.exception():  # a proxy that hangs up shows no network either
+        # A proxy that hangs up shows no network either, but a connection that our own watcher refused was made.
+        if sending.done() and not isinstance(sending.exception(), Failure):
             self._reached.set()
         if not self._reached.is_set():
             self._inquiry = self._inquiry or asyncio.create_task(self._inquire())
