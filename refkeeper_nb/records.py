@@ -276,3 +276,6 @@ class Entry(Struct, gc=False, kw_only=True, forbid_unknown_fields=True):
     def flagged(self) -> bool:
         """The user's text is wrong about this work."""
         return self.status == "quarantined" or bool(self.corrections)
+
+    def warns_of(self, *kinds: str) -> bool:
+        return bool(self.warnings) and any(notice.kind in kinds for notice in self.warnings)

@@ -257,7 +257,7 @@ class Citing(Finding, Checking):
 
 
 def _fails(verdict: Entry | None) -> bool:
-    return verdict is not None and (verdict.status == "quarantined" or any(w.kind in ALARMS for w in verdict.warnings))
+    return verdict is not None and (verdict.status == "quarantined" or verdict.warns_of(*ALARMS))
 
 
 def _doubt(entry: Entry) -> str:

@@ -33,7 +33,7 @@ class EntriesResult(Result):
 
 def urgency(entry: Entry) -> int:
     """Orders entries with the worst first. `FAULTLESS` is the last."""
-    is_alarming = any(notice.kind in ALARMS for notice in entry.warnings)
+    is_alarming = entry.warns_of(*ALARMS)
     faults = (
         entry.status == "quarantined",
         is_alarming,
@@ -50,9 +50,7 @@ def tally(entries: Sequence[Entry]) -> str:
     verified = [entry for entry in entries if entry.status == "verified"]
     remarks = {
         "with corrections": sum(bool(entry.corrections) for entry in verified),
-        "with a venue not confirmed": sum(
-            any(notice.kind == "venue_not_confirmed" for notice in entry.warnings) for entry in verified
-        ),
+        "with a venue not confirmed": sum(entry.warns_of("venue_not_confirmed") for entry in verified),
         "by a catalog": sum(entry.rests_on_catalog for entry in verified),
     }
     aside = ", ".join(f"{number:,} {remark}" for remark, number in remarks.items() if number)
@@ -61,7 +59,7 @@ def tally(entries: Sequence[Entry]) -> str:
         for status in ("verified", "manual", "quarantined", "unverified")
         if counts[status]
     ]
-    retracted = sum(any(notice.kind == "retracted" for notice in entry.warnings) for entry in entries)
+    retracted = sum(entry.warns_of("retracted") for entry in entries)
     return ", ".join(parts) + (f"; {retracted:,} RETRACTED" if retracted else "")
 
 

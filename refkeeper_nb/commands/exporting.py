@@ -25,7 +25,7 @@ class ExportResult(EntriesResult):
 
     def view(self) -> View:
         """Only the exported entries that need a look before submission."""
-        alarming = [entry for entry in self.entries if any(notice.kind in ALARMS for notice in entry.warnings)]
+        alarming = [entry for entry in self.entries if entry.warns_of(*ALARMS)]
         rows = [(status_cell(entry), entry.key, reference_cell(entry)) for entry in alarming]
         return View(self.summary, ("Status", "Key", "Reference"), rows, notes=self.notes)
 
@@ -156,7 +156,7 @@ def _export_notes(entries: Sequence[Entry], left_out: Sequence[Entry]) -> list[s
         return [e for e in entries if e.record and any(is_overruled(e, each) == by_user for each in e.corrections)]
 
     def warned(*kinds: str) -> list[Entry]:
-        return [entry for entry in entries if any(notice.kind in kinds for notice in entry.warnings)]
+        return [entry for entry in entries if entry.warns_of(*kinds)]
 
     def said(groups: dict[str, list[Entry]]) -> list[str]:
         return [f"{label}: {some([entry.key for entry in group])}." for label, group in groups.items() if group]

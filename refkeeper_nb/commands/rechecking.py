@@ -215,7 +215,7 @@ def _retry(stored: Entry, fresh: Entry) -> None:
 
 def _is_provisional(entry: Entry) -> bool:
     """Whether a better verdict on the citation itself may yet be had."""
-    unconfirmed = any(notice.kind == "venue_not_confirmed" for notice in entry.warnings)
+    unconfirmed = entry.warns_of("venue_not_confirmed")
     return entry.record is None or (unconfirmed and not entry.pinned)
 
 

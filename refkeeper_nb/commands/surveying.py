@@ -205,7 +205,7 @@ def _citable(entries: Sequence[Entry], notes: list[str]) -> list[Entry]:
     def bar(entry: Entry) -> str:
         if entry.status != "verified" or not entry.record:
             return "not verified"
-        return "retracted" if any(notice.kind == "retracted" for notice in entry.warnings) else ""
+        return "retracted" if entry.warns_of("retracted") else ""
 
     for cause in ("not verified", "retracted"):
         if names := [entry.key or f"“{title_of(entry)}”" for entry in entries if bar(entry) == cause]:
@@ -217,7 +217,7 @@ def _doubts(entries: Sequence[Entry]) -> list[str]:
     """What "verified" leaves unsaid about some of the references."""
     numbered = list(enumerate(entries, 1))
     trusted = [n for n, entry in numbered if entry.rests_on_catalog]
-    doubted = [n for n, entry in numbered if any(each.kind == "expression_of_concern" for each in entry.warnings)]
+    doubted = [n for n, entry in numbered if entry.warns_of("expression_of_concern")]
     return _about("Confirmed only by your catalog", trusted) + _about("Under an expression of concern", doubted)
 
 

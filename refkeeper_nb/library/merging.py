@@ -12,7 +12,7 @@ from refkeeper_nb.records import ANNOTATION_FIELDS, Citation, Correction, Entry,
 def strength(entry: Entry) -> tuple[int, bool, bool]:
     """Orders verdicts by how much evidence they have behind them."""
     rank = ("unverified", "quarantined", "manual", "verified").index(entry.status)
-    return rank, not entry.rests_on_catalog, all(notice.kind != "venue_not_confirmed" for notice in entry.warnings)
+    return rank, not entry.rests_on_catalog, not entry.warns_of("venue_not_confirmed")
 
 
 def take_verdict(stored: Entry, fresh: Entry) -> None:

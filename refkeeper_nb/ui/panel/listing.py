@@ -29,7 +29,7 @@ _COLUMNS = ["key", "source", "cell", "line", "author", "age", "title"]
 
 
 def is_retracted(entry: Entry) -> bool:
-    return bool(entry.warnings) and any(notice.kind == "retracted" for notice in entry.warnings)
+    return entry.warns_of("retracted")
 
 
 def is_confirmed(entry: Entry) -> bool:
