@@ -20,9 +20,9 @@ from pathlib import Path
 from rendering import entry
 
 from refkeeper_nb import Keeper
-from refkeeper_nb.library.citekeys import make_key
-from refkeeper_nb.library.formats import render
-from refkeeper_nb.library.styles import format_reference
+from refkeeper_nb.formats.citekeys import make_key
+from refkeeper_nb.formats.export import render
+from refkeeper_nb.formats.styles import format_reference
 from refkeeper_nb.records import Citation, Mention
 
 RUNS = 3

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from refkeeper_nb.conversation import read_file
-from refkeeper_nb.extract.bibtex import read_bibtex
-from refkeeper_nb.extract.ris import read_ris
+from refkeeper_nb.formats.bibtex.reader import read_bibtex
+from refkeeper_nb.formats.ris.reader import read_ris
 
 RANDOM = random.Random(0)
 

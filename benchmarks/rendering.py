@@ -4,9 +4,9 @@ import random
 import time
 from string import ascii_lowercase
 
-from refkeeper_nb.library.formats import render
+from refkeeper_nb.formats.export import render
+from refkeeper_nb.formats.styles import reference_list
 from refkeeper_nb.library.reading_copy import annotated_markdown
-from refkeeper_nb.library.styles import reference_list
 from refkeeper_nb.records import Annotation, Citation, Date, Entry, Name, Record
 
 chance = random.Random(0)

@@ -5,10 +5,10 @@ import time
 from string import ascii_lowercase
 
 from refkeeper_nb.records import Date, Name, Record
-from refkeeper_nb.research import citing, claims, search
-from refkeeper_nb.services import loop
-from refkeeper_nb.services.discovery.pages import Page, Query
-from refkeeper_nb.services.http import Client
+from refkeeper_nb.research.search import suggestions, uncited, works
+from refkeeper_nb.services.http import loop
+from refkeeper_nb.services.http.client import Client
+from refkeeper_nb.services.pages import Page, Query
 
 chance = random.Random(1)
 WORDS = ["".join(chance.choices(ascii_lowercase, k=8)) for _ in range(3000)]
@@ -28,12 +28,12 @@ def merge(pool: list[Record], limit: int) -> list[Record]:
     async def source(client: Client, query: Query, count: int) -> Page[Record]:
         return Page(chance.sample(pool[: 4 * count], count))
 
-    return loop.run(search.combine(Client(), Query(sentence(6)), dict.fromkeys("abcdefg", source), limit, 0)).records
+    return loop.run(works.combine(Client(), Query(sentence(6)), dict.fromkeys("abcdefg", source), limit, 0)).records
 
 
 def match(pool: list[Record], number: int) -> None:
-    for claim in claims.find_claims(" ".join(sentence(14) for _ in range(number))):
-        citing.matches(claim, chance.sample(pool, 75))
+    for claim in uncited.find_claims(" ".join(sentence(14) for _ in range(number))):
+        suggestions.matches(claim, chance.sample(pool, 75))
 
 
 if __name__ == "__main__":

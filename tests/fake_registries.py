@@ -19,8 +19,9 @@ from xml.sax.saxutils import escape
 
 import httpx
 
-from refkeeper_nb.services import crossref, loop
-from refkeeper_nb.services.http import Client
+from refkeeper_nb.services import crossref
+from refkeeper_nb.services.http import loop
+from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.text import identifiers
 from refkeeper_nb.text.markup import fold, plain
 

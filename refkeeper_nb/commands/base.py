@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     import httpx
 
     from refkeeper_nb.conversation import Conversation
-    from refkeeper_nb.research.model import Model, ModelFunction
+    from refkeeper_nb.research.llm.model import Model, ModelFunction
 
 FilePath = Annotated[str, "path"]
 Key = Annotated[str, "key"]
@@ -125,7 +125,7 @@ class Commands:
         return settings.get("REFKEEPER_MODEL") if self.model is None else self.model
 
     def _model(self) -> Model:
-        from refkeeper_nb.research.model import Model
+        from refkeeper_nb.research.llm.model import Model
 
         if (choice := self._named_model()) == "":
             raise UsageError(

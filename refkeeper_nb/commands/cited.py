@@ -13,7 +13,7 @@ from refkeeper_nb.commands.results import Result, count
 from refkeeper_nb.view import Cell, View
 
 if TYPE_CHECKING:
-    from refkeeper_nb.services.cited import Passage
+    from refkeeper_nb.integrations.cited import Passage
 
 
 @dataclass(kw_only=True, repr=False)
@@ -55,7 +55,7 @@ class CitedDocuments(Online):
         Examples:
             cited search price of a tune-up
         """
-        from refkeeper_nb.services import cited
+        from refkeeper_nb.integrations import cited
 
         passages = self._online(lambda client: cited.search(client, query, limit, timeout))
         return PassagesResult(summary=f"{count(len(passages), 'passage')} in Cited.", passages=passages)
@@ -74,7 +74,7 @@ class CitedDocuments(Online):
         Examples:
             cited ask How much is a tune-up?
         """
-        from refkeeper_nb.services import cited
+        from refkeeper_nb.integrations import cited
 
         found = self._online(lambda client: cited.ask(client, question, session, timeout))
         answered = f"Cited answered from {count(len(found.citations), 'passage')}."

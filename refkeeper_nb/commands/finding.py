@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
-from refkeeper_nb.commands.entries import EntriesResult
 from refkeeper_nb.commands.online import Online
-from refkeeper_nb.commands.papers import PapersResult
+from refkeeper_nb.commands.results.entries import EntriesResult
+from refkeeper_nb.commands.results.papers import PapersResult
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.records import Entry, Record
 
@@ -41,7 +41,7 @@ class Finding(Online):
 
         Numbers refer to the list that the same request last showed: asking again could give another order, or a bill.
         """
-        from refkeeper_nb.services.cache import Cache
+        from refkeeper_nb.services.http.cache import Cache
 
         spans = _read_spans(save)
         key = repr((str(self.folder), request)).encode(errors="backslashreplace")

@@ -23,7 +23,7 @@ def read_json(value: object) -> Any:
 
 def typed_entry(item: Mapping[str, Any]) -> Entry:
     """A citation and its annotation, from our field names or from CSL-JSON."""
-    from refkeeper_nb.extract.csl import record_from_csl
+    from refkeeper_nb.formats.csl.reader import record_from_csl
 
     given = dict(item)
     key = str(given.pop("key", ""))

@@ -10,8 +10,8 @@ from pathlib import Path
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.base import Commands, Progress
 from refkeeper_nb.commands.results import Result
-from refkeeper_nb.commands.surveying import SurveyResult
-from refkeeper_nb.commands.writing import SummaryResult, TranslationResult
+from refkeeper_nb.commands.summarize import SummaryResult, TranslationResult
+from refkeeper_nb.commands.survey import SurveyResult
 from refkeeper_nb.errors import RefkeeperError, UsageError
 from refkeeper_nb.research.jobs import Job, Outcome, Step
 

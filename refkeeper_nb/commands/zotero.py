@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from refkeeper_nb.commands.base import FilePath, command
 from refkeeper_nb.commands.finding import Finding
 from refkeeper_nb.commands.results import count
-from refkeeper_nb.commands.zotero_results import (
+from refkeeper_nb.commands.results.zotero import (
     AttachmentResult,
     ChangesResult,
     ChildrenResult,
@@ -24,8 +24,8 @@ from refkeeper_nb.errors import InputError, UsageError
 from refkeeper_nb.library import project
 
 if TYPE_CHECKING:
-    from refkeeper_nb.research.zotero.children import Family
-    from refkeeper_nb.services.zotero import Shelf
+    from refkeeper_nb.integrations.zotero.children import Family
+    from refkeeper_nb.integrations.zotero.client import Shelf
 
 Tag = Annotated[str, "whole"]
 ChildKind = Literal["notes", "attachments", "annotations"]
@@ -82,8 +82,9 @@ class ZoteroLibrary(Finding):
             zotero search "sample size" --everything --collection=Thesis
             zotero search --tag="to cite" --save=all
         """
-        from refkeeper_nb.research.zotero import finding, items, naming
-        from refkeeper_nb.services.zotero import connect
+        from refkeeper_nb.integrations.zotero import items, naming
+        from refkeeper_nb.integrations.zotero import search as finding
+        from refkeeper_nb.integrations.zotero.client import connect
 
         _check_stretch(limit, offset)
         search = finding.Search(
@@ -155,8 +156,9 @@ class ZoteroLibrary(Finding):
             zotero browse tags --collection=Thesis
             zotero browse fields --type=book
         """
-        from refkeeper_nb.research.zotero import finding, naming
-        from refkeeper_nb.services.zotero import connect
+        from refkeeper_nb.integrations.zotero import naming
+        from refkeeper_nb.integrations.zotero import search as finding
+        from refkeeper_nb.integrations.zotero.client import connect
 
         _check_stretch(limit, offset)
         fitting = {"collection": ("collections", "tags"), "items": ("tags",), "type": ("fields",)}
@@ -201,7 +203,7 @@ class ZoteroLibrary(Finding):
             zotero get 1 --include=notes,annotations
             zotero get X42A7DEE --fields=all
         """
-        from refkeeper_nb.research.zotero import items
+        from refkeeper_nb.integrations.zotero import items
 
         notes: list[str] = []
         with self._family(item) as family:
@@ -236,7 +238,7 @@ class ZoteroLibrary(Finding):
             zotero children 1
             zotero children X42A7DEE --include=annotations
         """
-        from refkeeper_nb.research.zotero.children import KINDS
+        from refkeeper_nb.integrations.zotero.children import KINDS
 
         notes: list[str] = []
         kinds = include or KINDS
@@ -271,8 +273,8 @@ class ZoteroLibrary(Finding):
             zotero retrieve 1 methodology --source=fulltext,notes
             zotero retrieve 1,2,3 sample size --attachment=all
         """
-        from refkeeper_nb.research.zotero.children import Family
-        from refkeeper_nb.research.zotero.evidence import best_passages
+        from refkeeper_nb.integrations.zotero.children import Family
+        from refkeeper_nb.integrations.zotero.passages import best_passages
 
         _check_stretch(limit)
         notes: list[str] = []
@@ -302,8 +304,8 @@ class ZoteroLibrary(Finding):
             zotero changes
             zotero changes --include=items,deleted
         """
-        from refkeeper_nb.research.zotero import changes, naming
-        from refkeeper_nb.services.zotero import connect
+        from refkeeper_nb.integrations.zotero import changes, naming
+        from refkeeper_nb.integrations.zotero.client import connect
 
         with connect() as zotero:
             found = changes.changes(naming.library(zotero, library), since)
@@ -328,7 +330,7 @@ class ZoteroLibrary(Finding):
         Examples:
             zotero attachment 1
         """
-        from refkeeper_nb.research.zotero.children import locate_attachment
+        from refkeeper_nb.integrations.zotero.children import locate_attachment
 
         with self._family(item) as family:
             if not family.attachments:
@@ -362,8 +364,8 @@ class ZoteroLibrary(Finding):
             zotero export X42A7DEE --style=apa
             zotero export 1,2 --format=biblatex --out=zotero.bib
         """
+        from refkeeper_nb.integrations.zotero.export import export
         from refkeeper_nb.library.exports import write_exports
-        from refkeeper_nb.research.zotero.exporting import export
 
         file = self._path(out).resolve() if out else None
         by_ending = {".ris": "ris", ".json": "csl"}.get(file.suffix.lower() if file else "", "bibtex")
@@ -377,15 +379,15 @@ class ZoteroLibrary(Finding):
 
     @contextmanager
     def _places(self, items: Sequence[str]) -> Iterator[list[tuple[Shelf, str]]]:
-        from refkeeper_nb.research.zotero.naming import locate
-        from refkeeper_nb.services.zotero import connect
+        from refkeeper_nb.integrations.zotero.client import connect
+        from refkeeper_nb.integrations.zotero.naming import locate
 
         with connect() as zotero:
             yield locate(zotero, self.folder, items)
 
     @contextmanager
     def _family(self, item: str) -> Iterator[Family]:
-        from refkeeper_nb.research.zotero.children import Family
+        from refkeeper_nb.integrations.zotero.children import Family
 
         with self._places([item]) as places:
             if places[1:]:

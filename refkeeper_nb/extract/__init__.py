@@ -1,6 +1,6 @@
 """Finding the citations in a conversation's text. Pure: nothing here reads a file or the network."""
 
-from refkeeper_nb.extract.collecting import Extraction, Unread
+from refkeeper_nb.extract.collector import Extraction, Unread
 from refkeeper_nb.extract.extraction import extract
 from refkeeper_nb.extract.merging import merge
 

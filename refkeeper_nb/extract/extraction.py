@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from refkeeper_nb.errors import InputError
-from refkeeper_nb.extract.collecting import Collector, Extraction
-from refkeeper_nb.extract.embedded import read_bibliography
-from refkeeper_nb.extract.linking import Linker
+from refkeeper_nb.extract.collector import Collector, Extraction
+from refkeeper_nb.extract.markup.embedded import read_bibliography
+from refkeeper_nb.extract.mentions.linking import Linker
 from refkeeper_nb.records import Turn
 
 MAX_CHARACTERS = 10_000_000  # of prose; a long thesis has one million
@@ -25,7 +25,7 @@ def extract(turns: Sequence[Turn]) -> Extraction:
     for number, turn in enumerate(turns):
         collector, first = Collector(number, turn, found, linker), len(found.citations)
         if turn.format in _PROSE:
-            from refkeeper_nb.extract.prose import read_prose  # its patterns take a while to compile
+            from refkeeper_nb.extract.prose.turn import read_prose
 
             read_prose(collector, turns[number - 1].text if number else "")
         else:

@@ -5,9 +5,9 @@ from bisect import bisect_left, insort
 from dataclasses import dataclass
 from functools import cached_property
 
-from refkeeper_nb.extract.blocks import Block
-from refkeeper_nb.extract.credits import AuthorYear, find_author_years
-from refkeeper_nb.extract.styled import read_styled
+from refkeeper_nb.extract.markup.blocks import Block
+from refkeeper_nb.extract.markup.styled import read_styled
+from refkeeper_nb.extract.reference.bylines import AuthorYear, find_author_years
 from refkeeper_nb.extract.words import long_pattern
 from refkeeper_nb.records import Citation
 

@@ -1,1 +1,1 @@
-"""The store, citekeys and export formats. This is the only code that writes refs/."""
+"""The store, and what a capture or a decision changes in it. This is the only code that writes refs/."""

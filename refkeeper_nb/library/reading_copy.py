@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from refkeeper_nb.library.formats import fields
-from refkeeper_nb.library.formats.remarks import alarms, annotations
-from refkeeper_nb.library.styles.parts import initials, inverted
+from refkeeper_nb.formats import fields
+from refkeeper_nb.formats.remarks import alarms, annotations
+from refkeeper_nb.formats.styles.parts import initials, inverted
 from refkeeper_nb.records import Entry, Name, Record
 from refkeeper_nb.text.markup import RICH_TAG, balanced, plain, tidy, without_math
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from refkeeper_nb.records import Annotation, Entry
-from refkeeper_nb.research.sentences import opening
+from refkeeper_nb.text.sentences import opening
 
 Writer = Literal["abstract", "conversation", "model", "agent"]
 

@@ -11,8 +11,9 @@ from typing import Any
 from refkeeper_nb.errors import InputError, LibraryError, ServiceError, UsageError
 from refkeeper_nb.research import svg
 from refkeeper_nb.research.new_files import safe_name, write_new
-from refkeeper_nb.services import fields, web
-from refkeeper_nb.services.http import Client
+from refkeeper_nb.services import fields
+from refkeeper_nb.services.http import web
+from refkeeper_nb.services.http.client import Client
 
 LARGEST_UPLOAD = 20 * web.MEGABYTE
 LARGEST_DOWNLOAD = 100 * web.MEGABYTE

@@ -7,12 +7,11 @@ import msgspec
 from httpx import URL, Response
 
 from refkeeper_nb.records import Record
-from refkeeper_nb.services import fields, openalex
-from refkeeper_nb.services.discovery import europepmc
+from refkeeper_nb.services import europepmc, fields, openalex
 from refkeeper_nb.services.fields import dig, items
-from refkeeper_nb.services.http import Client
-from refkeeper_nb.services.lookup import Lookup
-from refkeeper_nb.services.policy import Pace, Service
+from refkeeper_nb.services.http.client import Client
+from refkeeper_nb.services.http.lookup import Lookup
+from refkeeper_nb.services.http.policy import Pace, Service
 
 BIORXIV = Service("bioRxiv", Pace(0.2, 2), timeout=10, attempts=2)
 MOST_COPIES = 5

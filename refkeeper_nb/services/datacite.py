@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from refkeeper_nb.records import Date, Name, Record
 from refkeeper_nb.services import fields, titles
 from refkeeper_nb.services.fields import dig, items, rich, text
-from refkeeper_nb.services.http import Client
-from refkeeper_nb.services.lookup import Answers, Hits, Lookup
-from refkeeper_nb.services.policy import EMAIL, Pace, Service
+from refkeeper_nb.services.http.client import Client
+from refkeeper_nb.services.http.lookup import Answers, Hits, Lookup
+from refkeeper_nb.services.http.policy import EMAIL, Pace, Service
 from refkeeper_nb.text import identifiers
 from refkeeper_nb.text.names import parse_name
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from refkeeper_nb.records import Date, Record
 from refkeeper_nb.services import fields, titles
-from refkeeper_nb.services.http import Client
-from refkeeper_nb.services.lookup import Answers, Hits, Lookup
-from refkeeper_nb.services.policy import Pace, Service
+from refkeeper_nb.services.http.client import Client
+from refkeeper_nb.services.http.lookup import Answers, Hits, Lookup
+from refkeeper_nb.services.http.policy import Pace, Service
 from refkeeper_nb.text import identifiers, markup
 
 if TYPE_CHECKING:

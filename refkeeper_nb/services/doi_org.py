@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.services import fields
-from refkeeper_nb.services.http import Client
-from refkeeper_nb.services.lookup import Answers, Lookup
-from refkeeper_nb.services.policy import Pace, Service
+from refkeeper_nb.services.http.client import Client
+from refkeeper_nb.services.http.lookup import Answers, Lookup
+from refkeeper_nb.services.http.policy import Pace, Service
 
 if TYPE_CHECKING:
     from httpx import Response

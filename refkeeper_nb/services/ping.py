@@ -18,8 +18,8 @@ from refkeeper_nb.services import (
     pubmed,
     semanticscholar,
 )
-from refkeeper_nb.services.http import Client
-from refkeeper_nb.services.policy import Service
+from refkeeper_nb.services.http.client import Client
+from refkeeper_nb.services.http.policy import Service
 
 DOI = "10.1038/171737a0"  # any would do: a well-formed "not found" is an answer too
 

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Collection, Sequence
 
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Record
-from refkeeper_nb.services.lookup import Answers, Hits
+from refkeeper_nb.services.http.lookup import Answers, Hits
 from refkeeper_nb.text import markup
 
 STOP_WORDS = frozenset("a an and are as at be by for from in into is it of on or the to via with".split())  # noqa: SIM905

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 from IPython.display import DisplayHandle, display
 
 from refkeeper_nb.commands import Keeper
-from refkeeper_nb.commands.entries import EntriesResult
-from refkeeper_nb.commands.found import CaptureResult
-from refkeeper_nb.commands.papers import PapersResult
 from refkeeper_nb.commands.results import Interrupted, Result
+from refkeeper_nb.commands.results.capture import CaptureResult
+from refkeeper_nb.commands.results.entries import EntriesResult
+from refkeeper_nb.commands.results.papers import PapersResult
 from refkeeper_nb.errors import RefkeeperError
 from refkeeper_nb.library.garbage import without_collection
 from refkeeper_nb.ui.completion import complete

@@ -7,9 +7,10 @@ from rapidfuzz import fuzz, process
 
 from refkeeper_nb.records import Citation, Entry, Record
 from refkeeper_nb.text.identifiers import arxiv, isbn13
-from refkeeper_nb.verify import titles, verdict
-from refkeeper_nb.verify.comparison import cited_identifiers, shared_identifiers
+from refkeeper_nb.verify.compare import titles
+from refkeeper_nb.verify.compare.comparison import cited_identifiers, shared_identifiers
 from refkeeper_nb.verify.evidence import Evidence
+from refkeeper_nb.verify.verdict import judgement
 
 
 class Catalog:
@@ -25,13 +26,13 @@ class Catalog:
 
     def judge(self, registries: Evidence) -> Entry:
         """The registries' verdict, or the catalog's where they neither confirm nor contradict the citation."""
-        if entry := verdict.confirmed(registries) or verdict.contradicted(registries):
+        if entry := judgement.confirmed(registries) or judgement.contradicted(registries):
             return entry
-        entry = verdict.judge(registries)
+        entry = judgement.judge(registries)
         if entry.status == "quarantined" and any(c.has_title for c in registries.look_alikes):
             return entry
         evidence = self._evidence(registries.citation)
-        if own := verdict.confirmed(evidence) or verdict.contradicted(evidence):
+        if own := judgement.confirmed(evidence) or judgement.contradicted(evidence):
             return own
         entry.suggestions = entry.suggestions or [comparison.record for comparison in evidence.look_alikes[:1]]
         return entry

@@ -29,11 +29,12 @@ def check(
     `on_result(index, entry)` is called once per citation as it is settled, on another thread.
     """
     # Commands that check nothing also import this package, and must start quickly.
-    from refkeeper_nb.services import http, loop
+    from refkeeper_nb.services.http import client as http
+    from refkeeper_nb.services.http import loop
     from refkeeper_nb.verify.catalog import Catalog
     from refkeeper_nb.verify.evidence import Evidence
-    from refkeeper_nb.verify.planner import Planner
-    from refkeeper_nb.verify.verdict import judge
+    from refkeeper_nb.verify.plan.planner import Planner
+    from refkeeper_nb.verify.verdict.judgement import judge
 
     cases = [Evidence(citation) for citation in citations]
     decide = Catalog(catalog).judge if catalog else judge

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from refkeeper_nb.records import Citation, Record, Update
-from refkeeper_nb.verify.comparison import Comparison, cited_identifiers
+from refkeeper_nb.verify.compare.comparison import Comparison, cited_identifiers
 
 
 @dataclass

@@ -9,9 +9,9 @@ from scenario import ALL, DEEP, DEEP_LINE, INVENTED, NEAR_MISS, WRONG_PAGES, art
 
 from refkeeper_nb import Keeper
 from refkeeper_nb.commands.base import FilePath, billed, command
-from refkeeper_nb.commands.entries import EntriesResult
-from refkeeper_nb.commands.papers import PapersResult
 from refkeeper_nb.commands.results import Result
+from refkeeper_nb.commands.results.entries import EntriesResult
+from refkeeper_nb.commands.results.papers import PapersResult
 from refkeeper_nb.commands.schema import commands_of
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.records import Citation, Entry

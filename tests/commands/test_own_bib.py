@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 from scenario import AIR, DEEP, DEEP_LINE, FLOW, SOIL, SOIL_LINE, capture, keys_in, snapshot, statuses
 
-from refkeeper_nb.library.formats import render
+from refkeeper_nb.formats.export import render
 from refkeeper_nb.records import Citation, Entry
 
 MADE_UP = replace(FLOW, title="Telepathic routing for wireless sensor networks", doi="")

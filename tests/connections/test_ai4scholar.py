@@ -10,8 +10,8 @@ from lxml import etree
 
 from refkeeper_nb import Keeper
 from refkeeper_nb.errors import RefkeeperError, ServiceError, UsageError
+from refkeeper_nb.integrations.ai4scholar import client as ai4scholar
 from refkeeper_nb.research import svg
-from refkeeper_nb.services import ai4scholar
 
 KEY = "sk-s3cret-of-ai4scholar"
 PNG = b"\x89PNG\r\n\x1a\n picture"

@@ -5,9 +5,9 @@ from loopback import HANG_UP, SILENCE, Reply
 
 from refkeeper_nb.commands.schema import commands_of
 from refkeeper_nb.errors import InputError, LibraryError, RefkeeperError, ServiceError, UsageError
+from refkeeper_nb.integrations.zotero import client as api
+from refkeeper_nb.integrations.zotero.items import html_text, record_of
 from refkeeper_nb.records import Name
-from refkeeper_nb.research.zotero.items import html_text, record_of
-from refkeeper_nb.services import zotero as api
 
 every_release = pytest.mark.parametrize("release", [7, 8, 9, 10])
 

@@ -7,7 +7,7 @@ from scenario import DEEP_LINE, INVENTED, capture, statuses
 
 from refkeeper_nb import Keeper
 from refkeeper_nb.errors import ServiceError
-from refkeeper_nb.services import zotero as api
+from refkeeper_nb.integrations.zotero import client as api
 
 FLOOD = "Okafor, A. (2019). Flood risk in the Wendle valley. Wendle Water Board."
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from refkeeper_nb.conversation import from_text, read_file
 from refkeeper_nb.conversation.code import read_code
 from refkeeper_nb.errors import InputError
-from refkeeper_nb.extract.bibtex import read_bibtex
-from refkeeper_nb.extract.csl import read_csl
-from refkeeper_nb.extract.ris import read_ris
+from refkeeper_nb.formats.bibtex.reader import read_bibtex
+from refkeeper_nb.formats.csl.reader import read_csl
+from refkeeper_nb.formats.ris.reader import read_ris
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 

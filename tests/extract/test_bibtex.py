@@ -1,6 +1,6 @@
 import pytest
 
-from refkeeper_nb.extract.bibtex import read_bibtex
+from refkeeper_nb.formats.bibtex.reader import read_bibtex
 from refkeeper_nb.records import Name
 
 CLEAN = r"""@article{daly2008,

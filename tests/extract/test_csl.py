@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from refkeeper_nb.extract.csl import read_csl, record_from_csl
+from refkeeper_nb.formats.csl.reader import read_csl, record_from_csl
 from refkeeper_nb.records import Name
 
 ITEM = {

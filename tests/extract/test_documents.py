@@ -67,5 +67,5 @@ def test_too_much_prose_is_refused_and_images_do_not_count():
 
 
 def test_a_bibliography_does_not_load_the_reader_of_prose():
-    code = "import sys, refkeeper_nb.extract; sys.exit('refkeeper_nb.extract.authors' in sys.modules)"
+    code = "import sys, refkeeper_nb.extract; sys.exit('refkeeper_nb.extract.reference.authors' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

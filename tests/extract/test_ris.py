@@ -1,6 +1,6 @@
 import pytest
 
-from refkeeper_nb.extract.ris import read_ris
+from refkeeper_nb.formats.ris.reader import read_ris
 from refkeeper_nb.records import Name
 
 CLEAN = """TY  - JOUR

@@ -3,7 +3,7 @@ import re
 import pytest
 from kinds_of_work import ARTICLE, BOOK, CHAPTER, DATASET, EVERY_KIND, PAPER, PREPRINT, REPORT, THESIS, entry, work
 
-from refkeeper_nb.library.formats import render
+from refkeeper_nb.formats.export import render
 from refkeeper_nb.records import Annotation, Citation, Entry, Name, Notice, Update
 
 

@@ -1,7 +1,7 @@
 import pytest
 from kinds_of_work import work
 
-from refkeeper_nb.library.citekeys import Mint, make_key
+from refkeeper_nb.formats.citekeys import Mint, make_key
 from refkeeper_nb.records import Name, Record
 
 

@@ -2,7 +2,7 @@ import json
 
 from kinds_of_work import PREPRINT, entry, work
 
-from refkeeper_nb.library.formats import render
+from refkeeper_nb.formats.export import render
 from refkeeper_nb.records import Annotation, Update
 
 

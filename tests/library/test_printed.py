@@ -10,7 +10,7 @@ import unicodedata
 import pytest
 from kinds_of_work import EVERY_KIND, entry, work
 
-from refkeeper_nb.library.formats import render
+from refkeeper_nb.formats.export import render
 from refkeeper_nb.records import Annotation
 
 needs_latex = pytest.mark.skipif(

@@ -2,7 +2,7 @@ import pytest
 import rispy
 from kinds_of_work import ARTICLE, BOOK, EVERY_KIND, PAPER, REPORT, entry, work
 
-from refkeeper_nb.library.formats import render
+from refkeeper_nb.formats.export import render
 from refkeeper_nb.records import Annotation
 
 

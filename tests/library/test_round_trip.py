@@ -5,10 +5,10 @@ import random
 import pytest
 from kinds_of_work import EVERY_KIND, entry
 
-from refkeeper_nb.extract.bibtex import read_bibtex
-from refkeeper_nb.extract.csl import read_csl
-from refkeeper_nb.extract.ris import read_ris
-from refkeeper_nb.library.formats import render
+from refkeeper_nb.formats.bibtex.reader import read_bibtex
+from refkeeper_nb.formats.csl.reader import read_csl
+from refkeeper_nb.formats.export import render
+from refkeeper_nb.formats.ris.reader import read_ris
 from refkeeper_nb.records import Annotation, Date, Name, Record
 from refkeeper_nb.text.markup import plain, without_math
 

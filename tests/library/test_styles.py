@@ -1,7 +1,7 @@
 import pytest
 from kinds_of_work import ARTICLE, BOOK, EVERY_KIND, people, work
 
-from refkeeper_nb.library.styles import format_reference, in_text_marks, reference_list
+from refkeeper_nb.formats.styles import format_reference, in_text_marks, reference_list
 from refkeeper_nb.records import Date, Record
 
 REFERENCES = {

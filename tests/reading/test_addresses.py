@@ -11,7 +11,7 @@ from fake_registries import InstantTransport, ask
 from loopback import Loopback
 
 from refkeeper_nb.errors import ServiceError
-from refkeeper_nb.services import web
+from refkeeper_nb.services.http import web
 
 PRIVATE = [
     *("127.0.0.1", "127.1", "0x7f.0.0.1", "2130706433", "0177.0.0.1", "0.0.0.0", "127.0.0.1.", "①②⑦.0.0.1"),

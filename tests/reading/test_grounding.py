@@ -1,7 +1,7 @@
 import pytest
 from scenario import DEEP, FLOW
 
-from refkeeper_nb.research.grounding import Grounder, Material
+from refkeeper_nb.research.llm.grounding import Grounder, Material
 
 WORKS = [
     Material("Deep learning\nLeCun, Bengio, Hinton, 2015\nEight layers err on 3.50% of 1,200 ImageNet images.", DEEP),

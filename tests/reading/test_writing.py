@@ -6,7 +6,7 @@ from fake_papers import PROSE, latexml
 
 from refkeeper_nb.errors import ServiceError, UsageError
 from refkeeper_nb.research.fulltext.paper import Paper
-from refkeeper_nb.research.summary import excerpt
+from refkeeper_nb.research.llm.summary import excerpt
 
 ID, HTML = "2401.00001", "arxiv.org/html/2401.00001"
 SUMMARY = """Sure!

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from scenario import DEEP, DEEP_LINE, FLOW, FLOW_LINE, INVENTED, article, capture, snapshot
 
 from refkeeper_nb import Keeper
-from refkeeper_nb.commands import annotating
+from refkeeper_nb.commands import annotate
 from refkeeper_nb.commands.results import Interrupted
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library.folder import Folder
-from refkeeper_nb.research.annotation_filler import is_filler
-from refkeeper_nb.research.sentences import opening
+from refkeeper_nb.research.llm.filler import is_filler
+from refkeeper_nb.text.sentences import opening
 
 KEY = "lecun2015deep"
 OPENING = "Layered models learn representations of data."
@@ -178,7 +178,7 @@ def test_an_opening_ends_at_a_sentence_or_says_that_it_was_cut():
 def test_a_failure_costs_only_the_annotation(keeper, server, monkeypatch, reply):
     server.replies = [reply]
     if reply is SILENCE:
-        monkeypatch.setattr(annotating, "SECONDS", 0.2)
+        monkeypatch.setattr(annotate, "SECONDS", 0.2)
     result = capture(keeper, *TEXT)
     assert (result.exit_code, result.entries[0].status, texts(stored(keeper))) == (0, "verified", COPIED)
     assert "model" in result.notes[-2]

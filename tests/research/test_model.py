@@ -10,7 +10,7 @@ from loopback import HANG_UP, SILENCE, Reply
 
 from refkeeper_nb.commands.base import Commands
 from refkeeper_nb.errors import MissingExtraError, ServiceError, UsageError
-from refkeeper_nb.research.model import CutShort, Model
+from refkeeper_nb.research.llm.model import CutShort, Model
 
 KEY = "sk-not-a-real-key"
 
@@ -144,7 +144,7 @@ def test_a_function_that_fails_is_a_service_error(function, words):
 def test_a_function_that_hangs_holds_up_neither_the_call_nor_the_exit():
     program = """
 import threading
-from refkeeper_nb.research.model import Model
+from refkeeper_nb.research.llm.model import Model
 Model.of(lambda prompt: threading.Event().wait()).ask("a", timeout=0.1)
 """
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60)

@@ -1,7 +1,7 @@
 import pytest
 
-from refkeeper_nb.research.ranking import rank
-from refkeeper_nb.research.sentences import sentences_of
+from refkeeper_nb.text.ranking import rank
+from refkeeper_nb.text.sentences import sentences_of
 
 
 @pytest.mark.parametrize(

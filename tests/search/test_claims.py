@@ -1,8 +1,8 @@
 import pytest
 
 from refkeeper_nb.errors import InputError
-from refkeeper_nb.research.claims import find_claims, with_marks
-from refkeeper_nb.research.ranking import rank, terms
+from refkeeper_nb.research.search.uncited import find_claims, with_marks
+from refkeeper_nb.text.ranking import rank, terms
 
 WORMS = "Earthworms raise crop yields"
 

@@ -9,7 +9,7 @@ from loopback import HANG_UP, SILENCE, Reply, files_holding
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.errors import InputError, ServiceError, UsageError
 from refkeeper_nb.records import Update
-from refkeeper_nb.research import search
+from refkeeper_nb.research.search import works
 
 HOSTS = {
     "semantic": "semanticscholar",
@@ -65,7 +65,7 @@ def test_a_failure_never_looks_like_no_works(keeper, literature, source, reply):
 
 
 def test_failed_and_silent_sources_are_named_while_the_others_answer(keeper, literature, monkeypatch):
-    monkeypatch.setattr(search, "TIME_LIMIT", 1.5)
+    monkeypatch.setattr(works, "TIME_LIMIT", 1.5)
     literature.lists["openalex"] = [paper(1)]
     literature.replies |= {"arxiv": SILENCE, "ebi": Reply(status=503)}
     result = keeper.search("soil")
@@ -159,7 +159,7 @@ def test_years_reach_each_source_and_filter_the_result(keeper, literature, serve
     ("year", "span"), [(2020, (2020, 2020)), ("2020-", (2020, None)), ("-2015", (None, 2015)), ("", (None, None))]
 )
 def test_year_ranges(year, span):
-    query = search.read_query("soil", year)
+    query = works.read_query("soil", year)
     assert (query.first_year, query.last_year) == span
 
 

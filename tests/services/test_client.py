@@ -16,10 +16,11 @@ from fake_registries import FakeRegistries, InstantTransport, ask
 from refkeeper_nb import settings
 from refkeeper_nb.errors import ServiceError, UsageError
 from refkeeper_nb.records import Record
-from refkeeper_nb.services import cache, crossref, dblp, loop, openalex, pubmed, semanticscholar
-from refkeeper_nb.services.http import NO_NETWORK, Client, RequestError
+from refkeeper_nb.services import crossref, dblp, openalex, pubmed, semanticscholar
+from refkeeper_nb.services.http import cache, loop
+from refkeeper_nb.services.http.client import NO_NETWORK, Client, RequestError
+from refkeeper_nb.services.http.policy import Pace, Service
 from refkeeper_nb.services.ping import ping
-from refkeeper_nb.services.policy import Pace, Service
 
 DOIS = [f"10.1000/{number}" for number in range(100)]
 OWN = Service("Example", Pace(2, 2), setting="S2_API_KEY", key_header="x-api-key", public=False)

@@ -16,13 +16,15 @@ from fake_registries import FakeRegistries, ask
 
 from refkeeper_nb.errors import ServiceError, UsageError
 from refkeeper_nb.records import Record
-from refkeeper_nb.services import crossref, loop, wire
+from refkeeper_nb.services import crossref
+from refkeeper_nb.services.http import loop, wire
 
 PRELUDE = """
 import asyncio, sys
-from refkeeper_nb.services import crossref, loop
-from refkeeper_nb.services.http import Client
-from refkeeper_nb.services.policy import Pace, Service
+from refkeeper_nb.services import crossref
+from refkeeper_nb.services.http import loop
+from refkeeper_nb.services.http.client import Client
+from refkeeper_nb.services.http.policy import Pace, Service
 
 async def get(url, times=1):
     service = Service("Local", Pace(0.01, 1), public=False, proxy=False)

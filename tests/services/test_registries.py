@@ -20,7 +20,7 @@ from refkeeper_nb.services import (
     pubmed,
     semanticscholar,
 )
-from refkeeper_nb.services.lookup import Hits
+from refkeeper_nb.services.http.lookup import Hits
 from refkeeper_nb.services.ping import ping
 
 BY = {"author": [Name(family="Moss", given="A."), Name(family="van Dijk", given="B.")], "issued": Date.of(2019)}

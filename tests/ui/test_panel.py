@@ -13,10 +13,10 @@ from lxml import html
 from sample_chat import CHAT, RECORDS, work
 
 from refkeeper_nb import Keeper
-from refkeeper_nb.commands.papers import PapersResult
 from refkeeper_nb.commands.results import Result
+from refkeeper_nb.commands.results.papers import PapersResult
 from refkeeper_nb.conversation import from_text
-from refkeeper_nb.library.formats.remarks import ORIGINS
+from refkeeper_nb.formats.remarks import ORIGINS
 from refkeeper_nb.records import Citation, Correction, Entry, Mention, Name, Notice
 from refkeeper_nb.ui import labels
 from refkeeper_nb.ui.labels import Labels

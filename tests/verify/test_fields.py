@@ -5,8 +5,8 @@ from works import TIDES, cite
 
 from refkeeper_nb.records import Name, Record
 from refkeeper_nb.text.names import parse_name
-from refkeeper_nb.verify import authors, numbers, venues
-from refkeeper_nb.verify.names import same_person
+from refkeeper_nb.verify.compare import authors, numbers, venues
+from refkeeper_nb.verify.compare.names import same_person
 
 
 @pytest.mark.parametrize(

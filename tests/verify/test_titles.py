@@ -1,6 +1,6 @@
 import pytest
 
-from refkeeper_nb.verify.titles import Likeness, compare
+from refkeeper_nb.verify.compare.titles import Likeness, compare
 
 FLOW = "Steady flow of sand through narrow pipes"
 

@@ -7,7 +7,8 @@ from works import BEES, BOOK, PREPRINT, ROUTING, TIDES, cite, corrected, people,
 
 from refkeeper_nb.records import Citation, Date, Entry, Name, Update
 from refkeeper_nb.text.markup import from_html, plain
-from refkeeper_nb.verify import coverage, two_versions
+from refkeeper_nb.verify import two_versions
+from refkeeper_nb.verify.verdict import coverage
 
 THIS_YEAR = date.today().year
 

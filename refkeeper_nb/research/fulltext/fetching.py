@@ -11,8 +11,9 @@ from refkeeper_nb.research.fulltext import articles, pdf
 from refkeeper_nb.research.fulltext.paper import Paper
 from refkeeper_nb.research.fulltext.sources import Finder, Source
 from refkeeper_nb.research.fulltext.wanted import Wanted
-from refkeeper_nb.services import copies, doi_org, web
-from refkeeper_nb.services.http import NO_NETWORK, Client
+from refkeeper_nb.services import copies, doi_org
+from refkeeper_nb.services.http import web
+from refkeeper_nb.services.http.client import NO_NETWORK, Client
 from refkeeper_nb.text.markup import fold, plain
 
 _Copy = TypeVar("_Copy", Paper, "Pdf")

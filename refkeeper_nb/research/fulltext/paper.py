@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from refkeeper_nb.research.fulltext.wanted import Wanted
-from refkeeper_nb.services.cache import Cache
+from refkeeper_nb.services.http.cache import Cache
 
 LIFETIME = 30 * 86400  # by then there may be a new version, or a retraction
 

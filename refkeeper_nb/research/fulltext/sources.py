@@ -11,8 +11,8 @@ from refkeeper_nb.errors import ServiceError, UsageError
 from refkeeper_nb.records import Record, Update
 from refkeeper_nb.research.fulltext.wanted import Wanted
 from refkeeper_nb.services import copies, crossref, datacite, pubmed, semanticscholar
-from refkeeper_nb.services.http import Client
-from refkeeper_nb.services.lookup import Answers
+from refkeeper_nb.services.http.client import Client
+from refkeeper_nb.services.http.lookup import Answers
 from refkeeper_nb.text import identifiers
 from refkeeper_nb.text.markup import fold
 

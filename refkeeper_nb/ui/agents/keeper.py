@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.base import Key, command
-from refkeeper_nb.commands.curating import ListResult
-from refkeeper_nb.commands.entries import EntriesResult
-from refkeeper_nb.commands.exporting import Format
+from refkeeper_nb.commands.edit import ListResult
+from refkeeper_nb.commands.export import Format
+from refkeeper_nb.commands.results.entries import EntriesResult
 from refkeeper_nb.errors import UsageError
+from refkeeper_nb.formats.styles import Style
 from refkeeper_nb.library.project import project_root
-from refkeeper_nb.library.shelving import Shelver
 from refkeeper_nb.library.store import Library
-from refkeeper_nb.library.styles import Style
+from refkeeper_nb.library.update import Shelver
 from refkeeper_nb.records import ANNOTATION_FIELDS, Annotation, Entry
 from refkeeper_nb.research import annotation
 

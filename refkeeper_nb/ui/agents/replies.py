@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from refkeeper_nb.commands.entries import ALARMS
 from refkeeper_nb.commands.results import Result
+from refkeeper_nb.commands.results.entries import ALARMS
 from refkeeper_nb.library.garbage import without_collection
 
 LIMIT = 40_000  # characters of JSON

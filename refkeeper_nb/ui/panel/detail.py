@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.base import Progress
-from refkeeper_nb.commands.papers import failure_notes
 from refkeeper_nb.commands.results import Result
+from refkeeper_nb.commands.results.papers import failure_notes
 from refkeeper_nb.errors import UsageError
+from refkeeper_nb.formats.remarks import ORIGINS
 from refkeeper_nb.library.edits import field_text
-from refkeeper_nb.library.formats.remarks import ORIGINS
 from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
 from refkeeper_nb.text.markup import plain
 from refkeeper_nb.ui.badges import tag

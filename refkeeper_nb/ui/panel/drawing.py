@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from refkeeper_nb.commands.entries import ALARMS, byline, title_of
+from refkeeper_nb.commands.results.entries import ALARMS, byline, title_of
 from refkeeper_nb.records import Citation, Correction, Entry, Mention, Record
 from refkeeper_nb.text.markup import plain
 from refkeeper_nb.ui.badges import status_badge, tag

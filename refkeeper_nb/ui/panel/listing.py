@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from refkeeper_nb.commands.annotating import CONFIRMED
-from refkeeper_nb.commands.entries import title_of, urgency
+from refkeeper_nb.commands.annotate import CONFIRMED
+from refkeeper_nb.commands.results.entries import title_of, urgency
 from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.records import Entry
 from refkeeper_nb.text.markup import fold

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 
 from refkeeper_nb.commands import Keeper
-from refkeeper_nb.commands.papers import PapersResult
 from refkeeper_nb.commands.results import Result, some
+from refkeeper_nb.commands.results.papers import PapersResult
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.ui.badges import tag
 from refkeeper_nb.ui.labels import Labels

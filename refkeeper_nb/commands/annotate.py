@@ -1,0 +1,174 @@
+"""Annotations: the `annotate` command, and the step that follows a saved capture."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from refkeeper_nb.commands.base import Commands, Key, Progress, command
+from refkeeper_nb.commands.results import Interrupted, count, some
+from refkeeper_nb.commands.results.entries import EntriesResult, title_of
+from refkeeper_nb.errors import RefkeeperError, UsageError
+from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
+from refkeeper_nb.view import Cell, View
+
+BATCH, SECONDS = 12, 60  # of one call to the model
+CONFIRMED = ("verified", "manual")  # a model's summary would make an invented work look real
+
+_R = TypeVar("_R", bound=EntriesResult)
+
+
+@dataclass(kw_only=True, repr=False)
+class AnnotateResult(EntriesResult):
+    left: list[str] = field(default_factory=list)  # the keys that the model has yet to annotate
+    failed: bool = False
+
+    def view(self) -> View:
+        rows = [(entry.key, Cell(title_of(entry), details=_lines(entry))) for entry in self.entries]
+        return View(self.summary, ("Key", "Annotation"), rows, notes=self.notes)
+
+    @property
+    def exit_code(self) -> int:
+        return 3 if self.failed else 0
+
+
+@dataclass
+class _Round:
+    """What came of asking the model about some entries."""
+
+    annotated: dict[str, Entry] = field(default_factory=dict)
+    failure: str = ""
+    interrupted: bool = False
+
+    def left_of(self, waiting: Sequence[Entry]) -> list[str]:
+        return [entry.key for entry in waiting if entry.key not in self.annotated]
+
+    def conclude(self, result: _R, waiting: Sequence[Entry]) -> _R:
+        if self.failure:
+            result.notes.append(f"{self.failure}.")
+        if left := self.left_of(waiting):
+            result.notes.append(f"Left for `annotate`: {count(len(left), 'reference')} ({some(left, 4)}).")
+        if self.interrupted:
+            raise Interrupted(result)
+        return result
+
+
+class Annotating(Commands):
+    @command
+    def annotate(
+        self, *, ids: Sequence[Key] = (), limit: int = BATCH, timeout: float = SECONDS, again: bool = False
+    ) -> AnnotateResult:
+        """Give entries a summary, relevance, evidence and caveats. What you wrote or cleared yourself stays.
+
+        Evidence is copied from the citing sentence and a summary from the abstract. If you have named a model, it gets
+        the titles, abstracts and citing sentences of verified and manual entries, 12 to a call, and writes all four.
+
+        Args:
+            ids: Only these entries.
+            limit: How many entries the model annotates.
+            timeout: The seconds that each call to the model may take.
+            again: Also ask about entries that the model has annotated before.
+
+        Examples:
+            annotate
+            annotate --limit=100 --timeout=300
+            annotate --ids=lecun2015deep --again
+        """
+        if limit < 1 or not timeout > 0:
+            raise UsageError("--limit and --timeout take numbers above 0, such as --limit=24 --timeout=120")
+        entries, changed = self._copy_annotations(ids)
+        has_model = self._named_model() != ""
+        waiting = _waiting(entries, again=again) if has_model else []
+        asked = self._ask_model(waiting[:limit], timeout)
+        changed |= asked.annotated
+        result = AnnotateResult(
+            summary=f"Annotated {count(len(changed), 'reference')}." if changed else "No annotation was added.",
+            entries=[changed.get(entry.key, entry) for entry in entries if ids or entry.key in changed],
+            left=asked.left_of(waiting),
+            failed=bool(asked.failure),
+        )
+        if not has_model:
+            result.notes.append("Relevance and caveats need a language model: name one with `config REFKEEPER_MODEL`.")
+        elif doubtful := [entry.key for entry in entries if entry.status not in CONFIRMED]:
+            result.notes.append(f"Not sent to the model, since they are not verified: {some(doubtful)}.")
+        return asked.conclude(result, waiting)
+
+    def _annotate_capture(self, result: _R, known: set[str]) -> _R:
+        """Only works that this capture has confirmed are sent, so running a notebook again costs no call."""
+        if self._named_model() == "":
+            return result
+        waiting = _waiting(result.entries)
+        asked = self._ask_model([entry for entry in waiting if entry.key not in known][:BATCH], SECONDS)
+        result.entries = [asked.annotated.get(entry.key, entry) for entry in result.entries]
+        if asked.annotated:
+            result.notes.append(f"The model annotated {count(len(asked.annotated), 'reference')}.")
+        return asked.conclude(result, waiting)
+
+    def _copy_annotations(self, ids: Sequence[str]) -> tuple[list[Entry], dict[str, Entry]]:
+        """The chosen entries, the last capture's first, and those among them that have changed."""
+        from refkeeper_nb.research.annotation import copy_from_sources
+
+        contents = self.library.read()
+        recent = set(contents.last_capture)
+        entries = contents.select(ids) or sorted(contents.entries, key=lambda entry: entry.key not in recent)
+        changed = {}
+        for entry in entries:
+            before = entry.annotation.summary, entry.annotation.evidence
+            copy_from_sources(entry)
+            if before != (entry.annotation.summary, entry.annotation.evidence):
+                changed[entry.key] = entry
+        if changed:
+            with self.library.changing() as contents:
+                for key in changed.keys() & contents.by_key.keys():
+                    copy_from_sources(contents.by_key[key])
+        return entries, changed
+
+    def _ask_model(self, entries: Sequence[Entry], timeout: float) -> _Round:
+        """The library stays unlocked while the model works, and each call's answers are stored as they come."""
+        outcome = _Round()
+        try:
+            for start in range(0, len(entries), BATCH):
+                from refkeeper_nb.research.llm.annotator import propose
+
+                batch = entries[start : start + BATCH]
+                self._report(Progress("Annotating", start, len(entries)))
+                outcome.annotated |= self._store_proposals(batch, propose(self._model(), batch, timeout))
+        except RefkeeperError as error:
+            outcome.failure = str(error)
+        except KeyboardInterrupt:
+            outcome.interrupted = True
+        return outcome
+
+    def _store_proposals(self, asked: Sequence[Entry], proposals: Mapping[str, Mapping[str, str]]) -> dict[str, Entry]:
+        from refkeeper_nb.research.annotation import write
+
+        annotated = {}
+        with self.library.changing() as contents:
+            for seen in asked:
+                entry = contents.by_key.get(seen.key)  # it may have been removed, or made another work, meanwhile
+                if entry and entry.key in proposals and (entry.status, entry.work) == (seen.status, seen.work):
+                    write(entry.annotation, proposals[entry.key], "model")
+                    entry.annotation.asked = True
+                    annotated[entry.key] = entry
+        return annotated
+
+
+def _waiting(entries: Sequence[Entry], *, again: bool = False) -> list[Entry]:
+    """The entries that a model could add to, those with the most to go on first."""
+    from refkeeper_nb.research.annotation import may_write
+
+    waiting = [
+        entry
+        for entry in entries
+        if entry.status in CONFIRMED
+        and (again or not entry.annotation.asked)
+        and any(may_write(entry.annotation, name, "model") for name in ANNOTATION_FIELDS)
+    ]
+    return sorted(
+        waiting, key=lambda entry: (entry.annotation.asked, not entry.cited.mentions, not entry.work.abstract)
+    )
+
+
+def _lines(entry: Entry) -> list[str]:
+    from refkeeper_nb.formats.remarks import annotations
+
+    return [f"{label} ({origin or 'your note'}): {text}" for label, origin, text in annotations(entry)]

@@ -1,0 +1,179 @@
+"""Getting references out: export and dir."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from refkeeper_nb.commands.base import Commands, FilePath, Key, command
+from refkeeper_nb.commands.results import Result, count, some
+from refkeeper_nb.commands.results.entries import ALARMS, EntriesResult, reference_cell, status_cell
+from refkeeper_nb.errors import UsageError
+from refkeeper_nb.library import project
+from refkeeper_nb.records import Entry
+from refkeeper_nb.view import Alert, Hint, View
+
+Format = Literal["bibtex", "ris", "csl"]
+_SUFFIXES: dict[Format, str] = {"bibtex": ".bib", "ris": ".ris", "csl": ".json"}
+_DEFAULT_FOLDER = "refs/exports"
+
+
+@dataclass(kw_only=True, repr=False)
+class ExportResult(EntriesResult):
+    files: list[Path] = field(default_factory=list)
+    left_out: list[Entry] = field(default_factory=list)
+
+    def view(self) -> View:
+        """Only the exported entries that need a look before submission."""
+        alarming = [entry for entry in self.entries if entry.warns_of(*ALARMS)]
+        rows = [(status_cell(entry), entry.key, reference_cell(entry)) for entry in alarming]
+        return View(self.summary, ("Status", "Key", "Reference"), rows, notes=self.notes)
+
+
+@dataclass(kw_only=True, repr=False)
+class FolderResult(Result):
+    folder: str
+
+
+class Exporting(Commands):
+    @command
+    def export(
+        self,
+        *,
+        format: Literal["bibtex", "ris", "both", "csl"] | None = None,
+        all: bool = False,
+        ids: Sequence[Key] = (),
+        out: FilePath = "",
+        include_quarantine: bool = False,
+        include_unverified: bool = False,
+        escape_doi: bool = False,
+    ) -> ExportResult:
+        """Write the verified and manual entries of the last capture as BibTeX, RIS or CSL-JSON.
+
+        A file that refkeeper did not write, or that you have changed since, is never overwritten.
+
+        Args:
+            format: `both` is BibTeX and RIS. By default BibTeX, or what the ending of --out says.
+            all: Export the whole library.
+            ids: Export only these entries.
+            out: A folder, or a file ending in .bib, .ris or .json. By default the folder that `dir` shows.
+            include_quarantine: Also export entries that failed the check.
+            include_unverified: Also export entries that could not be checked.
+            escape_doi: Escape underscores in BibTeX's doi field, for styles that fail on them.
+
+        Examples:
+            export --format=both
+            export --all --out=paper/references.bib
+            export --ids=lecun2015deep,he2016deep --format=ris
+        """
+        from refkeeper_nb.formats.citekeys import under_other_keys
+        from refkeeper_nb.formats.export import render
+        from refkeeper_nb.library.exports import write_exports
+
+        if all and ids:
+            raise UsageError("Choose one of --all and --ids")
+        targets = self._targets(format, out)
+        contents = self.library.read()
+        scope = contents.select(ids) if ids else contents.entries if all else contents.last_captured or contents.entries
+        barred = {"quarantined": not include_quarantine, "unverified": not include_unverified}
+        entries = sorted((entry for entry in scope if not barred.get(entry.status)), key=lambda entry: entry.key)
+        left_out = [entry for entry in scope if barred.get(entry.status)]
+        result = ExportResult(summary="", entries=entries, left_out=left_out, notes=_export_notes(entries, left_out))
+        if not ids and (earlier := len(contents.by_key) - len(scope)):
+            result.notes.append(
+                Hint(f"Left out {count(earlier, 'entry', 'entries')} of earlier captures: --all has them.")
+            )
+        if not entries:
+            result.summary = "Nothing to export, so no file was written."
+            result.notes += [] if scope else [Hint("`capture --save` fills the library.")]
+            stale = [project.shown(self.folder, path) for path in targets.values() if path.exists()]
+            result.notes += [f"{name} is as it was, and may hold entries that no longer pass." for name in stale]
+            return result
+        # RIS goes to reference managers, which ignore keys and would see the copies as duplicates.
+        copies, clashes = under_other_keys(entries) if targets.keys() != {"ris"} else ([], [])
+        if copies:
+            result.notes.append(f"Repeated under keys that you also cite them by: {some([e.key for e in copies])}.")
+        if clashes:
+            result.notes.append(Alert(f"Exported although your .bib means another work by the key: {some(clashes)}."))
+        rendered = {
+            path: render(entries if kind == "ris" else entries + copies, kind, escape_doi=escape_doi)
+            for kind, path in targets.items()
+        }
+        write_exports(self.library, {path: each.text.encode() for path, each in rendered.items()})
+        result.files = list(rendered)
+        result.notes += dict.fromkeys(note for each in rendered.values() for note in each.notes)
+        names = " and ".join(project.shown(self.folder, path) for path in rendered)
+        result.summary = f"Exported {count(len(entries), 'reference')} to {names}."
+        return result
+
+    @command
+    def dir(self, *, set: FilePath = "", clear: bool = False) -> FolderResult:
+        """Show or remember the folder that exports go to.
+
+        Args:
+            set: A folder inside the project (the git root, else the notebook's folder).
+            clear: Go back to refs/exports.
+
+        Examples:
+            dir --set=paper
+            dir --clear
+        """
+        if set and clear:
+            raise UsageError("Choose one of --set and --clear")
+        if set or clear:
+            name = ""
+            if set:
+                path = project.inside(self.folder, self._path(set), "choose a folder in it, or use `export --out`")
+                if path.is_file():
+                    raise UsageError(f"{set} is a file: name a folder, or use `export --out={set}`")
+                name = project.portable(self.folder, path)
+            with self.library.changing_settings() as settings:
+                settings.export_folder = name
+        folder = self.library.settings().export_folder or _DEFAULT_FOLDER
+        return FolderResult(summary=f"Exports go to {folder}/.", folder=folder)
+
+    def _targets(self, format: str | None, out: str) -> dict[Format, Path]:
+        path = self._path(out)
+        named = [kind for kind, suffix in _SUFFIXES.items() if out.lower().endswith(suffix) and not path.is_dir()]
+        kinds: list[Format] = ["bibtex", "ris"] if format == "both" else [kind for kind in _SUFFIXES if kind == format]
+        kinds = kinds or named or ["bibtex"]
+        if named and named[0] not in kinds:
+            raise UsageError(f"--out={out} does not fit --format={format}: end it in {_SUFFIXES[kinds[0]]}")
+        if named:
+            return {kind: (path if kind in named else path.with_suffix(_SUFFIXES[kind])).resolve() for kind in kinds}
+        folder = path if out else self.folder / (self.library.settings().export_folder or _DEFAULT_FOLDER)
+        files = {kind: folder / f"references{_SUFFIXES[kind]}" for kind in kinds}
+        remedy = "choose another folder with `dir --set`, or name it with --out"
+        return {
+            kind: file.resolve() if out else project.inside(self.folder, file, remedy) for kind, file in files.items()
+        }
+
+
+def _export_notes(entries: Sequence[Entry], left_out: Sequence[Entry]) -> list[str]:
+    from refkeeper_nb.library.merging import is_overruled
+
+    def corrected(by_user: bool) -> list[Entry]:
+        return [e for e in entries if e.record and any(is_overruled(e, each) == by_user for each in e.corrections)]
+
+    def warned(*kinds: str) -> list[Entry]:
+        return [entry for entry in entries if entry.warns_of(*kinds)]
+
+    def said(groups: dict[str, list[Entry]]) -> list[str]:
+        return [f"{label}: {some([entry.key for entry in group])}." for label, group in groups.items() if group]
+
+    alarms = {
+        "RETRACTED, and in the export": warned("retracted"),
+        "Under an expression of concern, and in the export": warned("expression_of_concern"),
+        "Exported although not confirmed": [e for e in entries if e.status in ("quarantined", "unverified")],
+    }
+    remarks = {
+        "Left out as quarantined (`list --quarantine` says why)": [e for e in left_out if e.status == "quarantined"],
+        "Left out as unverified (`promote` retries them)": [e for e in left_out if e.status == "unverified"],
+        "Confirmed only by your catalog": [entry for entry in entries if entry.rests_on_catalog],
+        "Right in the export, but still wrong in your text": corrected(by_user=False),
+        "Exported with your edit, which the record contradicts": corrected(by_user=True),
+        "Not confirmed at the cited venue, so exported as the registries have them": warned("venue_not_confirmed"),
+        "Preprints since published (`enrich --use-published` switches)": warned("published_version"),
+        "Versions of one work": warned("two_versions"),
+    }
+    return [*map(Alert, said(alarms)), *said(remarks)]

@@ -1,0 +1,143 @@
+"""AI4Scholar's figures, and its balance."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from refkeeper_nb.commands.base import FilePath, Progress, billed, command
+from refkeeper_nb.commands.online import Online
+from refkeeper_nb.commands.results import Result
+from refkeeper_nb.library import project
+from refkeeper_nb.view import View, html_text
+
+if TYPE_CHECKING:
+    from refkeeper_nb.integrations.ai4scholar.client import Bill
+    from refkeeper_nb.services.http.client import Client
+
+Action = Literal["smart", "generate", "svg", "edit", "style", "compose", "iterate", "critique", "vectorize"]
+
+
+@dataclass(kw_only=True, repr=False)
+class FigureResult(Result):
+    files: list[Path] = field(default_factory=list)
+    prompt: str = ""  # as the service used it
+    critique: str = ""
+    bill: Bill
+
+    def view(self) -> View:
+        return View(self.summary, body=self.critique, notes=self.notes)
+
+    @property
+    def exit_code(self) -> int:
+        return 0 if self.files or self.critique else 2
+
+    def _repr_html_(self) -> str:
+        """An SVG in an <img> can run no script, load nothing, and restyle nothing around it."""
+        from refkeeper_nb.research.figures import preview
+
+        if not (source := next(filter(None, map(preview, self.files)), "")):
+            return self.view().html()
+        style = "max-width:100%;max-height:640px;background:#fff"
+        image = f'<img src="{source}" alt="{html_text(self.prompt)}" style="{style}">'
+        return f'<div class="refkeeper">{image}{self.view().html()}</div>'
+
+
+@dataclass(kw_only=True, repr=False)
+class CreditsResult(Result):
+    credits: dict[str, float | None]
+    membership: str
+
+    def view(self) -> View:
+        from refkeeper_nb.integrations.ai4scholar.client import amount
+
+        known = [(name, amount(number)) for name, number in self.credits.items() if number is not None]
+        rows = [(name.replace("_", " ").capitalize(), number) for name, number in known]
+        return View(self.summary, ("Credits", "Number"), rows, notes=self.notes)
+
+    def rows(self) -> list[dict[str, object]]:
+        return [{**self.credits, "membership": self.membership}]
+
+
+class Drawing(Online):
+    @command
+    @billed()
+    def draw(
+        self,
+        prompt: str = "",
+        *,
+        action: Action | None = None,
+        image: Sequence[FilePath] = (),
+        out: FilePath = "",
+        model: str = "",
+        size: Literal["", "512px", "1K", "2K", "4K"] = "",
+        aspect: str = "",
+        style: str = "",
+        language: Literal["", "en", "zh"] = "",
+        vectorize_mode: Literal["", "fast", "standard", "premium"] = "",
+    ) -> FigureResult:
+        """Have AI4Scholar draw, change or review a figure. This spends credits.
+
+        It needs AI4SCHOLAR_API_KEY, takes a minute or so, and is never retried. No file is overwritten.
+
+        Args:
+            prompt: What to draw, or how to change the image.
+            action: smart improves the prompt first, generate takes it as it is, svg draws vectors, and vectorize
+                makes a PDF and a PPTX. By default smart, or edit for one image, or compose for several.
+            image: A PNG, JPEG, GIF or WebP file to upload, or the address of one. Repeat it for several.
+            out: A folder, or a file's name, whose ending is set by what arrives. By default figures/.
+            model: One of the service's, such as flash, flash31, pro or gptimage.
+            size: The resolution.
+            aspect: Such as 1:1, 16:9 or 3:4.
+            style: A preset, for --action=style.
+            language: Of the critique and the improved prompt.
+            vectorize_mode: The quality of --action=vectorize.
+
+        Examples:
+            draw CRISPR base editing in three steps --aspect=16:9
+            draw make the labels larger --image=figures/editing.png
+            draw --action=critique --image=figures/editing.png
+        """
+        from refkeeper_nb.integrations import accounts
+        from refkeeper_nb.integrations.ai4scholar import client as ai4scholar
+        from refkeeper_nb.research import figures
+        from refkeeper_nb.services import fields
+
+        request = figures.request(action, prompt, image, self._path)
+        request |= {"model": model, "imageSize": size, "aspectRatio": aspect, "stylePreset": style}
+        request |= {"lang": language, "vectorizeMode": vectorize_mode}
+        accounts.require("AI4Scholar", ai4scholar.KEY)
+        place = figures.place(self._path(out or "figures"), prompt or Path(image[0]).stem)
+
+        async def order(client: Client) -> FigureResult:
+            reply, bill = await ai4scholar.draw(client, request)
+            files, notes = await figures.keep(client, reply, place)
+            improved, critique = fields.raw(reply.get("optimizedPrompt")), fields.raw(reply.get("critique"))
+            saved = files and f"Saved {' and '.join(project.shown(self.folder, file) for file in files)}."
+            return FigureResult(
+                summary=saved or ("AI4Scholar's critique:" if critique else "No figure was saved."),
+                notes=[*notes, *[f"Prompt used: {improved}"] * bool(improved), bill.note],
+                files=files,
+                prompt=improved or prompt,
+                critique=critique,
+                bill=bill,
+            )
+
+        self._report(Progress("AI4Scholar is drawing", 0, 1))
+        return self._online(order)
+
+    @command
+    def credits(self) -> CreditsResult:
+        """Show your AI4Scholar balance, and what was spent from this machine today. This is free.
+
+        Examples:
+            credits
+        """
+        from refkeeper_nb.integrations.ai4scholar import client as ai4scholar
+
+        numbers, membership = self._online(ai4scholar.account)
+        summary = f"AI4Scholar credits available: {ai4scholar.amount(numbers['available'])}."
+        notes = [f"Membership: {membership}."] if membership else []
+        return CreditsResult(summary=summary, notes=notes, credits=numbers, membership=membership)

@@ -1,0 +1,53 @@
+"""The results of reading text for citations."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from refkeeper_nb.commands.results.entries import FAULTLESS, EntriesResult, byline, place, title_of, urgency
+from refkeeper_nb.records import Mention
+from refkeeper_nb.view import Cell, View
+
+_SHOWN_IN_FULL = 15
+
+
+@dataclass(kw_only=True, repr=False)
+class FoundResult(EntriesResult):
+    unresolved: list[Mention] = field(default_factory=list)  # mentions of works that the text never describes
+    unread: list[Any] = field(default_factory=list)  # extract.Unread: lines that looked like references
+
+    def view(self) -> View:
+        """A long table starts with its problems, and gives each faultless entry one line. `entries` stays as cited."""
+        view = super().view()
+        if len(self.entries) <= _SHOWN_IN_FULL:
+            return view
+        ranked = sorted(zip(self.entries, view.rows, strict=True), key=lambda pair: urgency(pair[0]))
+        rows = [
+            row if urgency(entry) < FAULTLESS else (*row[:-1], Cell(title_of(entry), link=entry.work.link))
+            for entry, row in ranked
+        ]
+        return replace(view, rows=rows)
+
+
+@dataclass(kw_only=True, repr=False)
+class CaptureResult(FoundResult):
+    saved: bool = False
+
+    def view(self) -> View:
+        if self.saved:
+            return super().view()
+        rows = [
+            (place(entry.cited), Cell(title_of(entry), details=list(filter(None, [byline(entry.work)]))))
+            for entry in self.entries
+        ]
+        return View(self.summary, ("Where", "Reference"), rows, notes=self.notes)
+
+
+@dataclass(kw_only=True, repr=False)
+class VerifyResult(FoundResult):
+    @property
+    def exit_code(self) -> int:
+        if any(entry.flagged for entry in self.entries):
+            return 1
+        return 3 if self.unread or any(entry.status == "unverified" for entry in self.entries) else 0

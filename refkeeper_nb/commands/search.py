@@ -1,0 +1,208 @@
+"""Finding real works: search, paper and author."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from refkeeper_nb.commands.base import Key, billed, command
+from refkeeper_nb.commands.finding import Finding
+from refkeeper_nb.commands.results import some
+from refkeeper_nb.commands.results.authors import AuthorsResult, authors_result, known_authors_result
+from refkeeper_nb.commands.results.papers import PapersResult, details_result, papers_result
+from refkeeper_nb.errors import UsageError
+
+if TYPE_CHECKING:
+    from refkeeper_nb.text.paper_ids import PaperId
+
+Source = Literal["semantic", "pubmed", "openalex", "arxiv", "biorxiv", "medrxiv", "crossref"]
+
+_MOST_IDS = 1000
+_RELATIONS = {
+    "citations": "citing",
+    "references": "cited by",
+    "related": "related to",
+    "recommended": "recommended for",
+}
+
+
+class Searching(Finding):
+    @command
+    @billed(source="scholar")
+    def search(
+        self,
+        query: str,
+        *,
+        source: Sequence[Literal[Source, "scholar"]] = (),
+        mode: Literal["papers", "title", "snippets", "bulk"] = "papers",
+        year: str = "",
+        sort: Literal["relevance", "date", "citations"] = "relevance",
+        limit: int = 10,
+        offset: int = 0,
+        save: Sequence[str] = (),
+    ) -> PapersResult:
+        """Search the literature for real works, by topic or by a half-remembered title.
+
+        Sources are asked at once, duplicates are merged, and works that several sources found come first.
+
+        Args:
+            query: Plain words, or a query in arXiv's syntax (ti:transformer) or PubMed's (asthma[mh]).
+            source: Where to search. By default, every free source. scholar is Google Scholar, which needs
+                AI4SCHOLAR_API_KEY and spends credits.
+            mode: Semantic Scholar's other searches: the one closest title, passages of full texts, or every match
+                of a query with + | - and quotes.
+            year: A year or a range: 2020, 2018-2022, 2020- or -2015.
+            sort: The best match, the newest or the most cited first.
+            limit: How many works to show.
+            offset: How many works to skip.
+            save: Check and store these rows of the list that the same search showed: 1,3 or 2-5 or all.
+
+        Examples:
+            search base editing for sickle cell disease
+            search GLP-1 cardiovascular outcomes --source=pubmed --year=2022- --sort=date
+            search "cat:cs.CL AND ti:agent" --source=arxiv
+            search attention is all you need --mode=title --save=1
+        """
+        from refkeeper_nb.research.search import works
+
+        asked = works.read_query(query, year, sort)
+        if mode != "papers" and set(source) - {"semantic"}:
+            raise UsageError(f"Only Semantic Scholar has --mode={mode}: leave out --source")
+
+        def find() -> PapersResult:
+            if mode == "papers":
+                found = self._online(lambda client: works.search(client, asked, source, limit, offset))
+            else:
+                found = self._online(lambda client: works.search_semantic(client, asked, mode, limit, offset))
+            return papers_result(found, f"for “{asked.text}”", limit, offset)
+
+        return self._listing(("search", asked, list(source), mode, limit, offset), PapersResult, find, save)
+
+    @command
+    def paper(
+        self,
+        *ids: Key,
+        show: Literal["details", "authors", "citations", "references", "related", "recommended"] = "details",
+        source: Literal["", "semantic", "pubmed", "openalex"] = "",
+        unlike: Sequence[Key] = (),
+        pool: Literal["recent", "all-cs"] = "recent",
+        limit: int = 10,
+        offset: int = 0,
+        save: Sequence[str] = (),
+    ) -> PapersResult | AuthorsResult:
+        """Look up works by id, or list a work's authors, citations, references, or related works.
+
+        Args:
+            ids: DOIs, arXiv ids, PMIDs, PMCIDs, Semantic Scholar ids, links, or keys of the library.
+            show: What to show. Details and recommended take several ids, the others one.
+            source: Ask only this source. By default another steps in when the first fails.
+            unlike: With --show=recommended: works that the results should not resemble.
+            pool: With --show=recommended and one id: recent works of all fields, or computer science of all years.
+            limit: How many rows of a list to show.
+            offset: How many rows to skip.
+            save: Check and store these rows: 1,3 or 2-5 or all.
+
+        Examples:
+            paper 10.1038/nature14539 arXiv:1706.03762 PMID:26017442
+            paper lecun2015deep --show=citations --limit=20
+            paper 1706.03762 1810.04805 --show=recommended --unlike=1512.03385
+        """
+        from refkeeper_nb.research.search import graph, works
+
+        wanted, unwanted = self._paper_ids(ids), self._paper_ids(unlike)
+        works.check_stretch(limit, offset, works.DEEPEST_LINK)
+        if not wanted or len(wanted) > _MOST_IDS:
+            raise UsageError(f"paper takes from 1 to {_MOST_IDS:,} ids, as in: paper 10.1038/nature14539")
+        if len(wanted) > 1 and show not in ("details", "recommended"):
+            raise UsageError(f"--show={show} takes one id at a time")
+        if (unwanted or pool != "recent") and show != "recommended":
+            raise UsageError("--unlike and --pool go with --show=recommended")
+        if pool != "recent" and len(wanted + unwanted) > 1:
+            raise UsageError("--pool goes with a single id, and without --unlike")
+        if show == "recommended" and source not in ("", "semantic"):
+            raise UsageError("Only Semantic Scholar recommends works: leave out --source, or use --show=related")
+        names = some(list(map(str, wanted)), 3)
+        if show == "authors":
+            _no_saving(save)
+            answer = self._online(lambda client: graph.authors(client, wanted[0], source, limit, offset))
+            return authors_result(*answer, f"of {names}", limit, offset)
+
+        def find() -> PapersResult:
+            if show == "details":
+                return details_result(self._online(lambda client: graph.details(client, wanted, source)))
+            if show == "recommended":
+                found = self._online(lambda client: graph.recommended(client, wanted, unwanted, pool, limit, offset))
+            else:
+                found = self._online(lambda client: graph.linked(client, wanted[0], show, source, limit, offset))
+            # Each source has an order of its own, so the next page must come from the same one.
+            also = next(f" --source={key}" for key, (name, _) in works.SOURCES.items() if name in found.answered)
+            return papers_result(found, f"{_RELATIONS[show]} {names}", limit, offset, also)
+
+        return self._listing(("paper", wanted, show, source, unwanted, pool, limit, offset), PapersResult, find, save)
+
+    @command
+    def author(
+        self,
+        who: str,
+        *,
+        papers: bool = False,
+        source: Literal["", "semantic", "openalex"] = "",
+        limit: int = 10,
+        offset: int = 0,
+        save: Sequence[str] = (),
+    ) -> PapersResult | AuthorsResult:
+        """Find authors by name, show them by id, or list an author's works.
+
+        Args:
+            who: A name, or one or more ids of Semantic Scholar (1741101) or OpenAlex (A5023888391).
+            papers: List the author's works. For a name, these are the works of its most cited profile.
+            source: Where to search for a name. By default OpenAlex steps in when Semantic Scholar fails.
+            limit: How many rows to show.
+            offset: How many rows to skip.
+            save: With --papers: check and store these rows: 1,3 or 2-5 or all.
+
+        Examples:
+            author Yoshua Bengio
+            author 1741101 --papers --limit=20
+        """
+        from refkeeper_nb.research.search import profiles, works
+
+        name = works.read_query(who).text
+        ids = profiles.read_ids(name)
+        works.check_stretch(limit, offset, works.DEEPEST_LINK)
+        if not papers:
+            _no_saving(save)
+            if ids:
+                return known_authors_result(self._online(lambda client: profiles.by_ids(client, ids)), ids)
+            answer = self._online(lambda client: profiles.by_name(client, name, source, limit, offset))
+            return authors_result(*answer, f"for “{name}”", limit, offset)
+        if len(ids) > 1:
+            raise UsageError("--papers takes one author at a time")
+
+        def find() -> PapersResult:
+            if ids:
+                found = self._online(lambda client: profiles.papers(client, ids[0], limit, offset))
+                return papers_result(found, f"by the author {ids[0]}", limit, offset)
+            label, found = self._online(lambda client: profiles.papers_by_name(client, name, source, limit, offset))
+            return papers_result(found, f"by {label}", limit, offset)
+
+        return self._listing(("author", name, source, limit, offset), PapersResult, find, save)
+
+    def _paper_ids(self, names: Sequence[str]) -> list[PaperId]:
+        from refkeeper_nb.text.paper_ids import id_of, read_id
+
+        def from_library(name: str) -> PaperId:
+            entry = self._entry_named(name)
+            # The identifier of an entry without a record may be another work's.
+            if not (entry.record and (paper := id_of(entry.record))):
+                raise UsageError(f"{name} has no verified DOI, arXiv id or PMID: look for its title with `search`")
+            return paper
+
+        words = [word for name in names for word in re.split(r",(?=\s|$|10\.\d{4,9}/)" if "/" in name else ",", name)]
+        return list(dict.fromkeys(read_id(word) or from_library(word.strip()) for word in words if word.strip()))
+
+
+def _no_saving(save: Sequence[str]) -> None:
+    if save:
+        raise UsageError("--save stores works, and this is a list of authors: see `author ID --papers`")

@@ -1,0 +1,207 @@
+"""What a model writes from one paper: summarize and translate."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import TYPE_CHECKING, TypeVar
+
+from refkeeper_nb.commands.base import FilePath, Key, Progress, command
+from refkeeper_nb.commands.job import Background, JobResult
+from refkeeper_nb.commands.read import Reading, TextResult, name_of
+from refkeeper_nb.commands.results import count
+from refkeeper_nb.errors import LibraryError, ServiceError, UsageError
+from refkeeper_nb.library import project
+from refkeeper_nb.view import printable
+
+if TYPE_CHECKING:
+    from refkeeper_nb.research.llm.asking import Asker
+    from refkeeper_nb.research.llm.translation import Part, Translator
+
+_Written = TypeVar("_Written", bound="WrittenResult")
+
+_MOST_WORKERS = 16
+
+
+@dataclass(kw_only=True, repr=False)
+class WrittenResult(TextResult):
+    model: str
+    file: str = ""  # where --out put the text
+
+
+@dataclass(kw_only=True, repr=False)
+class SummaryResult(WrittenResult):
+    title: str
+    sections: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(kw_only=True, repr=False)
+class TranslationResult(WrittenResult):
+    title: str
+    language: str
+    parts: int
+    total_parts: int
+
+
+class Writing(Reading, Background):
+    @command
+    def summarize(
+        self,
+        paper: Key,
+        *,
+        language: str = "English",
+        max_chars: int = 15_000,
+        out: FilePath = "",
+        refresh: bool = False,
+        background: bool = False,
+    ) -> SummaryResult | JobResult:
+        """Have your model summarize a paper under Background, Methods, Results and Conclusions.
+
+        A sentence with a figure or a reference that is not in the paper is dropped.
+
+        Args:
+            paper: An arXiv id, DOI, PMID, Semantic Scholar id, or a key in the library.
+            language: Of the summary.
+            max_chars: How much of the paper to send. It is drawn from every section.
+            out: Also write the summary to this new .md or .txt file.
+            refresh: Ask the model again, although it has answered before.
+            background: Return at once; `job` gives the result.
+
+        Examples:
+            summarize 1706.03762
+            summarize lecun2015deep --language=Chinese --out=notes/deep-learning.md
+        """
+        from refkeeper_nb.research.llm.summary import summarize
+
+        if max_chars < 1000:
+            raise UsageError("--max-chars takes a number from 1000")
+        asker, wanted = self._asker(language, out, refresh), self._wanted(paper)
+        if background:
+            options = {"language": language, "max_chars": max_chars, "out": out, "refresh": refresh}
+            return self._start("summarize", str(wanted), paper=paper, **options)
+        found = self._full_text(wanted)
+        self._report(Progress("Summarizing", 0, 1))
+        summary = summarize(asker, found, max_chars, language)
+        seen = f"{summary.characters:,} of the {len(found.text):,} characters of {found.source}"
+        result = SummaryResult(
+            summary=f"{name_of(found, wanted)}, summarized by {asker.model.name} from {seen}.",
+            notes=found.notes + dropped_notes(summary.dropped, "the paper"),
+            text=summary.text,
+            model=asker.model.name,
+            title=found.title,
+            sections=summary.sections,
+        )
+        return self._delivered(result, asker, out)
+
+    @command
+    def translate(
+        self,
+        paper: Key,
+        *,
+        to: str,
+        max_chars: int = 120_000,
+        chunk_chars: int = 6000,
+        workers: int = 4,
+        out: FilePath = "",
+        refresh: bool = False,
+        background: bool = False,
+    ) -> TranslationResult | JobResult:
+        """Have your model translate a paper, part by part.
+
+        Finished parts are kept: after a failure or an interrupt, the same command goes on where it stopped.
+
+        Args:
+            paper: An arXiv id, DOI, PMID, Semantic Scholar id, or a key in the library.
+            to: The language to translate into.
+            max_chars: Stop after this much of the paper, which bounds the cost. 0 is all of it.
+            chunk_chars: The size of one part.
+            workers: How many parts to translate at once.
+            out: Also write the translation to this new .md or .txt file.
+            refresh: Translate finished parts again.
+            background: Return at once; `job` gives the result.
+
+        Examples:
+            translate 1706.03762 --to=Chinese --out=attention.zh.md
+            translate 10.1101/2023.05.31.23290770 --to=Spanish --background
+        """
+        from refkeeper_nb.research.llm import translation
+
+        if max_chars < 0 or chunk_chars < translation.SHORTEST_PART:
+            raise UsageError(
+                f"--max-chars takes a number from 0, and --chunk-chars one from {translation.SHORTEST_PART}"
+            )
+        asker, wanted = self._asker(to, out, refresh, workers), self._wanted(paper)
+        if background:
+            sizes = {"max_chars": max_chars, "chunk_chars": chunk_chars, "workers": workers}
+            return self._start("translate", str(wanted), paper=paper, to=to, out=out, refresh=refresh, **sizes)
+        found = self._full_text(wanted)
+        whole = translation.split(found, min(chunk_chars, max_chars or chunk_chars))
+        sent = accumulate(len(part.text) * part.translatable for part in whole)
+        parts = [part for part, size in zip(whole, sent, strict=True) if not max_chars or size <= max_chars]
+        texts = self._translated(translation.Translator(asker, to), parts, workers)
+        extent = "" if len(parts) == len(whole) else f": only the first {len(parts)} of {len(whole)} parts"
+        result = TranslationResult(
+            summary=f"{name_of(found, wanted)}, translated into {to} by {asker.model.name}{extent}.",
+            notes=found.notes + (["Add --max-chars=0 to translate the rest."] if extent else []),
+            text="\n\n".join(texts),
+            model=asker.model.name,
+            title=found.title,
+            language=to,
+            parts=len(parts),
+            total_parts=len(whole),
+        )
+        for part, text in zip(parts, texts, strict=True):
+            if fault := translation.fault(part.text, text):
+                result.notes.append(f"Check the part that starts “{' '.join(text[:40].split())}”: it {fault}.")
+        return self._delivered(result, asker, out)
+
+    def _translated(self, translator: Translator, parts: list[Part], workers: int) -> list[str]:
+        from refkeeper_nb.research.llm.asking import concurrently
+
+        texts: dict[int, str] = {}
+        self._report(Progress("Translating", 0, len(parts)))
+        try:
+            for position, text in concurrently(translator.translate, parts, workers):
+                texts[position] = text
+                self._report(Progress("Translating", len(texts), len(parts)))
+        except ServiceError as error:
+            again = "the same command" + (" without --refresh" if translator.asker.refresh else "")
+            kept = f". {len(texts)} of {len(parts)} parts are kept, and {again} goes on from there" if texts else ""
+            raise ServiceError(f"{error}{kept}") from None
+        return [texts[position] for position in range(len(parts))]
+
+    def _asker(self, language: str, out: str, refresh: bool, workers: int = 1) -> Asker:
+        """Checks what the model's commands share, before anything is fetched or paid for."""
+        from refkeeper_nb.research.llm.asking import Asker
+
+        if not re.fullmatch(r"\w[^\n]{0,39}", language):
+            raise UsageError("Give a language by its name, such as English, Chinese or Spanish")
+        if not 1 <= workers <= _MOST_WORKERS:
+            raise UsageError(f"--workers takes a number from 1 to {_MOST_WORKERS}")
+        if out and self._path(out).suffix.lower() not in (".md", ".txt"):
+            raise UsageError("--out takes a file name that ends in .md or .txt")
+        return Asker(self._model(), refresh)
+
+    def _delivered(self, result: _Written, asker: Asker, out: str) -> _Written:
+        from refkeeper_nb.research.new_files import inert_markdown, write_new
+
+        if out:
+            path = self._path(out)
+            text = printable("\n\n".join([result.summary, result.text, *result.notes])) + "\n"
+            try:
+                file = write_new(path, (text if path.suffix.lower() == ".txt" else inert_markdown(text)).encode())
+            except LibraryError as error:
+                raise LibraryError(f"{error}. The model's answers are kept") from None
+            result.file = str(file)
+            taken = "" if file == path else f", since {path.name} is another file"
+            result.notes.append(f"Written to {project.shown(self.folder, file)}{taken}.")
+        if asker.reused:
+            result.notes.append(f"Reused {count(len(asker.reused), 'earlier answer')}: --refresh asks the model again.")
+        return result
+
+
+def dropped_notes(sentences: int, source: str) -> list[str]:
+    return (
+        [f"Dropped {count(sentences, 'sentence')} with a figure or a reference not in {source}."] if sentences else []
+    )

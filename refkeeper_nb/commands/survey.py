@@ -1,0 +1,225 @@
+"""What a model writes from many papers: survey."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from refkeeper_nb.commands.base import FilePath, Key, Progress, command
+from refkeeper_nb.commands.catalog import Checking
+from refkeeper_nb.commands.job import JobResult
+from refkeeper_nb.commands.results import count, some
+from refkeeper_nb.commands.results.entries import entry_row, title_of
+from refkeeper_nb.commands.results.papers import failure_notes
+from refkeeper_nb.commands.search import Source
+from refkeeper_nb.commands.summarize import Writing, WrittenResult, dropped_notes
+from refkeeper_nb.errors import RefkeeperError, ServiceError, UsageError
+from refkeeper_nb.formats.styles import reference_list
+from refkeeper_nb.records import Citation, Entry, Record
+
+if TYPE_CHECKING:
+    from refkeeper_nb.research.fulltext.paper import Paper
+    from refkeeper_nb.research.llm.asking import Asker
+
+MOST_WORKS = 100
+_FOUND_WORKS = 10
+_PAPER_CHARS = 8000
+
+
+@dataclass(kw_only=True, repr=False)
+class SurveyResult(WrittenResult):
+    """`text` ends with the list of references, in which [n] is `entries[n - 1]`."""
+
+    entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def records(self) -> list[Record]:
+        """For `Keeper.save_records`."""
+        return [entry.work for entry in self.entries]
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [{"number": number, **entry_row(entry)} for number, entry in enumerate(self.entries, 1)]
+
+
+class Surveying(Writing, Checking):
+    @command
+    def survey(
+        self,
+        topic: str = "",
+        *,
+        library: bool = False,
+        ids: Sequence[Key] = (),
+        source: Sequence[Source] = (),
+        year: str = "",
+        limit: int | None = None,
+        full_text: bool = False,
+        language: str = "English",
+        workers: int = 4,
+        save: bool = False,
+        out: FilePath = "",
+        refresh: bool = False,
+        background: bool = False,
+    ) -> SurveyResult | JobResult:
+        """Have your model write a literature survey whose numbered references are all verified records.
+
+        A sentence with a figure or a reference that is not in those works is dropped.
+
+        Args:
+            topic: What to search for. With --library or --ids, what the survey is to be about.
+            library: Survey the library's verified entries, instead of searching.
+            ids: Survey only these entries of the library.
+            source: Where to search. By default, every free source.
+            year: Search only a year or a range: 2020, 2018-2022, 2020- or -2015.
+            limit: How many works to take: by default 10 from a search, and all from the library. At most 100.
+            full_text: Read and summarize each paper, instead of using its abstract.
+            language: Of the survey.
+            workers: How many papers to read at once.
+            save: Store the references in the library.
+            out: Also write the survey to this new .md or .txt file.
+            refresh: Ask the model again, although it has answered before.
+            background: Return at once; `job` gives the result.
+
+        Examples:
+            survey language models as judges --source=arxiv --save
+            survey --library --out=related-work.md
+            survey base editing --limit=20 --full-text --background
+        """
+        from refkeeper_nb.research.llm import survey
+
+        stored = library or bool(ids)
+        if not (topic.strip() or stored):
+            raise UsageError("Give a topic to search for, or survey your own entries with --library")
+        if stored and (source or year):
+            raise UsageError("--source and --year belong to a search: leave them out with --library and --ids")
+        if limit is not None and not 1 <= limit <= MOST_WORKS:
+            raise UsageError(f"--limit takes a number from 1 to {MOST_WORKS}")
+        asker = self._asker(language, out, refresh, workers)
+        if background:
+            works = {"topic": topic, "library": library, "ids": ids, "source": source, "year": year, "limit": limit}
+            manner = {"full_text": full_text, "language": language, "workers": workers, "refresh": refresh}
+            return self._start("survey", topic or "the library", **works, **manner, save=save, out=out)
+        notes: list[str] = []
+        if stored:
+            entries = self._stored_works(ids, limit, notes)
+        else:
+            entries = self._found_works(topic, source, year, limit or _FOUND_WORKS, notes)
+        records = [entry.work for entry in entries]
+        accounts = self._online(lambda client: survey.abstracts(client, records))
+        read = self._summaries(asker, records, workers, notes) if full_text else {}
+        accounts = [read.get(position, abstract) for position, abstract in enumerate(accounts)]
+        self._report(Progress("Writing the survey", 0, 1))
+        written = survey.write(asker, topic, records, accounts, language)
+
+        numbers = range(1, len(records) + 1)
+        notes += _about("Known to the model only by title", [n for n in numbers if not accounts[n - 1]])
+        notes += _about("Not cited in the text", [n for n in numbers if n not in written.cited])
+        notes += _doubts(entries)
+        notes += dropped_notes(written.dropped, "these works")
+        if written.stray_marks:
+            notes.append(f"Took numbers that are in no list out of {count(written.stray_marks, 'citation')}.")
+        if save and not stored:
+            saved = self.save_records(records)
+            entries = saved.entries if len(saved.entries) == len(entries) else entries  # [n] must stay the nth
+            notes += [*saved.notes, saved.summary]
+        known = sum(map(bool, accounts))
+        kinds = {"full text": len(read), "abstract": known - len(read), "bare title": len(records) - known}
+        basis = " and ".join(count(number, kind) for kind, number in kinds.items() if number)
+        result = SurveyResult(
+            summary=f"A survey of {count(len(records), 'verified work')}, written by {asker.model.name} from {basis}.",
+            notes=notes,
+            text="\n\n".join([written.text, "## References", *reference_list(records, "ieee")]),
+            model=asker.model.name,
+            entries=entries,
+        )
+        result = self._delivered(result, asker, out)
+        if not (save or stored):
+            result.notes.append("The same command with --save stores these references.")
+        return result
+
+    def _stored_works(self, ids: Sequence[str], limit: int | None, notes: list[str]) -> list[Entry]:
+        contents = self.library.read()
+        entries = _citable(contents.select(ids) if ids else contents.entries, notes)
+        if not entries:
+            raise UsageError(" ".join(["There is no verified entry to survey: `capture --save` adds some.", *notes]))
+        if limit is None and len(entries) > MOST_WORKS:
+            raise UsageError(f"A survey takes {MOST_WORKS} works, and there are {len(entries):,}: choose with --ids")
+        if limit and len(entries) > limit:
+            notes.append(f"Took the first {limit} of {len(entries):,} entries.")
+        return entries[:limit]
+
+    def _found_works(self, topic: str, sources: Sequence[str], year: str, limit: int, notes: list[str]) -> list[Entry]:
+        """A search result is no verdict, so each is checked as a citation would be."""
+        import msgspec
+
+        from refkeeper_nb.research.search.works import read_query, search
+
+        self._report(Progress("Searching", 0, 1))
+        found = self._online(lambda client: search(client, read_query(topic, year), sources, limit))
+        if not found.records:
+            raise UsageError(f"The search for “{topic}” found nothing to survey: try other words, or another --source")
+        verdicts = self._check([Citation.of(record) for record in found.records])
+        if verdicts.interrupted:
+            raise KeyboardInterrupt
+        notes += [*failure_notes(found.failed), *verdicts.notes]
+        distinct: dict[str, Entry] = {}
+        for entry, record in zip(verdicts.entries, found.records, strict=True):
+            if entry.record and not entry.record.abstract:
+                entry.record = msgspec.structs.replace(entry.record, abstract=record.abstract)
+            distinct.setdefault(entry.work.link or entry.work.title, entry)
+        if entries := _citable(list(distinct.values()), notes):
+            return entries
+        raise ServiceError(" ".join(["None of the works that were found could be verified.", *notes]))
+
+    def _summaries(self, asker: Asker, records: list[Record], workers: int, notes: list[str]) -> dict[int, str]:
+        """By position, for the papers that could be read."""
+        from refkeeper_nb.research.llm.asking import concurrently
+        from refkeeper_nb.research.llm.summary import summarize
+        from refkeeper_nb.research.llm.survey import full_texts
+
+        def report(label: str, done: int) -> None:
+            self._report(Progress(label, done, len(records)))
+
+        def summary(paper: Paper | RefkeeperError) -> str | RefkeeperError:
+            if isinstance(paper, RefkeeperError):
+                return paper
+            try:
+                return " ".join(summarize(asker, paper, _PAPER_CHARS, "English").sections.values())
+            except ServiceError as error:
+                return error
+
+        report("Fetching papers", 0)
+        papers = self._online(lambda client: full_texts(client, records, workers, partial(report, "Fetching papers")))
+        outcomes = {}
+        report("Summarizing papers", 0)
+        for position, outcome in concurrently(summary, papers, workers):
+            outcomes[position] = outcome
+            report("Summarizing papers", len(outcomes))
+        failed = sorted(at for at, outcome in outcomes.items() if not isinstance(outcome, str))
+        notes += [f"[{at + 1}] was not read in full. {outcomes[at]}" for at in failed]
+        return {at: outcome for at, outcome in outcomes.items() if isinstance(outcome, str)}
+
+
+def _citable(entries: Sequence[Entry], notes: list[str]) -> list[Entry]:
+    def bar(entry: Entry) -> str:
+        if entry.status != "verified" or not entry.record:
+            return "not verified"
+        return "retracted" if entry.warns_of("retracted") else ""
+
+    for cause in ("not verified", "retracted"):
+        if names := [entry.key or f"“{title_of(entry)}”" for entry in entries if bar(entry) == cause]:
+            notes.append(f"Left out as {cause}: {some(names)}.")
+    return [entry for entry in entries if not bar(entry)]
+
+
+def _doubts(entries: Sequence[Entry]) -> list[str]:
+    """What "verified" leaves unsaid about some of the references."""
+    numbered = list(enumerate(entries, 1))
+    trusted = [n for n, entry in numbered if entry.rests_on_catalog]
+    doubted = [n for n, entry in numbered if entry.warns_of("expression_of_concern")]
+    return _about("Confirmed only by your catalog", trusted) + _about("Under an expression of concern", doubted)
+
+
+def _about(label: str, numbers: Sequence[int]) -> list[str]:
+    return [f"{label}: {some([f'[{number}]' for number in numbers], 20)}."] if numbers else []

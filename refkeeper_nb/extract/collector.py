@@ -1,0 +1,61 @@
+"""What extraction gives, and the placing of each find in its file or cell."""
+
+from dataclasses import dataclass, field
+
+from refkeeper_nb.extract.mentions.linking import Handle, Linker, Place
+from refkeeper_nb.formats.bibliography import Bibliography
+from refkeeper_nb.records import Citation, Mention, Turn
+
+
+@dataclass
+class Unread:
+    """Text that looks like a reference and could not be read as one."""
+
+    text: str
+    source: str
+    cell: int | None
+    line: int
+    reason: str
+
+
+@dataclass
+class Extraction:
+    """One citation per citation as written, the mentions that name none of them, and what could not be read."""
+
+    citations: list[Citation] = field(default_factory=list)
+    unresolved: list[Mention] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
+
+
+@dataclass
+class Collector:
+    """Takes the finds of one turn. Lines count from 0 within the turn."""
+
+    number: int
+    turn: Turn
+    found: Extraction
+    linker: Linker
+
+    def add_citation(self, cited: Citation, line: int) -> None:
+        cited.source, cited.cell, cited.line = self.turn.source, self.turn.cell, self.turn.line + line
+        self.found.citations.append(cited)
+        self.linker.add_citation(Place(self.number, line), cited)
+
+    def add_bibliography(self, bibliography: Bibliography) -> None:
+        for item in bibliography.items:
+            self.add_citation(item.citation(), item.line - 1)
+        for broken in bibliography.broken:
+            self.add_unread(broken.text, broken.line - 1, broken.reason)
+
+    def add_unread(self, text: str, line: int, reason: str) -> None:
+        self.found.unread.append(Unread(text, self.turn.source, self.turn.cell, self.turn.line + line, reason))
+
+    def add_label(self, label: str, line: int, cited: Citation | None) -> None:
+        self.linker.add_label(Place(self.number, line), label, cited)
+
+    def add_mention(self, mention: Mention, line: int, name: Handle, sure: bool) -> None:
+        self.linker.add_mention(Place(self.number, line), mention, name, sure)
+
+    def mention(self, text: str, sentence: str, line: int) -> Mention:
+        turn = self.turn
+        return Mention(text=text, sentence=sentence, source=turn.source, cell=turn.cell, line=turn.line + line)

@@ -1,0 +1,1 @@
+"""Markdown, HTML and TeX as blocks of styled text."""

@@ -1,0 +1,228 @@
+"""Cutting a turn into paragraphs, list items, headings, footnotes and table cells."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from refkeeper_nb.extract import words
+from refkeeper_nb.extract.markup.styled import shape_of
+from refkeeper_nb.extract.reference.authors import INITIALLED
+from refkeeper_nb.extract.words import long_pattern
+
+_ENTITY = re.compile("\ue200entity\ue202(\\[[^\ue201\n]{0,400}\\])\ue201")
+_ARTEFACT = re.compile(
+    "\ue200[^\ue201\n]{0,1000}\ue201|[\ue200-\ue204\u00ad\u200b-\u200f\u2060\ufeff⁂]|&#8203;"
+    r"|(?:file)?cite(?:turn\d+[a-z]+\d+)+|【[^【】\n]{0,60}†[^【】\n]{0,200}】|:contentReference\[oaicite:\d+\]\{index=\d+\}"
+    r"|\\?\[(?:cite|citation): ?[\d, -]{1,80}\\?\]|\[cite_(?:start|end)\]|oai_citation:\d+‡"
+    r"|<span style=\"display: ?none\">[^<\n]*</span>|data:\w+/[\w+.-]+;base64,[A-Za-z0-9+/=]*"
+)
+_MARKER = long_pattern(
+    r"""(?P<indent>[ \t>]*)(?:(?P<heading>\#{1,6} +)|(?P<bullet>[-*+•·◦–] +|[•◦]))?
+    (?:(?:\.\. )?(?P<bold>\*\*)?
+        (?:\\?[\[［【](?P<label>\^[\w-]{1,40}|\d{1,4})\\?[\]］】](?![(\[_]| [a-z]+ [a-z])
+        |\[(?P<key>[A-Za-z][\w+:-]{1,30})\](?=(?:\*\*)?(?::| +[A-Z]))
+        |[(（](?P<enclosed>\d{1,4})[)）]|<sup>(?P<raised>\d{1,4})</sup>
+        |(?P<number>\d{1,4})(?:\\?[.)](?=(?:\*\*)?(?:\s|[A-Z][a-z]))|[、．]|(?=\s+[A-Z][\w-]+,? [A-Z]+[.,])))
+    (?P<closed>(?(bold)\*\*|(?!)))?:?\s*)?
+    """,
+)
+_FIELDS = {
+    "title": "(?:(?:paper|article|book|full) )?title|paper(?: name)?|article|book"
+    "|(?:论文|文献)?(?:标题|题目|名称)|论文|书名|文献",
+    "authors": r"(?:(?:first|lead|key) )?authors?(?:\(s\))?(?: ?(?:[&/,]|and) ?year| \(year\))?|by|作者",
+    "year": "year(?: published)?|(?:publication )?(?:year|date)|(?:发表|出版)?(?:年份|时间|日期)",
+    "source": "(?:venue|journal|conference|source|publication|published(?: in| at)?|publisher|year)(?: ?[&/,] ?\\w+)?"
+    "|期刊(?:/会议)?|会议(?:/期刊)?|来源|发表于?|出处|出版社",
+    "link": r"(?:doi|arxiv(?: id(?=\W*[:：|]|\W*$)|(?!: ?\d))|links?|url|pdf|isbn|pmid|identifier)"
+    r"(?: ?/ ?\w+)?|(?:论文)?(?:链接|地址)",
+}
+_FIELD = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _FIELDS.items())
+_FIELD_LABEL = re.compile(rf"(?i)[^\w\[\"“(:]{{0,6}}(?:{_FIELD})[*_]{{0,2}} ?[:：](?:[*_]{{1,2}}(?= |$)|\*\*)? *")
+_FIELD_HEADER = re.compile(rf"(?i)[*_ ]*(?:{_FIELD})[*_ ]*")
+_NAMES_WORK = re.compile(r"(?i)\W*(?:paper|article|book|论文|文献)\W*")  # unlike "Title", which a film or a draft has
+_FENCE = re.compile(r"[ \t>]*(?:```+|~~~+)\s*\{?([\w+-]*)[^`]*$")
+_PROSE_FENCES = words.word_set(
+    """text txt plain plaintext markdown md bibtex bib tex latex ris rst note tip seealso admonition important warning
+    html apa"""
+)
+_COMMENT = re.compile(r"(?:^|\s)(?:#+|//+|%+)\s(.*)")
+_RULE = re.compile(r"[\s>|:=*_-]*")
+_HTML_BREAK = re.compile(r"(?i)<(li|p|tr|td|br|dd|div|h\d)\b[^<>]{0,200}>")
+_LAST_BREAK = re.compile(r"(?i)<br ?/?> ?$")
+_ENDS_ENTRY = re.compile(r"(?:[:：]|(?:https?://|\b10\.\d{4,9}/|ar[Xx]iv:)\S+) ?$")
+_NEW_ENTRY = re.compile(r'["“]|\S+(?:, \S+[.,] | et al)|[^.\d]{3,60}(?:[,.] ["“]|\. \(\d{4})')
+_OPEN_END = re.compile(r"\w{4}[?*]*$")
+_AUTHORS = re.compile(rf"{INITIALLED.pattern}|(?:[A-Z][\w-]+ (?:[A-Z]\. )?[A-Z][\w-]+\*?(?:,? and |, |$)){{2}}")
+_ONLY_NAMES = re.compile(r"(?:(?:[A-Z][\w.'-]{1,20} ){1,2}[A-Z][\w'-]{1,20}(?:,? and |, |$)){2,20}")
+_ENDS_WITH_YEAR = re.compile(rf"\. \({words.YEAR}\w?\)\.$")
+_YEAR = re.compile(words.YEAR)
+
+
+@dataclass(slots=True)
+class Block:
+    markup: str
+    line: int  # within the turn, from 0
+    kind: str = "text"  # text, item, heading or cell
+    label: str = ""  # by which the text refers to it: "3", "^note"
+    bracketed: bool = False  # the label is written as references' labels are
+    depth: int = 0
+    field: str = ""  # title, authors, year, source or link, if a label or a table's header says so
+    key: str = ""  # of a \bibitem
+    subject: str = ""  # what else a lead-in announces: "topics" (findings), "media" (films), "other" or "vague"
+    recommended: bool = False  # something above it, or the question, speaks of works or recommends something
+    listed: bool = False  # a heading or a lead-in announces works or web pages
+    announced: bool = False  # it, a label or a table's header announces works alone, so a bare title is one
+    level: int = 0  # of a heading
+
+
+def without_artefacts(text: str) -> str:
+    """Drops the citation markers of chat products and invisible characters. Lines keep their numbers."""
+    text = _ENTITY.sub(_entity_name, text.replace("\r\n", "\n").replace("\r", "\n").replace("\x00", " "))
+    return unicodedata.normalize("NFC", _ARTEFACT.sub("", text))
+
+
+def read_blocks(text: str) -> list[Block]:
+    return list(_Cutter().cut(text))
+
+
+def _entity_name(marker: re.Match[str]) -> str:
+    """ChatGPT's entity marker stands in for a name, which is its second item."""
+    try:
+        return " ".join(str(json.loads(marker[1])[1]).split())
+    except (ValueError, IndexError):
+        return ""
+
+
+class _Cutter:
+    def __init__(self) -> None:
+        self.open: Block | None = None
+        self.lines: list[str] = []
+        self.dated = False  # the open block holds a year
+        self.header: list[str] | None = None
+        self.lists_works = False  # a column of the table is headed "Paper" or the like
+
+    def cut(self, text: str) -> Iterator[Block]:
+        for number, line in enumerate(_prose_lines(text)):
+            if _RULE.fullmatch(line):
+                self.header = self.header if "|" in line else None
+                yield from self._close()
+            elif line.lstrip().startswith("|") and line.count("|") > 2:
+                yield from self._close()
+                yield from self._row(line, number)
+            else:
+                first, *rest = _HTML_BREAK.split(_LAST_BREAK.sub("  ", line)) if "<" in line else [line]
+                yield from self._line(first, number)
+                for tag, part in zip(rest[::2], rest[1::2], strict=True):
+                    yield from self._close()
+                    prefix = {"li": "- ", "td": "    ", "br": " "}.get(tag.lower(), "")
+                    yield from self._line(prefix + part, number)
+        yield from self._close()
+
+    def _line(self, line: str, number: int) -> Iterator[Block]:
+        if not line.strip():
+            return
+        block = _start_block(line, number)
+        if self.open and not self.dated and _YEAR.fullmatch(block.label) and len(self.open.label) < 4:
+            block = Block(line.strip(), number, depth=block.depth)  # a wrapped year, and no number of an item
+        if block.kind == "text" and not block.field and self._ends_title(block.markup):
+            block.field = "authors"
+        if self.open and block.kind == "text" and not block.field and self._wraps(block):
+            self.lines.append(block.markup)
+            self.dated |= bool(_YEAR.search(block.markup))
+            return
+        if self.open and block.kind == "text":
+            block.depth = max(block.depth, 1)
+        yield from self._close()
+        self.open, self.lines, self.dated = block, [block.markup], bool(_YEAR.search(block.markup))
+
+    def _wraps(self, block: Block) -> bool:
+        """Whether a line goes on with the one above, rather than being an entry of its own."""
+        above, line = self.lines[-1], block.markup
+        if not self.open or self.open.kind == "heading" or self.open.field:
+            return False
+        if line[:1].islower() and not re.match(r"by |https?:|ar[Xx]iv|doi|van |de ", line):
+            return True
+        if above.rstrip().endswith((",", "&", " and", ";")):
+            return True
+        if above.count('"') % 2 or above.count("“") > above.count("”") or above.count("[") > above.count("]"):
+            return True
+        if "".join(self.lines[-4:]).count("`") % 2 and len(self.lines) < 5:
+            return True
+        if above.endswith(("  ", "\\", "**")) or line.startswith(("**", "《")):
+            return False
+        if _ONLY_NAMES.fullmatch(above) and words.names_venue(line[:30]):
+            return False
+        is_long = len(above) >= 45 or words.has_han(above) or bool(_ENDS_WITH_YEAR.search(above))
+        if self.open.kind == "item" and block.depth > self.open.depth:
+            return is_long or self.open.bracketed or above.endswith((".", ")"))
+        if not is_long or _ENDS_ENTRY.search(above[-300:]):
+            return False
+        ended = self.dated and re.search(r"[.)\d。．] ?$", above[-2:])
+        return not (ended and (INITIALLED.match(shape_of(line[:80])) or _NEW_ENTRY.match(line)))
+
+    def _ends_title(self, line: str) -> bool:
+        """Nothing but the line break may part a title from the authors beneath it."""
+        if not self.open or self.open.kind != "item" or len(self.lines) > 2 or not _OPEN_END.search(self.lines[-1]):
+            return False
+        is_plain = not re.search(r"[.,\"“`\[]| (?:van|von|de) ", self.lines[0][:40])
+        return is_plain and bool(_AUTHORS.match(shape_of(line[:80])))
+
+    def _close(self) -> Iterator[Block]:
+        if self.open:
+            self.open.markup = "\n".join(line.rstrip(" \\") for line in self.lines)
+            yield self.open
+        self.open = None
+
+    def _row(self, line: str, number: int) -> Iterator[Block]:
+        """The cell that names the work comes first, and the others beneath it, as bullets would."""
+        cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
+        if self.header is None:
+            self.header = [(match.lastgroup or "") if (match := _FIELD_HEADER.fullmatch(c)) else "" for c in cells]
+            self.lists_works = any(map(_NAMES_WORK.fullmatch, cells))
+            if any(self.header):
+                return
+        fields = self.header + [""] * len(cells)
+        row = [Block(cell, number, "cell", depth=1, field=field) for cell, field in zip(cells, fields, strict=False)]
+        lead = next((cell for cell in row if cell.field == "title"), None)
+        lead = lead or next((cell for cell in row if len(cell.markup) > 8), row[0])
+        lead.depth, lead.label = 0, cells[0].strip("[]") if re.fullmatch(r"\[?\d+\]?", cells[0]) else ""
+        lead.announced = self.lists_works and lead.field == "title"
+        yield lead
+        yield from (cell for cell in row if cell is not lead and cell.markup)
+
+
+def _start_block(line: str, number: int) -> Block:
+    marker = _MARKER.match(line)
+    assert marker  # every part of it is optional
+    label = marker["label"] or marker["key"] or marker["enclosed"] or marker["raised"] or marker["number"] or ""
+    text = ("**" if marker["bold"] and marker["closed"] is None else "") + line[marker.end() :]
+    kind = "heading" if marker["heading"] else "item" if label or marker["bullet"] else "text"
+    depth = len(re.sub("> ?", "", marker["indent"]).expandtabs(4))
+    block = Block(text, number, kind, label, bool(marker["label"] or marker["key"]), depth)
+    block.level = (marker["heading"] or "").count("#")
+    if (field := _FIELD_LABEL.match(text)) and not block.bracketed:
+        block.field = field.lastgroup or ""
+        name = field[block.field].lower()
+        block.announced = bool(_NAMES_WORK.fullmatch(name))
+        prefix = f"{name[:5].strip()}: " if re.fullmatch("arxiv(?: id)?|pmid|isbn", name) else ""
+        block.markup = prefix.replace("isbn", "ISBN") + text[field.end() :]
+    return block
+
+
+def _prose_lines(text: str) -> Iterator[str]:
+    """Of fenced code, only comments and docstrings."""
+    in_fence = in_code = in_docstring = False
+    for line in text.split("\n"):
+        if fence := _FENCE.match(line):
+            in_fence = not in_fence
+            in_code, in_docstring = in_fence and (fence[1].lower() or "text") not in _PROSE_FENCES, False
+            yield ""
+        elif not in_code:
+            yield "" if line.lstrip().startswith(">>> ") else line
+        elif in_docstring or line.lstrip().startswith(('"""', 'r"""')):
+            in_docstring ^= line.count('"""') == 1
+            yield line.replace('"""', "")
+        else:
+            yield comment[1] if (comment := _COMMENT.search(line)) else ""

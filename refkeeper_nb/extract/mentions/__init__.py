@@ -1,0 +1,1 @@
+"""The places where a text points to a work that it cites."""

@@ -1,0 +1,93 @@
+"""Places where the text refers to a work by author, number, key or title."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from refkeeper_nb.extract import words
+from refkeeper_nb.extract.mentions.linking import Handle
+from refkeeper_nb.extract.passage import Passage
+from refkeeper_nb.extract.words import long_pattern
+from refkeeper_nb.text.markup import fold
+
+_NUMBERS = r"[1-9]\d{0,2}(?: ?[,;-] ?[1-9]\d{0,2}){0,20}"
+_LABEL = re.compile(rf"\[(?:(?P<numbers>{_NUMBERS})|(?P<name>\^[\w-]{{1,40}}|[A-Za-z][\w+:-]{{1,30}}))\]")
+_KEY = long_pattern(
+    r"""\\[a-z]{0,5}cite[a-z]{0,6}\*?(?:\[[^\]]{0,60}\]){0,2}\{(?P<keys>[^{}]{1,400})\}
+    |\{cite(?::[pt])?\}(?P<role>[\w:,-]{1,200})|@(?<![\w.]@)(?P<key>\w[\w:-]{1,60})"""
+)
+_SENTENCE_END = long_pattern(
+    r"""[.!?](?<!\bal\.)(?<!\b[A-Za-z]\.)(?<!\bcf\.)(?<!\bvs\.)(?<!\bpp\.)["”]?(?:\[[\d^_, -]{1,20}\]){0,9}
+    \s+(?=[^a-z\d(\[])|[。！？]"""
+)
+_REACH = 400  # of a sentence, to either side of a mention
+
+
+class Pointer(NamedTuple):
+    start: int
+    end: int
+    name: Handle
+    sure: bool  # it can be nothing but a mention of a work
+
+
+def find_mentions(passage: Passage) -> Iterator[Pointer]:
+    """Those outside code, formulas and the citations themselves."""
+    if passage.is_one_reference:
+        return
+    spans = passage.styled.spans
+    code = {at for span in spans if span.kind in ("code", "math") for at in range(span.start, span.end)}
+    for find in (_by_author, _by_label, _by_key, _by_title):
+        yield from (found for found in find(passage) if found.start not in code and passage.is_free(*found[:2]))
+
+
+def sentence_around(text: str, start: int, end: int) -> str:
+    first = max(0, start - _REACH)
+    for stop in _SENTENCE_END.finditer(text, first, start + 1):
+        first = stop.end() if stop.end() <= start else first
+    last = _SENTENCE_END.search(text, max(start, end - 1), end + _REACH)
+    return " ".join(text[first : last.end() if last else end + _REACH].split())
+
+
+def _by_author(passage: Passage) -> Iterator[Pointer]:
+    styled = passage.styled
+    for named in passage.author_years:
+        enclosed = styled.peek(named.start - 1, 1) == "(" and styled.peek(named.end, 1) == ")"
+        name = Handle.of_author(named.surname, named.year, named.letter)
+        yield Pointer(named.start - enclosed, named.end + enclosed, name, named.sure)
+
+
+def _by_label(passage: Passage) -> Iterator[Pointer]:
+    shape = passage.styled.shape
+    for match in _LABEL.finditer(shape):
+        before = shape[max(0, match.start() - 2) : match.start()]
+        if before in (". ", ": ", "\x00 ") and not passage.is_free(match.end() + 1, match.end() + 2):
+            continue  # the label of a reference in a run of them
+        labels = _expand(match["numbers"]) if match["numbers"] else [match["name"]]
+        may_index = re.search(r"[\w\])]$", before, re.ASCII)
+        sure = labels[0][0] == "^" or (not may_index and len(labels) == 1 and len(labels[0]) < 3 and not match["name"])
+        yield from (Pointer(*match.span(), Handle("label", label), sure) for label in labels)
+
+
+def _by_key(passage: Passage) -> Iterator[Pointer]:
+    r"""TeX's \cite{key}, MyST's {cite}`key` and Quarto's @key."""
+    for match in _KEY.finditer(passage.styled.shape):
+        for key in (match["keys"] or match["role"] or match["key"].rstrip(":-")).split(","):
+            sure = not match["key"] or (passage.styled.peek(match.start() - 1, 1) == "[" and not key.isalpha())
+            yield Pointer(*match.span(), Handle("key", key.strip()), sure)
+
+
+def _by_title(passage: Passage) -> Iterator[Pointer]:
+    for span in passage.styled.spans:
+        if span.kind in ("quote", "italic", "bold") and span.end - span.start < 300:
+            text = passage.styled.text[span.start : span.end]
+            is_long = span.kind != "bold" and words.length(text) > 4 and not words.has_han(text)
+            sure = passage.scholarly and is_long and words.is_capitalised(text) and not words.names_venue(text)
+            yield Pointer(span.start, span.end, Handle("title", fold(text)), sure)
+
+
+def _expand(numbers: str) -> list[str]:
+    labels: list[str] = []
+    for part in re.split("[,;]", numbers):
+        bounds = [int(bound) for bound in part.split("-")]
+        labels += map(str, range(bounds[0], bounds[-1] + 1) if 0 <= bounds[-1] - bounds[0] <= 30 else bounds)
+    return labels

@@ -1,0 +1,1 @@
+"""Informal citations in running text and lists."""

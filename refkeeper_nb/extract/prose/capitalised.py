@@ -1,0 +1,71 @@
+"""Titles in running text that nothing sets off but their capitals."""
+
+import re
+from collections.abc import Iterator
+
+from refkeeper_nb.extract import words
+from refkeeper_nb.extract.markup.styled import Span, Styled
+from refkeeper_nb.extract.passage import Passage
+from refkeeper_nb.extract.prose.title_cues import CUE
+from refkeeper_nb.extract.reference.authors import read_authors
+from refkeeper_nb.extract.reference.bylines import read_credit
+from refkeeper_nb.extract.words import HAN, long_pattern
+from refkeeper_nb.records import Citation
+
+SMALL = "|".join(sorted(words.SMALL - {"et"}))
+_CAPITAL = r"(?<![A-Za-z\d])(?:\d{0,3}[A-Z]|[a-z]-?[A-Z]|[a-z]{1,9}\d)[A-Za-z\d'+/-]{0,50}+"
+_RUN = re.compile(rf"{_CAPITAL}(?:[:?,]? (?:(?:{SMALL}|&|\d{{1,3}}) ){{0,3}}{_CAPITAL}){{1,30}}+\??")
+_TWO_CAPITALS = re.compile(r"[A-Z]\S{0,50} (?:[a-z&]{1,4} )?[A-Z]")  # most prose is passed over quickly
+_RUN_ENDS = re.compile(
+    rf" ?(?:[^\w :]|:(?! [a-z])|$|[{HAN}])| (?:by|is|was|which|for (?:more|details|an?)|in \d+|[a-z]+(?:s|ed))\b"
+)
+_ANCHOR = long_pattern(
+    rf"""{CUE}[ ,:]{{1,3}}|[{HAN}] ?(?![{HAN}])|\x00(?: ?\(| ?[:-] ?)
+    |\b(?:[Ss]ee|follows?|following|read):? | \(|\b[a-z\d]+ (?:in|from|on|of) """
+)
+_BRIDGE = re.compile(r"\)?(?:[,:.]| -) ")
+BY = r",? by (?=[A-Z]\S*(?:[,.]| [A-Z&(]| and| et))"  # not "by Planning with ..."
+_BREAK = re.compile(rf"{BY}|, ")
+PART_OF_WORK = re.compile(r"(?:Chapter|Section|Part|Figure|Table|Appendix|Algorithm|Equation|Step|Week)s? [\dA-Z]\d*\b")
+_INSTITUTION = re.compile(r"\b(?:University|Institute|Department|Laboratory|Foundation|Cent(?:er|re)|College|Team)\b")
+
+
+def capitalised_runs(passage: Passage) -> Iterator[Span]:
+    """Those that start after "the paper", an author, an identifier or a word such as "see"."""
+    styled, shape = passage.styled, passage.styled.shape
+    if not _TWO_CAPITALS.search(shape):
+        return
+    starts = {anchor.end() for anchor in _ANCHOR.finditer(shape)}
+    ends = [named.end for named in passage.author_years]
+    authors = read_authors(styled, passage.start, most=1) if passage.block.listed else None
+    if authors and authors.form == "given family":
+        ends.append(authors.end)
+    starts |= {bridge.end() for end in ends if (bridge := _BRIDGE.match(shape, end - (shape[end - 1] == ".")))}
+    for start in sorted(starts):
+        if (run := _RUN.match(shape, start)) and passage.is_free(start, start + 1):
+            end = _before_credit(styled, start, run.end())
+            is_set_off = any(span.end > start for span in styled.spans_in(start - 300, end))
+            is_cut = re.fullmatch(r" [A-Z]\.", shape[end - 2 : end + 1])  # at an initial
+            if not (is_set_off or is_cut) and _RUN_ENDS.match(shape, end) and not is_name(styled, start, end):
+                yield Span(start, end, "run")
+
+
+def _before_credit(styled: Styled, start: int, end: int) -> int:
+    """Authors and publishers have capitals, too."""
+    for mark in _BREAK.finditer(styled.shape, start, end + 4):
+        if mark.start() < end and read_credit(styled, mark.start(), Citation()) > mark.end():
+            return mark.start()
+    return end
+
+
+def is_name(styled: Styled, start: int, end: int) -> bool:
+    """Of people, an institution, a journal or a part of a work."""
+    text = styled.shape[start:end]
+    if PART_OF_WORK.match(text):
+        return True
+    authors = read_authors(styled, start)
+    if authors and (authors.et_al or (authors.names[1:] and (authors.end >= end or "," in text))):
+        return True
+    head = re.split("[:,]", text)[0]
+    is_source = words.names_venue(head) and not re.search(r"\bReview\b", head)
+    return is_source or words.names_publisher(text) or bool(_INSTITUTION.search(head) and words.length(text) < 8)

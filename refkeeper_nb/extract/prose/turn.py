@@ -1,0 +1,123 @@
+"""Reading one turn of Markdown or TeX."""
+
+import re
+
+from refkeeper_nb.extract import words
+from refkeeper_nb.extract.collector import Collector
+from refkeeper_nb.extract.markup.blocks import Block, read_blocks, without_artefacts
+from refkeeper_nb.extract.markup.embedded import split_embedded
+from refkeeper_nb.extract.markup.link_targets import with_inline_links
+from refkeeper_nb.extract.markup.tex import split_tex
+from refkeeper_nb.extract.mentions.markers import find_mentions, sentence_around
+from refkeeper_nb.extract.passage import Passage, Work
+from refkeeper_nb.extract.prose.adjacent_ids import is_web_page, join_ids
+from refkeeper_nb.extract.prose.lead_ins import read_lead_ins
+from refkeeper_nb.extract.prose.multiline import read_card
+from refkeeper_nb.extract.prose.title_lists import may_be_bare_title, read_bare_title
+from refkeeper_nb.extract.prose.works import find_in_lists, find_works
+from refkeeper_nb.extract.reference.authors import read_authors
+from refkeeper_nb.extract.reference.titles import looks_like_title, without_acronym
+from refkeeper_nb.records import Mention
+
+_SCHOLARLY = words.long_pattern(
+    r"""(?i)\b(?:papers?|articles?|(?:text)?books?|stud(?:y|ies)|research|references?|readings?|literature|monograph
+    |publications?|published|journal|citations?|cited?
+    |bibliography|et al|arxiv|doi|survey|thesis)\b|论文|文献|研究|教材"""
+)
+_INLINE_LABEL = re.compile(r"\[(\d{1,4})\] ?$")
+_VERB_NEXT = re.compile(r"[ ,]*(?:\(\d{4}\w?\))?,? [a-z]")
+
+
+def read_prose(collector: Collector, question: str) -> None:
+    """`question` is the turn before, which may be all that says that the answer lists papers."""
+    text, bibliographies = split_embedded(without_artefacts(collector.turn.text))
+    for bibliography in bibliographies:
+        collector.add_bibliography(bibliography)
+    text, items = split_tex(text, is_tex=collector.turn.format == "tex")
+    blocks = read_blocks(with_inline_links(text))
+    read_lead_ins(blocks, question)
+    blocks += [Block(item.markup, item.line, "item", bracketed=True, listed=True, key=item.key) for item in items]
+    scholarly = bool(_SCHOLARLY.search(text) or _SCHOLARLY.search(question[-2000:]))
+    passages = [Passage(block, scholarly) for block in blocks]
+    for passage in passages:
+        find_works(passage)
+    find_in_lists(passages)
+    for index, passage in enumerate(passages):
+        if not passage.absorbed:
+            read_card(passages, index)
+            if not passage.works and read_bare_title(passages, index):
+                read_card(passages, index)
+            join_ids(passage)
+            _collect(collector, passage, announced=not passage.works and may_be_bare_title(passages, index))
+
+
+def _collect(collector: Collector, passage: Passage, *, announced: bool) -> None:
+    block, styled = passage.block, passage.styled
+    works = [work for work in passage.works if not is_web_page(work.cited)]
+    for work in works:
+        _collect_work(collector, passage, work)
+    # The numbers of an ordinary list are labels only if it is a list of references.
+    is_reference = (block.listed and (works or styled.ids)) or (works and works[0].cited.formal)
+    if block.label and (block.bracketed or is_reference):
+        collector.add_label(block.label, block.line, works[0].cited if works else None)
+    for found in styled.ids:
+        if not found.value:
+            written = styled.cut(found.start, found.end)
+            collector.add_unread(written, passage.line_at(found.start), "the check digit of this ISBN is wrong")
+    if (announced and words.length(styled.shape) > 2) or (not passage.works and _looks_like_reference(passage)):
+        collector.add_unread(styled.cut(0, 500), block.line, "no title, journal or identifier could be made out")
+        return
+    if title := _untaken_title(passage):
+        collector.add_unread(
+            title, block.line, "this may be the title of the identifier beside it, but was not compared"
+        )
+    for start, end, name, sure in find_mentions(passage):
+        collector.add_mention(_mention(collector, passage, start, end), passage.line_at(start), name, sure)
+
+
+def _collect_work(collector: Collector, passage: Passage, work: Work) -> None:
+    cited, line = work.cited, passage.line_at(work.start)
+    cited.key = passage.block.key
+    cited.title = cited.title if cited.formal else without_acronym(cited.title)
+    if cited.arxiv and not (cited.venue or cited.type):
+        cited.type = "article"
+    if label := _INLINE_LABEL.search(passage.styled.shape, max(0, work.start - 7), work.start):
+        collector.add_label(label[1], line, cited)
+    elif not cited.formal or work.start > passage.start:
+        mention = _mention(collector, passage, work.start, work.end)
+        if words.length(mention.sentence) > words.length(mention.text) + 2:
+            cited.mentions.append(mention)
+    collector.add_citation(cited, line)
+
+
+def _mention(collector: Collector, passage: Passage, start: int, end: int) -> Mention:
+    sentence = sentence_around(passage.styled.text, start, end)
+    return collector.mention(passage.styled.cut(start, end, strip=" "), sentence, passage.line_at(start))
+
+
+def _untaken_title(passage: Passage) -> str:
+    """An invented title would pass on the strength of a real identifier, so the user must hear of the doubt."""
+    styled = passage.styled
+    if len(passage.works) != 1 or passage.works[0].cited.title or passage.works[0].cited.formal:
+        return ""
+    heads = styled.spans_in(passage.start, passage.start + 1) if passage.block.kind != "text" else []
+    for span in heads:
+        if passage.is_free(span.start, span.end) and looks_like_title(styled.shape[span.start : span.end]):
+            return styled.cut(span.start, span.end)
+    return ""
+
+
+def _looks_like_reference(passage: Passage) -> bool:
+    block, styled = passage.block, passage.styled
+    if block.key:
+        return True
+    if styled.ids or block.field or not 15 < len(styled.text) < 600 or not re.search(words.YEAR, styled.shape):
+        return False
+    authors = read_authors(styled, passage.start)
+    if authors and _VERB_NEXT.match(styled.shape, authors.end):
+        return False
+    if block.bracketed or not authors:
+        return block.bracketed
+    return authors.has_initials or (
+        block.listed and authors.form != "family" and (authors.is_sure or "," in authors.form)
+    )

@@ -1,0 +1,149 @@
+"""Finding the works in one passage, surest shapes first."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
+
+from refkeeper_nb.extract import words
+from refkeeper_nb.extract.markup.styled import Styled
+from refkeeper_nb.extract.passage import Passage, Work
+from refkeeper_nb.extract.prose.link_lists import read_listing
+from refkeeper_nb.extract.prose.titled import find_titled
+from refkeeper_nb.extract.reference.authors import INITIALLED, Authors, read_authors
+from refkeeper_nb.extract.reference.bylines import copy_authors
+from refkeeper_nb.extract.reference.line import read_reference
+from refkeeper_nb.extract.reference.recognition import Position
+from refkeeper_nb.records import Citation
+
+_OPENS_SENTENCE = re.compile(r"(?:[.:;\])\x00]|\s-) ?[(\[]?$")
+_UNREAD_NAME = re.compile(r"[A-Z][^\d:\"]{1,34}(?:\.[,;]|,? &|, and) ")
+_HAN_ENTRY = re.compile(rf"(?<=\d\]) ?(?=[{words.HAN}]{{2,4}}[,.])")
+_TITLE_NEXT = re.compile(r"\.|.[.,:]|. -")
+_NUMBERS = re.compile(rf"{words.YEAR}|\d[,:)] ?\w?\d+ ?-")
+_YEAR_OR_QUOTE = re.compile(r'[ ,.]*\(?\d{4}|(?:,| -) "')
+
+
+def find_works(passage: Passage) -> None:
+    listing = read_listing(passage)
+    if listing and listing.is_page:
+        passage.works = [listing.work] if listing.work else []
+        return
+    position = Position.LIST if passage.block.listed else Position.BLOCK
+    may_be_reference = passage.block.listed or _has_numbers(passage) or INITIALLED.search(passage.styled.shape)
+    doubtful = []
+    for work in _references(passage, position) if may_be_reference else ():
+        if _may_follow_its_title(passage, work):
+            doubtful.append(work)
+        else:
+            passage.add(work)
+    if passage.is_one_reference or passage.block.field == "authors":
+        return
+    for work in chain(find_titled(passage), doubtful):
+        if passage.is_free(work.start, work.end):
+            passage.add(work)
+    if may_be_reference and not passage.works and passage.is_entry:
+        last_resort = _without_authors(passage, position) or (listing and listing.work)
+        passage.works = [last_resort] if last_resort else []
+
+
+def find_in_lists(passages: Sequence[Passage]) -> None:
+    """A list in which works have been found is a list of works, so its other entries get a second reading as such."""
+    for passage in [*_items_among_works(passages), *_paragraphs_among_references(passages)]:
+        if not passage.works and not passage.block.listed:
+            passage.block.listed = True
+            find_works(passage)
+
+
+def _items_among_works(passages: Sequence[Passage]) -> Iterator[Passage]:
+    for _, run in groupby(passages, key=lambda passage: passage.block.kind == "item" or passage.block.depth > 0):
+        items = [passage for passage in run if passage.block.kind == "item"]
+        items = [item for item in items if item.block.depth == items[0].block.depth]
+        cited = sum(any(work.cited.title and work.start <= item.start + 1 for work in item.works) for item in items)
+        if cited > 1 and 3 * cited >= len(items):
+            yield from items
+
+
+def _paragraphs_among_references(passages: Sequence[Passage]) -> Iterator[Passage]:
+    """Not where remarks alternate with references, as in an annotated bibliography."""
+    for index, passage in enumerate(passages):
+        if not passage.works and not passage.block.depth:
+            around = [*passages[max(0, index - 2) : index], *passages[index + 1 : index + 3]]
+            if sum(any(work.cited.formal for work in other.works) for other in around) > 2:
+                yield passage
+
+
+def _has_numbers(passage: Passage) -> bool:
+    """Most prose has no year, pages or identifier, and is passed over quickly."""
+    return bool(_NUMBERS.search(passage.styled.shape)) or any(found.is_scholarly for found in passage.styled.ids)
+
+
+def _references(passage: Passage, position: Position) -> Iterator[Work]:
+    """Those that begin with their authors: at the start, wherever names are written as in one, and in links."""
+    styled, shape = passage.styled, passage.styled.shape
+    work, rest = _try_reference(passage, passage.start, position)
+    if work:
+        yield work
+    if rest > len(shape) - 3:
+        return
+    starts = {match.start() for match in INITIALLED.finditer(shape, rest)}
+    starts |= {match.end() for match in _HAN_ENTRY.finditer(shape, rest)}
+    starts |= {named.start for named in passage.author_years if named.sure and _may_head_reference(styled, named.end)}
+    starts |= {span.start for span in styled.spans if span.kind == "link"}
+    for start in sorted(starts):
+        if start >= rest and start > passage.start:
+            opens = _OPENS_SENTENCE.search(shape, max(0, start - 4), start) or styled.spans_in(start, start + 1)
+            work, rest = _try_reference(passage, start, Position.SENTENCE if opens else Position.IN_SENTENCE)
+            if work and _follows_unread_name(passage, start):
+                copy_authors(work.cited, Citation())  # its first author would be wrong
+            if work:
+                yield work
+
+
+def _follows_unread_name(passage: Passage, start: int) -> bool:
+    before = passage.styled.shape[passage.start : min(start, passage.start + 41)]
+    return bool(_UNREAD_NAME.fullmatch(before)) and words.length(before) < 4 and not words.is_prose(before)
+
+
+def _try_reference(passage: Passage, start: int, position: Position) -> tuple[Work | None, int]:
+    """Also returns where to look next."""
+    styled = passage.styled
+    authors = read_authors(styled, start)
+    if not authors:
+        return None, start
+    set_off = any(span.end >= authors.end - 1 for span in styled.spans_in(start, start + 1))
+    if set_off and not authors.is_sure and not _YEAR_OR_QUOTE.match(styled.shape, authors.end):
+        return None, start  # capitalised words at the start of a title
+    work = read_reference(styled, start, authors, position, passage.scholarly)
+    if position >= Position.BLOCK and not (work or authors.et_al):
+        work = _with_fewer_names(passage, authors, position)
+    return work, work.end if work else authors.end if authors.is_sure else start
+
+
+def _with_fewer_names(passage: Passage, authors: Authors, position: Position) -> Work | None:
+    """In "Jane Doe, Urban Myths (London: Verso, 1998)", the title reads as one more name."""
+    if authors.form not in ("given family", "family, given") or len(authors.names) not in (2, 3, 4):
+        return None
+    fewer = read_authors(passage.styled, passage.start, most=len(authors.names) - 1)
+    work = read_reference(passage.styled, passage.start, fewer, position, passage.scholarly)
+    return work if work and work.cited.publisher and work.cited.year else None
+
+
+def _may_head_reference(styled: Styled, end: int) -> bool:
+    """Most names with a year are mentions, and the sentence just goes on."""
+    return bool(_TITLE_NEXT.match(styled.shape, end - 1) or styled.spans_in(end, end + 2))
+
+
+def _without_authors(passage: Passage, position: Position) -> Work | None:
+    if INITIALLED.match(passage.styled.shape, passage.start):
+        return None
+    return read_reference(passage.styled, passage.start, None, position, passage.scholarly)
+
+
+def _may_follow_its_title(passage: Passage, work: Work) -> bool:
+    """In "Title. Authors. Journal, 1(2), 3", the part from the authors on reads as a reference of its own."""
+    if work.start <= passage.start or passage.works:
+        return False
+    if not work.cited.title or (words.names_venue(work.cited.title) and not work.cited.venue):
+        return True
+    spans = passage.styled.spans_in(work.start - 400, work.start)
+    return any(0 <= work.start - span.end < 6 and span.end - span.start > 25 for span in spans)

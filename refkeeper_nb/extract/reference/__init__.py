@@ -1,0 +1,1 @@
+"""One reference line, in any style."""

@@ -1,0 +1,334 @@
+"""Reading a list of authors, however its names are written."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from refkeeper_nb.extract import words
+from refkeeper_nb.extract.markup.styled import Styled
+from refkeeper_nb.extract.words import HAN
+from refkeeper_nb.records import Name
+from refkeeper_nb.text.names import PARTICLES, is_group, parse_name
+
+PARTICLE = rf"(?:(?:{'|'.join(sorted(PARTICLES))}|St\.) )"
+WORD = r"(?:[dl]'|[ae]l-|d[ae])?[A-Z][A-Za-z']{0,30}[A-Za-z](?:- ?[A-Za-z][A-Za-z']{0,30}){0,3}(?<!'s)(?![A-Za-z\d])"
+_FAMILY = rf"{PARTICLE}{{0,3}}{WORD}(?: (?:{PARTICLE}|[yie] ){{0,2}}{WORD}){{0,2}}"
+_DOTTED = r"(?:[A-Z]|Y[aeu]|[CKPSTZ]h)(?:-[A-Za-z])?\.(?: ?-? ?(?:[A-Z](?:-[A-Z])?|Yu|[KSZ]h|(?<=-)[a-z])\.){0,4}"
+_ENDS = r"(?= ?[,;:.(\[\"\x00]| (?:and|&|et|und|y|e|Jr|Sr|II|III|[23][nr]d)\b| &| \d| -| *$)"
+_INITIALS = (
+    rf"(?:[A-Z](?:(?:\. ?-?|[ -])(?:(?:Y[aeu]|[KSZ]h)(?=\.)|[A-Z])){{0,4}}(?:\.|{_ENDS})"
+    rf"|[A-Z][A-Z-]{{0,3}}[A-Z]{_ENDS}|{_DOTTED})"
+    rf"(?:(?<=\.)-[a-z]\.|(?<=\.) (?:d[aeo]s?|van|von|e)(?: de[rn]?)?(?=[,.;]| \()|(?<=\.) \.(?! \.)"
+    r"|(?<=\.) v\.(?: d\.)?)?"
+)
+_SUFFIX = r"(?:,? (?:Jr\b\.?|Sr\b\.?|II\b|III\b|2nd\b(?! ed)|3rd\b(?! ed)))?"
+_GIVEN = (
+    rf"{WORD}(?: {WORD}){{0,2}}(?: {WORD}(?=, and ))?"
+    rf"(?: {_DOTTED}(?: {WORD}(?=\.|, (?:and|&|et|ed|[A-Z\d])))?| [A-Z](?=,| and )"
+    rf"| {PARTICLE}?(?:d[aeo][snr]?|v[ao]n)(?=[.,]))?"
+    rf"|{_DOTTED} {WORD}(?=,? and|\. [\"\d])"
+)
+_CAPITALISED = r"(?:U\.[SKN]\. )?[A-Z][\w&'/-]{0,30}(?:\.[A-Z]\w{0,9}){0,3}"
+
+_FORMS = {
+    "family, initials": rf"(?P<family>{_FAMILY}){_SUFFIX} ?,,? ?(?P<given>{_INITIALS}){_SUFFIX}",
+    "family initials": rf"(?P<family>{_FAMILY}) (?P<given>{_INITIALS}){_SUFFIX}",
+    "family (initials)": rf"(?P<family>{_FAMILY}) \((?P<given>{_DOTTED})\)",
+    "initials family": r"(?!U\.[SKN]\. \w+ \w)"
+    rf"(?P<given>{_DOTTED} ?(?:[A-Z] |\. )?|[A-Z]{{1,3}} (?=[A-Z][a-z][\w-]*(?:[,:.]| and| et| \()))"
+    rf"(?P<family>{_FAMILY}){_SUFFIX}",
+    "family, given": rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN}){_SUFFIX}(?: \({WORD}(?: {WORD})?\)(?=\.))?",
+    "given family": rf"(?:[A-Z]\. )?{WORD}(?: {WORD})?(?: {_DOTTED}| [A-Z]\b| \({WORD}\))? {_FAMILY}{_SUFFIX}",
+    "family": rf"(?P<family>{PARTICLE}{{0,3}}{WORD})(?P<given>)",
+    "han": rf"(?:欧|司|上|诸|皇|东|令|慕|夏(?=侯))?[{HAN}]{{2,3}}?(?:[·•][{HAN}]{{1,6}}){{0,2}}"
+    rf"(?=[等和与著编的]|主编|[^{HAN}]|$)",
+    "group": rf"{_CAPITALISED}(?: (?:(?:of|for|on|and|the|&) ){{0,2}}(?:{_CAPITALISED}|\d{{1,4}}(?= [A-Z]))){{0,9}}"
+    rf"(?: \([A-Z]{{2,8}}\))?|[{HAN}]{{2,25}}",
+}
+# The forms that later names may have, given that of the first. Inverted lists often invert only their first name.
+_FOLLOWERS = {
+    "family, initials": ("family, initials", "initials family", "family initials", "family, given", "given family"),
+    "family initials": ("family initials", "family, initials", "initials family"),
+    "family (initials)": ("family (initials)",),
+    "initials family": ("initials family", "given family"),
+    "family, given": ("given family", "initials family", "family, initials", "family, given"),
+    "given family": ("given family", "initials family"),
+    "family": ("family",),
+    "han": ("han", "family initials"),
+    "group": ("family, initials", "initials family", "family initials"),
+}
+# The start of a name as only references write it.
+INITIALLED = re.compile(
+    rf"(?<![\w.'-])(?:{PARTICLE}{{0,2}}{WORD}(?:, [A-Z]\."
+    rf"| [A-Z]{{1,3}}(?:, {PARTICLE}{{0,2}}[A-Z]|,? et al|\. [A-Z(]| \(\d))"
+    rf"|[A-Z]\.(?: ?-?[A-Z]\.){{0,3}} ?{PARTICLE}{{0,2}}[A-Z][a-z'])"
+)
+_AFTER_NAME = re.compile(rf"(?<=\.)|{_ENDS}|[)\]'*{HAN}]| (?:in|at|from|with|is|was|for|on)\b| ?[|/等]")
+_SEPARATOR = re.compile(
+    r"[.*†]? ?(?:[,;] ?)?(?P<last>(?:and|AND|und|et(?! al)|y|e) |& ?|和|与)"
+    r"|[.*†]? ?[,;]{1,2} ?(?P<gap>(?:\. \. \.|\.{1,3}),? ?(?:& )?)?"
+    r"| (?P<dots>\. \. \. |\.{1,3} )(?:& )?"
+)
+_ET_AL = re.compile(
+    r"\.?[,;]? ?(?:& )?\[?(?:et\.? ?al(?:ii)?\b\.?|(?:and|&) (?:others|colleagues|co-?workers)|等人?|u\. ?a\.)\]?"
+)
+_ROLE = re.compile(r",? ?(?:\((?:[Ee]ds?|[Ee]ditors?|dir|Hrs?g|Hg|coord)\.?\)|\b(?:eds?\.|editors?\b|eds\b)|主编)")
+_MORE_NAMES = re.compile(
+    rf"(?:[,;]|\.(?= \w+, [A-Z])| and| &| (?=\w+, \w+ [A-Z]\. )) ?[^\d\"(\x00:]{{3,300}}?"
+    rf"(?=\. \"[A-Z]|[ ,.]*\({words.YEAR}\w?\)\.? \S+ [A-Za-z]|[.,] {words.YEAR}\w?\. \D)"
+)
+# In Vancouver style nothing but a name or a group stands between the last comma and the title.
+_LAST_NAME = re.compile(
+    r", [^.,:]{2,25} [A-Z]{1,3}(?:, [^.,:]{2,25} [A-Z]{1,3}(?: Jr)?){0,30}(?=\. [A-Z])"
+    r"|[,;] [^.:]{0,120}\b(?:Group|Committee|Investigators|Consortium|Society|Council)\b"
+    rf"[^.:\d]{{0,90}}?(?=\. [A-Z]| \({words.YEAR}\) )"
+)
+_ON_BEHALF = re.compile(r"(?:; |,? (?:for|on behalf of) the )[^.;:]{4,120}(?=[.:])")
+_YEAR_NEXT = re.compile(rf"[ ,.]*\(?{words.YEAR}")
+_LIST_END = re.compile(rf'{_YEAR_NEXT.pattern}|[.,] "|, and ')
+_INSTITUTION = re.compile("Univ|Instit|Depart|Societ|Network")  # after authors, the publisher rather than one of them
+_SUFFIX_WORD = re.compile(r"\b(?:Jr|Sr)\b\.?|(?<= )(?:III?|2nd|3rd)$")
+_CAPITAL_NEXT = re.compile(r" [A-Z][a-z]")
+_TITLE_GOES_ON = re.compile(r" (?:in|at|from|with|is|was|for|on|and) (?!(?:van|von|de) )[a-z]")
+_VANCOUVER = re.compile(rf"{words.YEAR}[A-Za-z\d ]{{0,7}}; ?\d|\[[JMCD]\]")
+_VERB_NEXT = re.compile(r" [a-z]+(?:s|ed)\b")
+_MAY_BE_INVERTED = re.compile(r'[^,.]{5,40}, [^,.]{5,30}\. (?:"|\d{4}\. ")')
+_FIRM_END = re.compile(rf"\.|,? ?[(\"]|,? ?{words.YEAR}|[ ,]*(?:$|\x00)|[)*]| -")
+_ORDINARY = words.word_set(
+    """The This These That In On Of For From With And To By As At It Is Are We Our See How What Why When Where Using
+    Toward Towards Table Figure Fig Section Chapter Step Part Appendix Eq Note Example Version Type Vitamin Model Models
+    Journal Proc Proceedings University Review Letters Learning Network Networks System Systems Data Analysis Theory
+    Method Methods Science Sciences Research Deep Neural Nature Python However Also Since After Before Until Both Then
+    Recently Finally Similarly Following Unlike While Here Paper Papers Author Authors Source Sources Reference
+    References Published Updated Accessed Retrieved Copyright Computing Engineering Programming Applied Chemistry Acta
+    IEEE ACM Option Phase Summary January February September October November December THE AND OF IS BY"""
+)
+_ORDINARY_ENDINGS = ("tion", "tions", "ology", "ical", "ments", "ities", "istics")
+
+
+@dataclass(slots=True)
+class Authors:
+    names: list[Name]
+    end: int
+    form: str  # of the first name
+    et_al: bool = False
+    are_editors: bool = False
+
+    @property
+    def has_initials(self) -> bool:
+        """Prose hardly ever writes names so."""
+        return "initials" in self.form or any("." in name.given for name in self.names)
+
+    @property
+    def is_group(self) -> bool:
+        return is_group(self.names[0].literal)
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether these cannot well be other capitalised words."""
+        return self.has_initials or self.et_al or (len(self.names) > 1 and self.form != "family")
+
+
+class _Read(NamedTuple):
+    name: Name
+    end: int
+    form: str
+
+
+def read_authors(styled: Styled, start: int, most: int = 0) -> Authors | None:
+    """The longest list of names that starts here. `most` is for when its last names may be the title."""
+    lists = []
+    for form in _FORMS:
+        if authors := _read_list(styled, start, form, most):
+            lists.append(authors)
+            is_vancouver = form == "family initials" and _VANCOUVER.search(styled.shape, authors.end, authors.end + 300)
+            if is_vancouver or ("initials" in form and (len(authors.names) > 1 or authors.et_al)):
+                break  # no other reading can be better
+    if not lists:
+        return None
+    best = max(lists, key=lambda authors: _reach(styled, authors))
+    if not _YEAR_NEXT.match(styled.shape, best.end):
+        _skip_unreadable(styled, best)
+    if best.form == "given family" and len(best.names) == 2 and _MAY_BE_INVERTED.match(styled.shape, start):
+        best.names, best.et_al = best.names[:1], True  # "Garcia Lopez, Jorge Luis" may be one person
+    if role := _ROLE.match(styled.shape, best.end):
+        best.end, best.are_editors = role.end(), True
+    return best
+
+
+def _skip_unreadable(styled: Styled, authors: Authors) -> None:
+    """Names that could not be read must not be taken for the title."""
+    if authors.et_al:
+        group = _ON_BEHALF.match(styled.shape, authors.end)
+        authors.end = group.end() if group and is_group(group[0]) else authors.end
+        return
+    if "initials" in authors.form:
+        _skip_garbled(styled, authors)
+    if authors.form == "family initials" and (last := _LAST_NAME.match(styled.shape, authors.end)):
+        authors.end, authors.et_al = last.end(), True
+    if authors.form not in ("family", "group") and not _ROLE.match(styled.shape, authors.end):
+        _skip_to_year(styled, authors)
+
+
+def _skip_garbled(styled: Styled, authors: Authors) -> None:
+    """If the list goes on after a name or separator that could not be read, it is as good as cut short there."""
+    for _ in range(3):
+        resumed = INITIALLED.search(styled.shape, authors.end, authors.end + 50)
+        junk = styled.shape[authors.end : resumed.start()] if resumed else ""
+        if not resumed or words.length(junk) > 4 or re.search(r'[\d"]|\((?![A-Z][a-z]+\))|\b[Ii]n\b|\w{2}\. ', junk):
+            return
+        rest = _read_list(styled, resumed.start(), authors.form)
+        if not rest or _ROLE.match(styled.shape, rest.end):
+            return
+        may_be_journal = styled.peek(resumed.start(), 2) == "J." or (authors.form == "initials family" and "," in junk)
+        if len(rest.names) < 2 and not rest.et_al and (may_be_journal or junk.strip(" .,")):
+            return
+        if not junk.strip(" .,;") and not authors.et_al:
+            authors.names += rest.names
+        authors.end, authors.et_al = rest.end, authors.et_al or rest.et_al or bool(junk.strip(" .,;"))
+
+
+def _skip_to_year(styled: Styled, authors: Authors) -> None:
+    """Capitalised words with initials among them, up to the year or the quoted title, are more authors."""
+    more = _MORE_NAMES.match(styled.shape, authors.end)
+    if not more or not re.search(r"\b[A-Z]\b[.,]|, and ", more[0] + ".") or words.lower_words(more[0]) > 1:
+        return
+    if not (words.names_source(more[0].replace("J.", "")) or words.is_abbreviated(more[0]) or is_ordinary(more[0])):
+        authors.end, authors.et_al = more.end(), True
+
+
+@lru_cache(4096)
+def is_ordinary(text: str) -> bool:
+    """Whether a capitalised word occurs that is no one's name."""
+    return any(word in _ORDINARY or word.endswith(_ORDINARY_ENDINGS) for word in text.replace(",", " ").split())
+
+
+def _reach(styled: Styled, authors: Authors) -> int:
+    """Any capitalised words might be a group, so one that no word gives away is the last resort."""
+    if authors.form == "group" and not authors.is_group:
+        return 0
+    return authors.end + (styled.shape[authors.end : authors.end + 1] == ".")
+
+
+@cache
+def _pattern(form: str) -> re.Pattern[str]:
+    return re.compile(_FORMS[form])
+
+
+def _read_list(styled: Styled, start: int, form: str, most: int = 0) -> Authors | None:
+    after_by = styled.peek(start - 3, 3) == "by "
+    first = _read_name(styled, start, form, after_by)
+    if not first or (is_ordinary(styled.shape[start : first.end]) and form != "group"):
+        return None
+    shape, authors = styled.shape, Authors([first.name], first.end, form)
+    sure_count, sure_end, closed = 1, authors.end, False
+    while not closed and not _ET_AL.match(shape, authors.end) and (gap := _SEPARATOR.match(shape, authors.end)):
+        if len(authors.names) == most or not (later := _read_follower(styled, gap, first, after_by)):
+            break
+        authors.end = later.end
+        authors.et_al |= bool(gap["gap"] or gap["dots"])
+        if not authors.et_al:  # names after an ellipsis are not in their places
+            authors.names.append(later.name)
+        closed = bool(gap["last"]) and not shape.startswith((" and ", " & "), authors.end)
+        if gap["last"] or later.form not in ("given family", "family") or "." in later.name.given:
+            sure_count, sure_end = len(authors.names), authors.end
+    if et_al := _ET_AL.match(shape, authors.end):
+        authors.end, authors.et_al = et_al.end(), True
+    elif "initials" in form or not (
+        len(authors.names) > (2 if form == "given family" or _ends_surnames(styled, authors) else 3)
+        or _FIRM_END.match(shape, authors.end)
+    ):
+        # Capitalised words after a comma may as well be the title or the journal.
+        authors.names, authors.end = authors.names[:sure_count], sure_end
+    return authors
+
+
+def _ends_surnames(styled: Styled, authors: Authors) -> bool:
+    return authors.form == "family" and words.names_venue(styled.peek(authors.end, 14))
+
+
+def _read_follower(styled: Styled, gap: re.Match[str], first: _Read, after_by: bool) -> _Read | None:
+    forms = _FOLLOWERS[first.form]
+    if ";" in gap[0] and "family, given" in forms:
+        forms = ("family, initials", "family, given", *forms)
+    readings = (
+        read
+        for form in forms
+        if (read := _read_name(styled, gap.end(), form, after_by)) and _fits(styled, gap, read, first)
+    )
+    if best := next(readings, None):
+        if best.form == first.form:
+            return best
+        return next(
+            (other for other in readings if _LIST_END.match(styled.shape, other.end) and other.end > best.end), best
+        )
+    group = _read_name(styled, gap.end(), "group") if first.form != "family" else None
+    name = group.name.literal if group else ""
+    return group if is_group(name) and not (_INSTITUTION.search(name) or words.names_source(name)) else None
+
+
+def _fits(styled: Styled, gap: re.Match[str], later: _Read, first: _Read) -> bool:
+    if later.form == first.form and later.form in ("family initials", "family, initials"):
+        return True  # even "To K"
+    if later.form == "initials family" and "." not in later.name.given and "." in first.name.given:
+        return False  # "MIT Press"
+    if later.form == "family, given" and ";" not in gap[0] and not gap["last"] and first.form != later.form:
+        return False
+    written = styled.shape[gap.end() : later.end]
+    return not (is_ordinary(written) or ("initials" not in later.form and _is_venue(written)))
+
+
+def _is_venue(written: str) -> bool:
+    return "." not in written and (words.names_venue(written) or words.may_name_journal(written))
+
+
+def _read_name(styled: Styled, start: int, form: str, after_by: bool = False) -> _Read | None:
+    match = _pattern(form).match(styled.shape, start)
+    name = _name(styled, match, form) if match and _ends_name(styled.shape, match.end(), form, after_by) else None
+    return _Read(name, match.end(), form) if match and name else None
+
+
+def _ends_name(shape: str, end: int, form: str, after_by: bool) -> bool:
+    """A verb ends "by Jane E. Kim", but in "Kim E. Forest fires" the title has begun."""
+    if form == "family":
+        return not _CAPITAL_NEXT.match(shape, end)
+    if form == "given family" and not after_by and _TITLE_GOES_ON.match(shape, end):
+        return False
+    return bool(_AFTER_NAME.match(shape, end) or (after_by and _VERB_NEXT.match(shape, end)))
+
+
+def _name(styled: Styled, match: re.Match[str], form: str) -> Name | None:
+    if form in ("group", "han", "given family"):
+        return _undivided_name(styled.cut(*match.span(), strip=" "), form)
+    family, given = styled.cut(*match.span("family"), strip=" "), styled.cut(*match.span("given"), strip=" ")
+    if "initials" not in form and (is_group(match[0]) or _is_two_things(family, given, styled.peek(match.end(), 7))):
+        return None
+    if given in ("II", "III") and styled.peek(match.end(), 1) != ",":
+        return None
+    suffix = _SUFFIX_WORD.search(match[0])
+    return Name(family=family, given=given, suffix=suffix[0] if suffix and suffix[0] != given else "")
+
+
+def _undivided_name(written: str, form: str) -> Name | None:
+    if form == "group":
+        return Name(literal=written)
+    if form == "han":
+        return Name(family=written) if written[0] != "等" else None
+    if is_group(written) or written.endswith(" Press"):
+        return None
+    given, _, last = written.rpartition(" ")
+    if last.isupper() and last[0] != "I":
+        return Name(family=last, given=given)
+    return parse_name(re.sub(r" \(.*\)|,", "", written))
+
+
+def _is_two_things(family: str, given: str, follows: str) -> bool:
+    """Rather than "Family, Given": two people, a person and a title, or a person and a publisher."""
+    if (
+        " " in family
+        and family.split()[0].lower() not in PARTICLES
+        and (re.search(r" \w\w", given) or follows[:1] == ":")
+    ):
+        return True
+    return _is_venue(given) or (bool(re.match(r", \d", follows)) and words.names_publisher(given))

@@ -1,0 +1,117 @@
+"""Reading one reference line of any style: authors, perhaps a year, the title, the source."""
+
+import re
+
+from refkeeper_nb.extract.markup.styled import Span, Styled
+from refkeeper_nb.extract.passage import Work
+from refkeeper_nb.extract.reference.authors import Authors
+from refkeeper_nb.extract.reference.bylines import credit
+from refkeeper_nb.extract.reference.parts import LOCATOR
+from refkeeper_nb.extract.reference.recognition import Position, Reading, is_reference
+from refkeeper_nb.extract.reference.source import read_source
+from refkeeper_nb.extract.reference.titles import TYPE_MARK, clean_title, marked_title, title_end
+from refkeeper_nb.extract.reference.untitled import is_journal, journal_start
+from refkeeper_nb.extract.words import HAN, MONTH, YEAR, long_pattern, names_venue
+from refkeeper_nb.records import Citation
+
+_MAX_LENGTH = 1500  # characters after the authors
+_DATE = long_pattern(
+    rf"""[ ,.:]*(?:[(\[](?:{MONTH} |(?P<venue>[A-Z][a-z]*[A-Z]{{2,}}|Nature|Science),? )?
+    (?P<bracketed>{YEAR})[a-z]?(?:[,/ -][^()]{{1,22}})?[)\]]
+    |(?P<bare>{YEAR})[a-z]?(?: \[\d{{4}}\])?(?=[.,:;]| [A-Z"])
+    |\((?i:n\. ?d\.|in press|forthcoming|s\. ?d\.)\)|n\.d\.)"""
+)
+_GAP = re.compile(r"(?:[ ,.:;]|-+ )*")
+_DITTO = re.compile(r"[-_]{2,}[.,]?")  # the author of the entry above
+_CLOSED = re.compile(r"[.,?!] ?[\"']?$")
+_AFTER_TITLE = long_pattern(
+    rf""" ?(?:[.,;(\[\x00|]|- |$)| (?:in|by)\b(?! [A-Z]\w+ [a-z])| \d| [A-Z]\w*(?!\w| [a-z]{{4}})|[{HAN}]"""
+)
+_DESCRIPTOR = re.compile(r"\[(?:(?P<software>Computer software)|(?P<dataset>Data ?set))\]$")  # as APA has them
+_TYPES = {
+    "J": "article-journal",
+    "M": "book",
+    "C": "paper-conference",
+    "D": "thesis",
+    "R": "report",
+    "S": "standard",
+    "P": "patent",
+    "N": "article-newspaper",
+    "EB": "webpage",
+    "DS": "dataset",
+    "CP": "software",
+}
+
+
+def read_reference(
+    styled: Styled, start: int, authors: Authors | None, position: Position, scholarly: bool
+) -> Work | None:
+    """The reference that starts here with these authors, if the evidence for one suffices."""
+    cited = Citation(formal=True)
+    reading = Reading(cited, authors, position, scholarly)
+    title_start = _read_head(styled, start, reading)
+    limit = min(len(styled.shape), title_start + _MAX_LENGTH)
+    after = _read_title(styled, title_start, limit, reading)
+    if authors and not reading.marked and is_journal(styled, title_start, after, limit, reading.dated):
+        cited.title, after = "", journal_start(styled, authors, title_start, cited)
+    in_prose = position < Position.BLOCK and not (authors and authors.has_initials)
+    end = read_source(styled, after, limit, cited, in_prose=in_prose, expects_venue='"' in reading.joint)
+    ids = styled.ids_in(title_start, end)
+    reading.linked, reading.identified = bool(ids), any(found.field != "url" for found in ids)
+    if not is_reference(reading):
+        return None
+    end += styled.peek(end, 1) in (")", "]")
+    end += styled.peek(end, 1) == "."
+    cited.text = styled.cut(start, end, strip=" ,;")
+    return Work(cited, start, end)
+
+
+def _read_head(styled: Styled, start: int, reading: Reading) -> int:
+    """The authors and the year after them. Returns where the title starts."""
+    shape, end = styled.shape, start
+    if reading.authors:
+        credit(reading.cited, reading.authors)
+        end = reading.authors.end
+    elif ditto := _DITTO.match(shape, start):
+        end = ditto.end()
+    if end == start:
+        return start
+    if date := _DATE.match(shape, end):
+        reading.cited.year = int(date["bracketed"] or date["bare"] or 0) or None
+        reading.cited.venue = date["venue"] if names_venue(date["venue"] or "") else ""
+        reading.dated, end = True, date.end()
+    gap = _GAP.match(shape, end)
+    assert gap  # it may be empty
+    reading.joint = "." * (shape[end - 1] == ".") + gap[0] + '"' * (styled.peek(gap.end(), 1) == '"')
+    return gap.end()
+
+
+def _read_title(styled: Styled, start: int, limit: int, reading: Reading) -> int:
+    """Returns where the source starts."""
+    cited = reading.cited
+    span = next((span for span in styled.spans_in(start, start + 1) if _holds_title(styled, span, limit)), None)
+    if span:
+        (start, end), after = marked_title(styled, span), span.end
+    else:
+        end = after = title_end(styled, start, limit, commas="," in reading.joint)
+    cited.title, cited.edition = clean_title(styled, start, end)
+    reading.title = styled.shape[start:end]
+    if descriptor := _DESCRIPTOR.search(reading.title):
+        cited.type = descriptor.lastgroup or ""
+    if mark := TYPE_MARK.match(styled.shape, after):  # GB/T 7714 names the type of a work after its title
+        is_chapter = mark["type"] == "M" and styled.peek(mark.end(), 2) == "//"
+        cited.type, after = "chapter" if is_chapter else _TYPES.get(mark["type"], ""), mark.end()
+    reading.typed, reading.marked = bool(mark), bool(span or mark)
+    return after
+
+
+def _holds_title(styled: Styled, span: Span, limit: int) -> bool:
+    """Not if it is only the title's first words, the journal of a line without a title, or title and source both."""
+    if span.kind in ("code", "math") or not span.start < span.end <= limit:
+        return False
+    follows = styled.peek(span.end, 30)
+    if span.kind == "italic" and LOCATOR.match(styled.shape, span.end + len(follows) - len(follows.lstrip(" ,."))):
+        return False
+    if span.kind == "link" and LOCATOR.search(styled.shape, span.start, span.end):
+        return False
+    return bool(_CLOSED.search(styled.shape, span.start, span.end) or _AFTER_TITLE.match(follows))

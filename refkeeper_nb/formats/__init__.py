@@ -1,0 +1,1 @@
+"""BibTeX, RIS and CSL-JSON, each reader beside its writer; citekeys; citation styles."""

@@ -1,0 +1,151 @@
+"""A .bib file's entries as plain fields. bibtexparser splits the text; comments and macros are resolved here."""
+
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bibtexparser import model
+from bibtexparser.splitter import Splitter
+
+from refkeeper_nb.formats.bibliography import Broken, unix_lines
+
+# We report broken entries ourselves; without a handler, the parser's own warnings would go to the user's screen.
+logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
+
+_LONGEST_MACRO = 10_000  # macros that are made of each other can double at every line
+
+_COMMENT = re.compile(r'(?m)(?:^|(?<=[}"\d],)|(?<=[}"][ \t]))[ \t]*+%(?![0-9A-F]{2}).*')
+_LOOSE_FIELD = re.compile(r'[\s,]*\w+\s*=\s*[{"\d]')
+_FIELD_NAME = re.compile(r"[\w:.+/@?%-]+")
+_BRACE_OR_QUOTE = re.compile(r'(?<!\\)[{}"]')
+_BARE_VALUE = re.compile(r'[^{}"#=]+')
+_ENTRY_START = re.compile(r"(?i)\s*@(?:article|book|in[a-z]+|misc|online|[a-z]*(?:report|thesis)|unpublished)\b")
+
+Fields = dict[str, str]  # TeX, by lower-case name
+
+
+@dataclass
+class RawEntry:
+    kind: str
+    key: str
+    fields: Fields
+    line: int
+    text: str
+
+
+class _SyntaxFault(ValueError):
+    """Why one entry cannot be read."""
+
+
+def parse(text: str) -> tuple[list[RawEntry], list[Broken]]:
+    entries: list[RawEntry] = []
+    broken: list[Broken] = []
+    macros: Fields = {}
+    follows_entry = False
+    for line, block in _blocks(_without_comments(unix_lines(text))):
+        count = len(entries)
+        try:
+            if isinstance(block, model.String):
+                macros[block.key.lower()] = _macro(block, macros)
+            elif isinstance(block, model.Entry):
+                entries.append(RawEntry(block.entry_type, block.key, _fields(block, macros), line, block.raw or ""))
+            elif isinstance(block, model.ParsingFailedBlock):
+                raise _SyntaxFault("a brace, quote, comma or equals sign is missing")
+            elif isinstance(block, model.ImplicitComment):
+                if follows_entry and _LOOSE_FIELD.match(block.comment):
+                    closed_early = entries.pop()
+                    broken.append(Broken(closed_early.line, closed_early.text, "it has a closing brace too many"))
+                broken += _strays(block.comment, line)
+        except _SyntaxFault as fault:
+            broken.append(Broken(line, (block.raw or "").strip(), str(fault)))
+        follows_entry = len(entries) > count
+    return entries, broken
+
+
+def _without_comments(text: str) -> str:
+    """People use TeX's `%` between entries and between fields. Inside a braced value it is just a percent sign."""
+    depth = position = 0
+
+    def remove(comment: re.Match[str]) -> str:
+        nonlocal depth, position
+        if (entry := text.rfind("\n@", position, comment.start())) >= 0:
+            depth, position = 0, entry
+        depth += text.count("{", position, comment.start()) - text.count("}", position, comment.start())
+        position = comment.start() if depth > 1 else comment.end()
+        return comment[0] if depth > 1 else ""
+
+    return _COMMENT.sub(remove, text) if "%" in text else text
+
+
+def _blocks(text: str) -> Iterator[tuple[int, model.Block]]:
+    """Each block with its line, counted here because the parser skips a line that ends in a backslash."""
+    line, position = 1, 0
+    for block in Splitter(text).split().blocks:
+        while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:  # a repeated key or field
+            block = block.ignore_error_block
+        raw = block.raw or ""
+        start = max(text.find(raw, position), position)
+        line += text.count("\n", position, start)
+        yield line, block
+        line += raw.count("\n")
+        position = start + len(raw)
+
+
+def _strays(comment: str, line: int) -> list[Broken]:
+    """Text between entries is a comment to BibTeX, even an entry that has lost its opening brace."""
+    return [
+        Broken(line + offset, text.strip(), "its opening brace is missing")
+        for offset, text in enumerate(comment.split("\n"))
+        if _ENTRY_START.match(text)
+    ]
+
+
+def _macro(definition: model.String, macros: Fields) -> str:
+    value = _value(definition.value.rstrip(", \n"), macros, definition.key)
+    if len(value) > _LONGEST_MACRO:
+        raise _SyntaxFault(f"the @string is over the limit of {_LONGEST_MACRO:,} characters")
+    return value
+
+
+def _fields(entry: model.Entry, macros: Fields) -> Fields:
+    """Of a repeated field the first counts, as in BibTeX."""
+    values = ((_field_name(field.key), _value(field.value, macros, field.key)) for field in reversed(entry.fields))
+    return {name: " ".join(value.split()) for name, value in values if value.strip()}
+
+
+def _field_name(written: str) -> str:
+    """The last word, since the parser also hands over any remark that stands before it."""
+    name = (written.split() or [""])[-1].lower()
+    if not _FIELD_NAME.fullmatch(name):
+        raise _SyntaxFault(f"{name!r} is not a field's name")
+    return name
+
+
+def _value(source: str, macros: Fields, name: str) -> str:
+    """Join the braced, quoted and bare parts of `a # "b" # {c}`. An unknown macro stands for its own name."""
+    parts = []
+    while source:
+        if source[0] in '{"':
+            end = end_of_part(source)
+            parts.append(source[1 : end - 1])
+        elif bare := _BARE_VALUE.match(source):
+            end = bare.end()
+            parts.append(macros.get(bare[0].strip().lower(), bare[0].strip()))
+        else:
+            end = 0
+        rest = source[end:].lstrip()
+        if rest and not rest.startswith("#"):
+            raise _SyntaxFault(f"a comma or brace is missing after its {name.lower()} field")
+        source = rest[1:].lstrip()
+    return "".join(parts)
+
+
+def end_of_part(source: str) -> int:
+    """Where the braced or quoted text that `source` starts with ends; 0 if it never does."""
+    depth, closer = (1, "}") if source[0] == "{" else (0, '"')
+    for mark in _BRACE_OR_QUOTE.finditer(source, 1):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        if depth == 0 and mark[0] == closer:
+            return mark.end()
+    return 0

@@ -1,0 +1,42 @@
+"""References in plain text, in five styles. Each style is a module with a function `reference`."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Literal
+
+from refkeeper_nb.records import Record
+
+__all__ = ["Style", "format_reference", "in_text_marks", "reference_list"]
+
+Style = Literal["apa", "ieee", "vancouver", "nature", "gbt7714"]
+
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def format_reference(record: Record, style: Style) -> str:
+    """One reference, without a number."""
+    from refkeeper_nb.formats.styles.parts import Parts
+
+    return str(import_module(f"{__name__}.{style}").reference(Parts(record)))
+
+
+def reference_list(records: Sequence[Record], style: Style) -> list[str]:
+    """Numbered in the order given; in APA, sorted by author and year, with 2020a and 2020b where they are needed."""
+    if style == "apa":
+        from refkeeper_nb.formats.styles import apa
+
+        return apa.reference_list(records)
+    label = "[{}]" if style in ("ieee", "gbt7714") else "{}."
+    return [f"{label.format(number)} {format_reference(record, style)}" for number, record in enumerate(records, 1)]
+
+
+def in_text_marks(records: Sequence[Record], style: Style) -> list[str]:
+    """For each record, in the order given, the mark that points to it in `reference_list(records, style)`."""
+    if style == "apa":
+        from refkeeper_nb.formats.styles import apa
+
+        return apa.in_text_marks(records)
+    numbers = map(str, range(1, len(records) + 1))
+    if style == "nature":
+        return [number.translate(_SUPERSCRIPTS) for number in numbers]
+    return [f"({number})" if style == "vancouver" else f"[{number}]" for number in numbers]

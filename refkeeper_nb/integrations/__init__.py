@@ -1,0 +1,1 @@
+"""Other programs and accounts: Zotero, Cited and AI4Scholar."""

@@ -1,0 +1,1 @@
+"""ai4scholar.net, a paid service."""

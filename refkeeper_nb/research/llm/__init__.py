@@ -1,0 +1,1 @@
+"""Work done by the user's language model."""

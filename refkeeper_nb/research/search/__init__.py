@@ -1,0 +1,1 @@
+"""Finding works and authors that nobody has cited yet."""

@@ -1,0 +1,135 @@
+"""Finding the claims of a text that want a reference, and putting marks after them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from refkeeper_nb.errors import InputError
+from refkeeper_nb.text import ranking, sentences
+
+LONGEST_TEXT = 50_000
+MOST_CLAIMS = 60
+SEARCH_WORDS = 12
+
+_MARK = re.compile(r"(?i)\\?\[(?:cite|citation needed)\\?\]")
+_NOT_PROSE = re.compile(
+    r"(?ims)^[ \t]*(?:#+[ \t]*|\*\*)?(?:references|bibliography|works cited|参考文献)[*:： \t]*$.*"
+    r"|^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|\$\$.*?\$\$|<!--.*?(?:-->|\Z)|\A---\n.*?\n---"
+    r"|^[ \t]*(?:[#|%]|!\[|\\(?:(?:sub)*section|chapter|begin|end|usepackage|documentclass|title|author)\b)[^\n]*"
+)
+_NOT_WORDS = re.compile(r"https?://\S+|(?<!\S)[^\s@]+@\S+|`[^`\n]*`|\$[^$\n]*\$|\\[A-Za-z]+")
+_NAME = re.compile(r"\b(?:[a-z]-)?[A-Za-z]{0,9}[A-Z][a-z-]?[A-Z0-9][A-Za-z0-9]{0,12}(?:-\d+)?\b", re.ASCII)
+_NUMBERED = re.compile(r"\[([1-9]\d{0,2}(?: ?[,;–-] ?[1-9]\d{0,2})*)\]")
+_CITED = re.compile(
+    rf"{_NUMBERED.pattern}|\[[@^]\w|\\\w*cite|\bet al\b|\b10\.\d{{4,9}}/|(?i:arxiv):|[.,][¹²³⁴⁵⁶⁷⁸⁹]"
+    r"|[(（](?:[^()（）]{0,80}[^\W\d][,，] ?|[A-Z][^\W\d]+ )?(?:19|20)\d\d[a-z]?[);,）]"
+)
+_OWN = re.compile(
+    r"\b(?:[Ww]e|[Oo]ur|[Mm]y|^I|[Tt]his (?:paper|study|work|thesis|chapter|section|notebook|report))\b"
+    r"|\b(?:Figure|Fig\.|Table|Section) \d|本文|我们|本研究"
+)
+# Words with which authors introduce a claim, and which say nothing about its subject.
+_FILLER = frozenset(
+    ranking.terms(
+        """according argue become believe common commonly considerably demonstrate evidence find found generally greatly
+        important known largely literature long make made new paper previous previously prior recent recently report
+        research researchers result show shown significant significantly studies substantially suggest typically
+        usually widely work approach effective good method novel simple"""
+    )
+)
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    start: int  # the stretch that a mark replaces: the user's [CITE], or nothing before the full stop
+    end: int
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The terms of words such as BRCA1 and t-SNE. A work that has none of them is about something else."""
+        found = _NAME.findall(_NOT_WORDS.sub(" ", self.text))
+        return {term for name in found for term in ranking.terms(name)} & self.terms
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return set(map(ranking.stem, self.words))
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The words that carry the claim, once each."""
+        found = {ranking.stem(word): word for word in ranking.words(_NOT_WORDS.sub(" ", self.text))}
+        return [word for stem, word in found.items() if stem not in _FILLER and len(word) > 1 and not word.isdigit()]
+
+    def repeats(self, earlier: "Claim") -> bool:
+        """Whether this is a further mark on the same statement, as in [CITE][CITE]."""
+        return self.terms == earlier.terms and self.start - earlier.end < len(self.text)
+
+    def search_words(self, most: int = SEARCH_WORDS) -> str:
+        """All that leaves the machine. Names and long words are rarer, so they are the ones kept."""
+        kept = sorted(self.words, key=lambda word: (ranking.stem(word) not in self.names, -len(word)))[:most]
+        spelled = {word.replace("-", ""): word for word in re.findall(r"\b\w+-\w+", self.text.lower())}
+        return " ".join(spelled.get(word, word) for word in self.words if word in kept)
+
+
+def find_claims(text: str) -> list[Claim]:
+    """What stands before each [CITE]. Without marks: each statement that has no citation and is not about own work."""
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"cite reads up to {LONGEST_TEXT:,} characters: give it one section at a time")
+    prose = _NOT_PROSE.sub(lambda match: "\n" * len(match[0]), text)
+    claims = list(islice(_marked(prose), MOST_CLAIMS + 1)) or list(_unmarked(prose))
+    if len(claims) > MOST_CLAIMS:
+        raise InputError(f"cite takes up to {MOST_CLAIMS} claims: give it less text, or put [CITE] after just some")
+    return claims
+
+
+def with_plain_marks(text: str) -> str:
+    """With [CITE] for each of its other spellings."""
+    return _MARK.sub("[CITE]", text)
+
+
+def highest_number(text: str) -> int:
+    """Of the text's own marks, such as [3] or [4-6], after which ours must go on."""
+    return max((int(number) for found in _NUMBERED.findall(text) for number in re.findall(r"\d+", found)), default=0)
+
+
+def with_marks(text: str, claims: Sequence[Claim], marks: Mapping[Claim, str]) -> str:
+    """The text, changed only where a claim has a mark."""
+    for claim in reversed(claims):
+        if mark := marks.get(claim):
+            before, after = text[: claim.start], text[claim.end :]
+            if mark.isdigit():  # a raised number follows the punctuation, without a space
+                stop = len(after) - len(after.lstrip(".,;。，"))
+                before, after = before.rstrip(" ") + after[:stop], after[stop:]
+                mark += "˒" * after[:1].isdigit()  # or two marks would read as one
+            elif claim.start == claim.end and before[-1] < "\u2e80":
+                before += " "
+            text = before + mark + after
+    return text
+
+
+def _marked(prose: str) -> Iterator[Claim]:
+    blanked = _MARK.sub(lambda mark: " " * len(mark[0]), prose)  # so a mark after a full stop stays with its sentence
+    spans = list(sentences.spans(blanked))
+    previous = 0
+    for mark in _MARK.finditer(prose):
+        start, end = next((span for span in reversed(spans) if span[0] < mark.start()), spans[0] if spans else (0, 0))
+        claim = Claim(_one_line(blanked[max(start, previous) : mark.start()]), *mark.span())
+        yield claim if len(claim.words) >= 3 else Claim(_one_line(blanked[start:end]), *mark.span())
+        previous = mark.end()
+
+
+def _unmarked(prose: str) -> Iterator[Claim]:
+    for start, end in sentences.spans(prose):
+        sentence = prose[start:end].rstrip()
+        at = start + len(re.sub(r"(?<![.!。！])[.!。！]+[*_]*$", "", sentence))
+        claim = Claim(_one_line(sentence), at, at)
+        is_statement = not sentence.endswith(("?", "？", ":", "："))
+        if is_statement and len(claim.words) >= 3 and not (_CITED.search(claim.text) or _OWN.search(claim.text)):
+            yield claim
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"^(?:[-*+>,;]|\d+[.)]) | (?=[.,;]$)", "", " ".join(text.split()))

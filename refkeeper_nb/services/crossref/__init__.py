@@ -1,0 +1,198 @@
+"""Crossref: the publishers' own records of most journal articles, proceedings papers and books."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from refkeeper_nb.errors import ServiceError
+from refkeeper_nb.records import Date, Name, Record, Update
+from refkeeper_nb.services import fields
+from refkeeper_nb.services.fields import dig, items, rich, text
+from refkeeper_nb.services.http.client import Client
+from refkeeper_nb.services.http.lookup import Answers, Lookup
+from refkeeper_nb.services.http.policy import EMAIL, Pace, Service
+from refkeeper_nb.text import identifiers, markup
+from refkeeper_nb.text.names import parse_name
+
+if TYPE_CHECKING:
+    from httpx import Response
+
+NAME = "Crossref"
+URL = "https://api.crossref.org/works"
+LISTS = Service(NAME, Pace(1, 1), "lists", EMAIL, Pace(1 / 3, 3))
+SINGLES = replace(LISTS, pool="singles", pace=Pace(1 / 5, 1), known_pace=Pace(1 / 10, 3), timeout=10)
+
+TOGETHER = 3  # reference lines in one search
+
+SELECT = (
+    "DOI,title,subtitle,original-title,author,editor,container-title,short-container-title,issued,published-print,"
+    "published-online,volume,issue,page,article-number,type,publisher,publisher-location,ISBN,ISSN,event,degree,"
+    "relation,updated-by,abstract,is-referenced-by-count,link"
+)
+TYPES = {
+    "journal-article": "article-journal",
+    "proceedings-article": "paper-conference",
+    "posted-content": "article",
+    "dissertation": "thesis",
+    "reference-entry": "entry-encyclopedia",
+    "peer-review": "review",
+    "dataset": "dataset",
+    "standard": "standard",
+    **dict.fromkeys(("book-chapter", "book-section", "book-part"), "chapter"),
+    **dict.fromkeys(("book", "monograph", "edited-book", "reference-book", "proceedings"), "book"),
+    **dict.fromkeys(("report", "report-component"), "report"),
+}
+
+
+async def by_dois(client: Client, dois: Iterable[str]) -> Answers[Record | None]:
+    """A miss may be an alias, which only `by_doi` follows, or another agency's DOI."""
+    return await _BATCH.each(client, dois)
+
+
+async def by_dois_between_searches(client: Client, dois: Iterable[str]) -> Answers[Record | None]:
+    """As `by_dois`, but one or two DOIs are asked for singly, which leaves the scarce turns for lists to searches."""
+    return await replace(_BATCH, ask=_ask_few).each(client, dois)
+
+
+async def by_doi(client: Client, doi: str) -> Record | None:
+    """The record of an alias has another DOI than the one asked for."""
+    return await _SINGLE.one(client, doi)
+
+
+async def search(client: Client, citation: str, rows: int = 5) -> list[Record]:
+    """The best hits for a reference line. The ranking is loose, so there nearly always are some."""
+    return await _SEARCH.one(client, (query, rows)) if (query := _query(citation)) else []
+
+
+async def search_together(client: Client, citations: Iterable[str]) -> Answers[list[Record]]:
+    """One search for a few reference lines, since loose ranking brings up the works of each. A miss is no evidence."""
+    return await _TOGETHER.each(client, citations)
+
+
+def to_record(work: dict[str, Any]) -> Record:
+    titles = [rich(title) for title in items(work.get("title"))]
+    subtitles = [rich(subtitle) for subtitle in items(work.get("subtitle"))]
+    joined = [fields.with_subtitle(title, dig(subtitles, index) or "") for index, title in enumerate(titles)]
+    originals = [rich(title) for title in items(work.get("original-title"))]
+    title = dig(joined + originals, 0) or ""
+    years = [dig(work, name, "date-parts", 0, 0) for name in ("published-print", "issued", "published-online")]
+    year = fields.year(dig(items(years), 0))
+    kind = TYPES.get(text(work.get("type")), "document")
+    containers = [text(name) for name in items(work.get("container-title"))]
+    in_series = kind in ("chapter", "paper-conference") and len(containers) > 1  # the series comes first, then the book
+    container = dig(containers, -1 if in_series else 0) or text(dig(work, "institution", 0, "name"))
+    published = [fields.doi(dig(link, "id")) for link in items(dig(work, "relation", "is-preprint-of"))]
+    pdfs = [dig(link, "URL") for link in items(work.get("link")) if dig(link, "content-type") == "application/pdf"]
+    return Record(
+        type=kind,
+        title=title,
+        other_titles=fields.other_titles(title, joined + titles + originals),
+        author=_names(work.get("author")),
+        editor=_names(work.get("editor")),
+        issued=Date.of(year),
+        other_years=fields.other_years(year, years),
+        venue="" if kind == "book" else container,
+        venue_short=text(work.get("short-container-title")),
+        series=containers[0] if in_series else container if kind == "book" else "",
+        event=text(dig(work, "event", "name")),
+        volume=text(work.get("volume")),
+        issue=text(work.get("issue")),
+        pages=text(work.get("page")),
+        number=text(work.get("article-number")),
+        edition=text(work.get("edition-number")),
+        genre=text(work.get("degree")),
+        publisher=text(work.get("publisher")),
+        place=text(work.get("publisher-location")),
+        doi=work["DOI"].lower(),
+        isbn=identifiers.isbn(text(work.get("ISBN"))),
+        issn=text(work.get("ISSN")),
+        language=text(work.get("language")),
+        abstract=re.sub(r"^(?:Abstract|ABSTRACT|Summary)[.:]? (?=[A-Z])", "", text(work.get("abstract"))),
+        published_doi=dig(items(published), 0) or "",
+        updates=_updates(work.get("updated-by")),
+        pdf_url=fields.raw(dig(pdfs, 0)),
+        cited_by=fields.count(work.get("is-referenced-by-count")),
+        source=NAME,
+    )
+
+
+def _names(people: Any) -> list[Name]:
+    def name(person: Any) -> Name:
+        family, given = text(dig(person, "family")), text(dig(person, "given"))
+        if family:
+            return Name(family=family, given=given, suffix=text(dig(person, "suffix")))
+        return parse_name(given) if given else Name(literal=text(dig(person, "name")))
+
+    return [found for found in map(name, items(people)) if found.surname]
+
+
+def _updates(notices: Any) -> list[Update]:
+    found: dict[tuple[str, str], Update] = {}
+    for notice in items(notices):
+        kind, doi = markup.fold(text(dig(notice, "type"))), fields.doi(dig(notice, "DOI"))
+        if kind in ("retraction", "partial retraction", "withdrawal", "removal"):
+            found["retracted", doi] = Update(kind="retracted", doi=doi)
+        elif kind == "expression of concern":
+            found[kind, doi] = Update(kind="expression_of_concern", doi=doi)
+    return list(found.values())
+
+
+def _read_list(response: Response) -> list[Record]:
+    return [to_record(work) for work in response.json()["message"]["items"]]
+
+
+def read_single(response: Response) -> Record | None:
+    if response.status_code == 404 and "not found" in response.text.lower() and "<html" not in response.text.lower():
+        return None  # a gateway's own 404 page says nothing about the DOI
+    return to_record(response.json()["message"])
+
+
+def _is_odd(doi: str) -> bool:
+    """A comma would split the filter, and one malformed DOI fails the whole call."""
+    return not re.fullmatch(r"10\.[0-9]{4,9}/[!-+\--~]+", doi)
+
+
+async def _ask_batch(client: Client, dois: list[str]) -> dict[str, Record | ServiceError | None]:
+    if _is_odd(dois[0]):
+        return await _SINGLE.each(client, dois)
+    # Twice the rows, in case the index holds a DOI twice: a cut-off page would read as a miss.
+    params = {"filter": ",".join(f"doi:{doi}" for doi in dois), "rows": 2 * len(dois), "select": SELECT}
+    found = {record.doi: record for record in await client.fetch(LISTS, URL, _read_list, params=params)}
+    return {doi: found.get(doi.lower()) for doi in dois}
+
+
+async def _ask_few(client: Client, dois: list[str]) -> dict[str, Record | ServiceError | None]:
+    return await (_SINGLE.each(client, dois) if len(dois) <= 2 else _ask_batch(client, dois))
+
+
+async def _ask_single(client: Client, dois: list[str]) -> dict[str, Record | None]:
+    return {dois[0]: await client.fetch(SINGLES, f"{URL}/{fields.doi_path(dois[0])}", read_single, accept=(200, 404))}
+
+
+async def _ask_search(client: Client, queries: list[tuple[str, int]]) -> dict[tuple[str, int], list[Record]]:
+    params = {"query.bibliographic": queries[0][0], "rows": queries[0][1], "select": SELECT}
+    return {queries[0]: await client.fetch(LISTS, URL, _read_list, params=params)}
+
+
+async def _ask_together(client: Client, citations: list[str]) -> dict[str, list[Record]]:
+    query = (" ".join(_query(citation, 400) for citation in citations), 10 * len(citations))
+    return dict.fromkeys(citations, (await _ask_search(client, [query]))[query])
+
+
+def _query(citation: str, size: int = 1000) -> str:
+    return " ".join(markup.plain(citation).encode(errors="replace")[:size].decode(errors="ignore").split())
+
+
+# Past some fifty DOIs, Crossref takes far longer than it does for two lists.
+_BATCH: Lookup[str, Record | None] = Lookup("crossref dois", Record | None, _ask_batch, size=45, alone=_is_odd)
+_SINGLE: Lookup[str, Record | None] = Lookup("crossref doi", Record | None, _ask_single)
+# Whether a loose search found the work is not known here, so its result is kept only as long as a miss.
+_SEARCH: Lookup[tuple[str, int], list[Record]] = Lookup(
+    "crossref search", list[Record], _ask_search, is_hit=lambda query, records: False
+)
+_TOGETHER: Lookup[str, list[Record]] = Lookup(
+    "crossref together", list[Record], _ask_together, size=TOGETHER, is_hit=lambda line, records: False
+)

@@ -1,0 +1,180 @@
+"""OpenAlex: the widest index, and the quickest way to search many titles. Lists and searches cost daily credits."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from refkeeper_nb.errors import ServiceError
+from refkeeper_nb.records import Date, Record, Update
+from refkeeper_nb.services import fields, titles
+from refkeeper_nb.services.fields import dig, items, text
+from refkeeper_nb.services.http.client import Client
+from refkeeper_nb.services.http.lookup import Answers, Hits, Lookup
+from refkeeper_nb.services.http.policy import Pace, Service
+from refkeeper_nb.text import identifiers
+
+if TYPE_CHECKING:
+    from httpx import Response
+
+NAME = "OpenAlex"
+URL = "https://api.openalex.org/works"
+# Single look-ups are free and go on when the credits are spent, so they are a pool apart. The two split the limit
+# of 10 requests a second (30 with a key).
+SERVICE = Service(NAME, Pace(1 / 6, 6), "free", "OPENALEX_API_KEY", Pace(1 / 20, 10), "Authorization", timeout=10)
+METERED = replace(SERVICE, pool="metered", pace=Pace(1 / 3, 6), known_pace=Pace(1 / 9, 10), timeout=20)
+
+PAGE = 100
+SELECT = (
+    "id,doi,title,publication_year,ids,language,type,authorships,primary_location,locations,best_oa_location,biblio,"
+    "is_retracted,cited_by_count,abstract_inverted_index"
+)
+TYPES = {
+    "preprint": "article",
+    "posted-content": "article",
+    "conference-paper": "paper-conference",
+    "proceedings-article": "paper-conference",
+    "book-chapter": "chapter",
+    "book-review": "review-book",
+    "dissertation": "thesis",
+    "peer-review": "review",
+    **{kind: kind for kind in ("book", "report", "dataset", "software", "standard")},
+    **dict.fromkeys(("article", "review", "letter", "editorial", "erratum", "retraction"), "article-journal"),
+}
+
+
+async def by_dois(client: Client, dois: Iterable[str]) -> Answers[Record | None]:
+    """One credit per hundred."""
+    return await _BATCH.each(client, dois)
+
+
+async def by_doi(client: Client, doi: str) -> Record | None:
+    """Free. Versions are often merged, so the record may have another DOI."""
+    return await _SINGLE.one(client, f"doi:{doi}")
+
+
+async def by_titles(client: Client, wanted: Iterable[str]) -> Answers[Hits]:
+    """Works whose title holds every word of a wanted one. Ten credits per fifty, and more if they crowd the page."""
+    return await _TITLES.each(client, wanted)
+
+
+async def near_titles(client: Client, wanted: Iterable[str]) -> Answers[Hits]:
+    """Works whose title holds most words of a wanted one. Ten credits per sixteen; a miss is no evidence."""
+    return await _NEAR.each(client, wanted)
+
+
+def to_record(work: dict[str, Any]) -> Record:
+    home = work.get("primary_location")
+    doi = fields.doi(work.get("doi"))
+    links = [doi, *(fields.raw(dig(place, "landing_page_url")) for place in [home, *items(work.get("locations"))])]
+    kind = _type(work, in_arxiv=bool(identifiers.arxiv(doi or links[1])))
+    people = items(work.get("authorships"))
+    venue = text(dig(home, "source", "display_name")) or text(dig(home, "raw_source_name"))
+    if kind != "article" and dig(home, "source", "type") in ("repository", "ebook platform", "book series"):
+        venue = text(dig(home, "raw_source_name"))  # the source only hosts it
+    return Record(
+        type=kind,
+        title=fields.rich(work["title"]),
+        # The name as printed: the profile that OpenAlex linked it to may be someone else's.
+        author=fields.names(dig(who, "raw_author_name") or dig(who, "author", "display_name") for who in people),
+        more_authors=len(people) >= 100,
+        issued=Date.of(fields.year(work.get("publication_year"))),
+        venue=venue,
+        volume=text(dig(work, "biblio", "volume")),
+        issue=text(dig(work, "biblio", "issue")),
+        pages=fields.pages(dig(work, "biblio", "first_page"), dig(work, "biblio", "last_page")),
+        publisher=text(dig(home, "source", "host_organization_name")),
+        doi=doi,
+        issn=text(dig(home, "source", "issn_l")),
+        pmid=identifiers.pmid(fields.raw(dig(work, "ids", "pmid"))),
+        arxiv=next(filter(None, map(identifiers.arxiv, links)), ""),
+        url="" if doi else links[1] or fields.raw(work.get("id")),
+        language=text(work.get("language")),
+        abstract=_abstract(work.get("abstract_inverted_index")),
+        updates=[Update(kind="retracted")] if work.get("is_retracted") else [],
+        pdf_url=fields.raw(dig(work, "best_oa_location", "pdf_url")),
+        cited_by=fields.count(work.get("cited_by_count")),
+        source=NAME,
+    )
+
+
+def _type(work: dict[str, Any], in_arxiv: bool) -> str:
+    kind = TYPES.get(text(work.get("type")), "document")
+    if kind != "article-journal":
+        return kind
+    if in_arxiv:
+        return "article"
+    if dig(work, "primary_location", "source", "type") == "conference":
+        return "paper-conference"
+    return TYPES.get(text(dig(work, "primary_location", "raw_type")), kind)
+
+
+def _abstract(index: Any) -> str:
+    if not isinstance(index, dict):
+        return ""
+    return text(" ".join(word for _, word in sorted((at, word) for word in index for at in index[word] or ())))
+
+
+def _read_list(response: Response) -> Hits:
+    page = response.json()
+    return Hits([to_record(work) for work in page["results"]], page["meta"]["count"] <= len(page["results"]))
+
+
+def read_single(response: Response) -> Record | None:
+    return None if response.status_code == 404 else to_record(response.json())
+
+
+async def _list(client: Client, filters: str) -> Hits:
+    return await client.fetch(METERED, URL, _read_list, params={"filter": filters, "per_page": PAGE, "select": SELECT})
+
+
+def _is_odd(doi: str) -> bool:
+    """No escape protects a filter's syntax inside a value."""
+    return not re.fullmatch(r"10\.[0-9]+/[\w./()-]+", doi, re.ASCII)
+
+
+async def _ask_batch(client: Client, dois: list[str]) -> dict[str, Record | ServiceError | None]:
+    answers: dict[str, Record | ServiceError | None] = {}
+    if not _is_odd(dois[0]):
+        page = await _list(client, "doi:" + "|".join(dois))
+        found = {record.doi: record for record in reversed(page.records)}
+        answers = {doi: found.get(doi.lower()) for doi in dois if page.complete or doi.lower() in found}
+    singles = await _SINGLE.each(client, [f"doi:{doi}" for doi in dois if doi not in answers])
+    return answers | {name.removeprefix("doi:"): answer for name, answer in singles.items()}
+
+
+async def _ask_single(client: Client, names: list[str]) -> dict[str, Record | None]:
+    scheme, _, value = names[0].partition(":")
+    url = f"{URL}/{scheme}:{fields.doi_path(value)}"
+    return {names[0]: await client.fetch(SERVICE, url, read_single, params={"select": SELECT}, accept=(200, 404))}
+
+
+async def _ask_titles(client: Client, wanted: list[str]) -> Answers[Hits]:
+    first = await _search(client, wanted, map(_short_words, wanted))
+    shortened = {title for title in wanted if _short_words(title) != titles.words(title)}
+    return await titles.uncrowd(first, lambda rest: _search(client, rest, map(titles.words, rest)), shortened)
+
+
+async def _ask_near(client: Client, wanted: list[str]) -> dict[str, Hits]:
+    found = await _search(client, wanted, (words for title in wanted for words in titles.most_words(title)))
+    return {title: Hits(hits.records) for title, hits in found.items()}
+
+
+def _short_words(title: str) -> list[str]:
+    """OpenAlex often drops subtitles, so the main title is searched alone if it says enough."""
+    main = titles.words(titles.main_title(title))
+    return main if len(main) >= 3 else titles.words(title)
+
+
+async def _search(client: Client, wanted: list[str], searches: Iterable[list[str]]) -> dict[str, Hits]:
+    queries = dict.fromkeys(filter(None, map(" ".join, searches)))
+    page = await _list(client, "title.search:" + "|".join(queries)) if queries else Hits()
+    return titles.deal(wanted, page.records, page.complete)
+
+
+_BATCH: Lookup[str, Record | None] = Lookup("openalex dois", Record | None, _ask_batch, size=PAGE, alone=_is_odd)
+_SINGLE: Lookup[str, Record | None] = Lookup("openalex work", Record | None, _ask_single)
+_TITLES: Lookup[str, Hits] = Lookup("openalex titles", Hits, _ask_titles, size=50, is_hit=titles.has_title)
+_NEAR: Lookup[str, Hits] = Lookup("openalex near", Hits, _ask_near, size=16, room=2400, is_hit=titles.has_title)

@@ -1,0 +1,1 @@
+"""One citation against one record, field by field. Pure."""

@@ -1,0 +1,211 @@
+"""Whether two names can be those of one journal or conference."""
+
+import re
+from functools import cache, lru_cache
+
+from rapidfuzz.distance import OSA
+
+from refkeeper_nb.records import Record
+from refkeeper_nb.verify.compare.known_venues import VENUES, Venue
+from refkeeper_nb.verify.compare.spelling import HAN, is_latin, words
+
+Words = tuple[str, ...]
+
+PREPRINT_SERVER = re.compile(r"(?i)rxiv|\bcorr\b|preprint|\bssrn\b|research square|\be-?prints?\b")
+MEETING = re.compile(r"(?i)\b(?:conf(?:erence)?|symp(?:osium)?|workshops?|meeting|congress|colloquium)\b")
+
+# A series holds many conferences, so its name neither confirms nor contradicts one.
+_SERIES = re.compile(
+    r"(?i)^(?:lect(?:ure|\.)? notes|ln(?:cs|ai)\b|pmlr\b|proc\S* (?:of )?mach\S* learn\S* res|ceur|jmlr w"
+    r"|communications in computer and information science|advances in intelligent systems)"
+)
+_PUBLISHER = re.compile(
+    r"(?i)(?:springer|elsevier|wiley|ieee|acm|aaai press|mit press|curran|openreview)"
+    r"(?:\W+(?:verlag|press|computer society|associates|inc|net))*\W*"
+)
+_SPONSOR = re.compile(r"\b([A-Z]{3,})\S* (?:Conference|Symposium) on (.+)")
+_SMALL_WORDS = "of the on and in for at an de la le des du der die und fur et di y"
+_MEETING_WORDS = """proceedings proc conference conf symposium symp meeting annual annu ieee cvf acm rsj usenix
+    workshop workshops volume vol long short papers main track findings companion extended abstracts poster oral"""
+_NOISE = frozenset(_SMALL_WORDS.split())
+_MEETING_NOISE = frozenset(_MEETING_WORDS.split())
+_ORDINAL = re.compile(
+    r"\d+(?:st|nd|rd|th)?|first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th"
+    r"|twenty|thirty|forty|fifty|sixty"
+)
+_SECTIONS = frozenset("abcdefx")  # "Physical Review A" is not short for "Physical Review Applied"
+_ASIDE = re.compile(r"\s*[(\[].*?[)\]]")
+_PART = re.compile(r"\s*[:=,;@]\s*|\s[-–—]\s")
+
+
+def agrees(cited: str, record: Record) -> bool | None:
+    """None where the two cannot be compared: a side has no venue, a series, or an acronym that we do not know."""
+    found = [name for name in (record.venue, record.venue_short, record.event) if name]
+    if not cited:
+        return None
+    if any(same(cited, name) for name in (*found, record.series) if name):
+        return True
+    if PREPRINT_SERVER.search(cited):
+        return record.is_preprint or None
+    if record.is_preprint or record.type == "book" or _SERIES.match(cited) or _names_publisher(cited, record):
+        return None
+    return False if any(_comparable(cited, name) for name in found) else None
+
+
+@lru_cache(maxsize=16384)
+def same(a: str, b: str) -> bool:
+    if "".join(words(a)) == "".join(words(b)):
+        return True
+    if known(a) and known(b):
+        return bool(known(a) & known(b))
+    if any(_abbreviates(_core(x), _core(y)) for x in _forms(a) for y in _forms(b) if x in _whole(a) or y in _whole(b)):
+        return True
+    if _is_acronym_of(a, b) or _is_acronym_of(b, a):
+        return True
+    return not (known(a) or known(b)) and bool(MEETING.search(f"{a} {b}")) and _same_meeting(a, b)
+
+
+@lru_cache(maxsize=16384)
+def known(name: str) -> frozenset[Venue]:
+    """The well-known venues that `name` stands for: more than one for a joint meeting."""
+    by_name = {
+        venue
+        for form in _forms(name)
+        for venue, full in _full_names()
+        if _is_name_of(form, full, is_meeting=bool(MEETING.search(name)))
+    }
+    acronyms = {_by_acronym().get(word.lower()) for word in _acronyms(name)} - {None}
+    return frozenset(by_name | {venue for venue in acronyms if venue and not _only_sponsors(venue, name)})
+
+
+def is_side_event(name: str) -> bool:
+    """A workshop of a well-known conference. Most publish no proceedings."""
+    return bool(known(name) and re.search(r"(?i)\bworkshop", name))
+
+
+def _only_sponsors(venue: Venue, name: str) -> bool:
+    """The "AAAI Conference on Web and Social Media" is not AAAI."""
+    if not (found := _SPONSOR.search(name)) or found[1] not in venue.acronyms:
+        return False
+    return not any(_same_word(x, y) for x in _topic(found[2]) for y in _topic(" ".join(venue.names)))
+
+
+@cache
+def _by_acronym() -> dict[str, Venue]:
+    return {acronym.lower(): venue for venue in VENUES for acronym in venue.acronyms}
+
+
+@cache
+def _full_names() -> list[tuple[Venue, str]]:
+    return [(venue, name) for venue in VENUES for name in venue.names]
+
+
+def _is_name_of(form: str, full: str, *, is_meeting: bool) -> bool:
+    """The journal "Machine Learning" is not the "Conference on Machine Learning"."""
+    ours, theirs = _topic(form), _topic(full)
+    if not ours or ours[-1][0] != theirs[-1][0]:
+        return False
+    if _abbreviates(ours, theirs):
+        return len(theirs) > 2 or is_meeting == bool(MEETING.search(full))
+    # "International" comes and goes, but alone it cannot turn a journal's name into a conference's.
+    ours, theirs = (topic[1:] if topic[0] in ("international", "int", "intl") else topic for topic in (ours, theirs))
+    return (is_meeting or len(theirs) > 3) and len(theirs) > 2 and _abbreviates(ours, theirs)
+
+
+def _acronyms(name: str) -> list[str]:
+    """Words with several capitals; in a name of one word, such as "cvpr 2016", that word."""
+    if len(topic := _topic(name)) == 1 and not HAN.search(name):
+        return [re.sub(r"(?<=[a-z]{3})\d+$", "", topic[0])]
+    if not MEETING.search(name) and len(_topic(_ASIDE.sub("", name))) > 1 and not re.search(r"\d|[(/@-]|Proc", name):
+        return [word for word in re.findall(r"[A-Za-z]+", name) if word.lower() in _by_acronym() and _is_track(name)]
+    return [word for word in re.findall(r"[A-Za-z]+", name) if sum(map(str.isupper, word)) > 1]
+
+
+def _is_track(name: str) -> bool:
+    """As "NeurIPS Datasets and Benchmarks" is part of NeurIPS, while "JAMA Oncology" is not JAMA."""
+    return any(venue.in_dblp for word in words(name) if (venue := _by_acronym().get(word)))
+
+
+def _whole(name: str) -> tuple[str, str]:
+    return name, _ASIDE.sub("", name)
+
+
+@lru_cache(maxsize=16384)
+def _forms(name: str) -> Words:
+    """The name, also without asides, and each part of it: "Dermatitis : contact, atopic, occupational, drug"."""
+    parts = _PART.split(_ASIDE.sub("", name))
+    joint = re.split(r"(?i) and the (?=\d)", parts[0])
+    return tuple(dict.fromkeys([*_whole(name), parts[0], *joint, *(part for part in parts if MEETING.search(part))]))
+
+
+@lru_cache(maxsize=16384)
+def _core(name: str) -> Words:
+    return tuple(word for word in words(name) if word not in _NOISE and not _ORDINAL.fullmatch(word))
+
+
+@lru_cache(maxsize=16384)
+def _topic(name: str) -> Words:
+    return tuple(word for word in _core(name) if word not in _MEETING_NOISE)
+
+
+def _abbreviates(a: Words, b: Words) -> bool:
+    if not a or len(a) != len(b):
+        return False
+    if a[-1] != b[-1] and {a[-1], b[-1]} & _SECTIONS:
+        return False
+    return all(_same_word(x, y) or (len(a) > 2 and _is_typo(x, y)) for x, y in zip(a, b, strict=True))
+
+
+def _is_typo(x: str, y: str) -> bool:
+    return min(len(x), len(y)) > 5 and OSA.distance(x, y) == 1
+
+
+def _same_word(x: str, y: str) -> bool:
+    """One starts the other ("Phys"), or is a contraction of it ("Natl")."""
+    short, long = sorted((x, y), key=len)
+    if long.startswith(short):
+        return True
+    letters = iter(long)
+    return short[0] == long[0] and short[-1] == long[-1] and all(letter in letters for letter in short)
+
+
+def _is_acronym_of(short: str, long: str) -> bool:
+    """By its initials, as "JACS" is, or because the full name holds the acronym."""
+    topic = _topic(_ASIDE.sub("", short))
+    if len(topic) != 1 or not _is_acronym(short) or any(_only_sponsors(venue, long) for venue in known(short)):
+        return False
+    if topic[0] in words(long) and (MEETING.search(long) or re.search(rf"(?i)[(:]\s*{topic[0]}\b", long)):
+        return True
+    initials = "".join(word[0] for word in _core(_ASIDE.sub("", long)))
+    letters = iter(initials)
+    return topic[0] == initials or (not known(short) and len(topic[0]) > 2 and all(x in letters for x in topic[0]))
+
+
+def _is_acronym(name: str) -> bool:
+    return len(_topic(_ASIDE.sub("", name))) <= 2 and bool(re.search(r"\b\w*[A-Z]\w*[A-Z]", name))
+
+
+def _same_meeting(a: str, b: str) -> bool:
+    """The names of proceedings vary freely around their subject, so the shorter need only be found in the longer."""
+    short, long = sorted((_topic(a), _topic(b)), key=len)
+    found = sum(any(_same_word(x, y) for y in long) for x in short)
+    return len(short) > 1 and found >= 0.8 * len(short)
+
+
+def _names_publisher(cited: str, record: Record) -> bool:
+    """One word does so only if it leads: "Science" and "Nature" are journals, whatever Springer calls itself."""
+    ours, theirs = _core(cited), _core(record.publisher)
+    is_records = {*ours} <= {*theirs} and (len(ours) > 1 or ours == theirs[:1] != ("nature",))
+    return not _topic(cited) or is_records or bool(_PUBLISHER.fullmatch(cited))
+
+
+def _comparable(cited: str, found: str) -> bool:
+    if _SERIES.match(found) or is_latin(cited) != is_latin(found):
+        return False
+    if known(cited) or known(found):
+        return True
+    return _is_bare_acronym(cited) == _is_bare_acronym(found)
+
+
+def _is_bare_acronym(name: str) -> bool:
+    return _is_acronym(name) and len(_topic(_ASIDE.sub("", name))) == 1

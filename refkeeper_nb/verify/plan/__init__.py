@@ -1,0 +1,1 @@
+"""Whom to ask about which citation, in which order and batches."""

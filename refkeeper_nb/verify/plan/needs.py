@@ -1,0 +1,160 @@
+"""Which look-ups a citation still needs, given the evidence so far. Pure: `lookups` carries them out."""
+
+from datetime import date, timedelta
+
+from refkeeper_nb.text.identifiers import ARXIV_DOI_PREFIX
+from refkeeper_nb.verify.compare.comparison import is_book
+from refkeeper_nb.verify.evidence import Evidence
+from refkeeper_nb.verify.verdict import coverage, judgement
+from refkeeper_nb.verify.verdict.warnings import published_version
+
+
+def identifier(evidence: Evidence, field: str) -> str:
+    """The cited identifier, while its issuer has said nothing about it."""
+    owner = evidence.owners.get(field)
+    is_known = (owner and not owner.is_aggregated) or field in evidence.denied
+    return "" if is_known else evidence.identifiers.get(field, "")
+
+
+def arxiv_itself(evidence: Evidence) -> str:
+    """An id that DataCite did not give, or the first version of a paper that may have been retitled since."""
+    arxiv, owner = evidence.identifiers.get("arxiv", ""), evidence.owners.get("arxiv")
+    if not owner or owner.is_aggregated:
+        return arxiv
+    is_retitled = owner.title is not None and not owner.is_work and owner.first_author and not evidence.best
+    return f"{arxiv}v1" if is_retitled else ""
+
+
+def is_new_on_arxiv(arxiv: str) -> bool:
+    """So new that DataCite may not have it yet."""
+    return arxiv[:4] in {f"{date.today() - timedelta(days):%y%m}" for days in (0, 3)}
+
+
+def stand_in_for_issuer(evidence: Evidence) -> str:
+    """A DOI for OpenAlex to describe, since the registry that issued it is down or is none that we can ask."""
+    if evidence.best:
+        return ""
+    arxiv = identifier(evidence, "arxiv")
+    return identifier(evidence, "doi") or (arxiv and ARXIV_DOI_PREFIX + arxiv)
+
+
+def issuers_record(evidence: Evidence) -> str:
+    """The DOI of a record that an index gave: its issuer describes it better, and knows of retractions."""
+    found = evidence.best or next(iter(evidence.look_alikes), None)
+    if not found or (not evidence.best and not found.is_aggregated):
+        return ""
+    record = found.record
+    if record.source in ("Crossref", "DataCite", "arXiv"):
+        published = published_version(evidence, record) if record.is_preprint else None
+        doi = record.published_doi or (published.doi if published else "")
+    else:
+        doi = ARXIV_DOI_PREFIX + record.arxiv if record.is_preprint and record.arxiv else record.doi
+    return "" if doi == evidence.citation.doi or doi in evidence.issued else doi
+
+
+def is_open(evidence: Evidence) -> bool:
+    """A search may still find the work, or a version of it that the citation describes better."""
+    if not (best := evidence.best):
+        meant = next(iter(evidence.look_alikes), None)
+        return not (meant and meant.has_title and judgement.is_sure(evidence, meant))
+    if best.citation.venue and not best.venue and (best.record.is_preprint or not best.identifiers - {"arxiv"}):
+        return not coverage.venue_authority(evidence) and best.record.type != "book"
+    return (
+        not best.identifiers
+        and bool(best.years_off or False in (best.volume, best.pages))
+        and not _dblp_is_whole(evidence)
+    )
+
+
+def _dblp_is_whole(evidence: Evidence) -> bool:
+    return coverage.dblp_covers(evidence.citation) and "DBLP" in evidence.searched
+
+
+def title(evidence: Evidence) -> str:
+    return evidence.citation.title if evidence.citation.title and is_open(evidence) else ""
+
+
+def dblp(evidence: Evidence) -> str:
+    """DBLP takes one query in ten seconds, so it is asked at once about whatever it may be needed for.
+
+    That includes a conference paper whose DOI may yet prove wrong, and a preprint that may have been published since.
+    """
+    citation, best = evidence.citation, evidence.best
+    if not coverage.may_be_in_dblp(citation):
+        return ""
+    has_doubts = best and (best.is_aggregated or best.authors_difference or (citation.venue and not best.venue))
+    return citation.title if has_doubts and citation.title else openalex(evidence)
+
+
+def openalex(evidence: Evidence) -> str:
+    """Also the title of a verified preprint, whose publication its own record often does not name."""
+    best = evidence.best
+    if best and best.record.is_preprint and not (best.record.published_doi or published_version(evidence, best.record)):
+        return evidence.citation.title or best.record.title
+    return title(evidence)
+
+
+def preprint_title(evidence: Evidence) -> str:
+    """DataCite's search is for works cited from arXiv, and stands in when the wider indexes fail."""
+    if "arxiv" in evidence.owners or not title(evidence):
+        return ""
+    if coverage.cites_arxiv(evidence.citation):
+        return evidence.citation.title
+    is_short_of_indexes = {"OpenAlex", "DBLP"} & (evidence.failed | evidence.crowded)
+    is_wanted = not evidence.best and coverage.may_be_in_dblp(evidence.citation) and is_short_of_indexes
+    return evidence.citation.title if is_wanted else ""
+
+
+def near_title(evidence: Evidence) -> str:
+    """Searches need every word, so one wrong word hides a work; Crossref's loose search lacks those without a DOI."""
+    is_lost = not evidence.best and not any(c.first_author for c in evidence.look_alikes)
+    is_wanted = (
+        is_lost and "OpenAlex" in evidence.asked - evidence.failed and coverage.may_be_in_dblp(evidence.citation)
+    )
+    return title(evidence) if is_wanted else ""
+
+
+def book(evidence: Evidence) -> str:
+    """Also a bare title with an author, which may as well be a book as a paper."""
+    citation = evidence.citation
+    is_bare = citation.authors and not (citation.venue or citation.type or evidence.identifiers or evidence.best)
+    if is_book(citation) and (best := evidence.best) and best.is_aggregated:
+        return citation.title
+    return title(evidence) if is_book(citation) or (is_bare and "OpenAlex" in evidence.asked) else ""
+
+
+def crossref_search(evidence: Evidence) -> bool:
+    """The slowest look-up, at one citation a second, so it is spared where it could not change the verdict."""
+    citation = evidence.citation
+    if not citation.title:
+        return bool(citation.venue and (citation.volume or citation.pages) and citation.year) and is_open(evidence)
+    if not is_open(evidence):
+        return False
+    if coverage.cites_arxiv(citation) or _dblp_is_whole(evidence):
+        return "OpenAlex" not in evidence.searched and not evidence.best
+    if not coverage.may_be_in_crossref(citation):
+        return False
+    if evidence.best and coverage.dblp_may_lag(citation):
+        return coverage.crossref_has_proceedings(citation) or "OpenAlex" not in evidence.searched
+    return True
+
+
+def crossref_together(evidence: Evidence) -> bool:
+    """No batch of titles could look for the work, so it is probably real, and a shared search will do."""
+    is_unsearched = not evidence.citation.title or "OpenAlex" in evidence.failed
+    return is_unsearched and "Crossref" not in evidence.asked and crossref_search(evidence)
+
+
+def semantic_scholar_id(evidence: Evidence) -> str:
+    """Its batches are refused less often than its searches."""
+    best = evidence.best
+    return f"ARXIV:{best.record.arxiv}" if best and best.record.arxiv and semantic_scholar(evidence) else ""
+
+
+def semantic_scholar(evidence: Evidence) -> str:
+    """Without a key it often refuses, so it is asked only for conference papers that DBLP could not speak for."""
+    citation, best = evidence.citation, evidence.best
+    is_dblps_turn = coverage.may_be_in_dblp(citation) and "DBLP" not in evidence.asked
+    is_unplaced = best and not (best.record.is_preprint or best.record.venue or is_dblps_turn)
+    is_wanted = citation.venue and not coverage.cites_preprint(citation) and (is_unplaced or "DBLP" in evidence.failed)
+    return title(evidence) if is_wanted else ""

@@ -1,0 +1,1 @@
+"""From the evidence to a status, corrections and warnings. Pure."""

@@ -1,0 +1,94 @@
+"""When not finding a work is no evidence against it."""
+
+from refkeeper_nb.verify.compare.comparison import Comparison, is_book
+from refkeeper_nb.verify.compare.titles import Likeness
+from refkeeper_nb.verify.evidence import Evidence
+from refkeeper_nb.verify.verdict import coverage, kinds, wording
+
+
+def doubt(evidence: Evidence, meant: Comparison | None) -> str:
+    """Why the work may be real all the same, in a sentence; "" if the registries that should know it do not."""
+    return (
+        _about_identifiers(evidence)
+        or _about_coverage(evidence)
+        or _about_searches(evidence)
+        or (_about_look_alike(evidence, meant) if meant else _about_source(evidence))
+        or _about_timing(evidence, meant)
+    )
+
+
+def outage(evidence: Evidence) -> str:
+    return f"Could not ask {wording.joined(sorted(evidence.failed))}; try again later."
+
+
+def _about_identifiers(evidence: Evidence) -> str:
+    if evidence.agency not in ("", "Crossref", "DataCite") and "doi" not in evidence.owners:
+        return f"The DOI exists and is registered with {evidence.agency}, whose metadata could not be checked."
+    if any(owner.title is None and evidence.citation.title for owner in evidence.owners.values()):
+        return "The identifier exists, but its record has no title in the cited language to compare."
+    described = {field for field, owner in evidence.owners.items() if not owner.is_aggregated}
+    if not (unchecked := evidence.identifiers.keys() - evidence.denied.keys() - described):
+        return ""
+    if unchecked == {"isbn"} and "Open Library" not in evidence.failed:
+        return "" if evidence.citation.title else "Open Library does not have this ISBN, but it lacks many books."
+    return outage(evidence) if evidence.failed else "The issuer of the identifier has no record of it yet."
+
+
+def _about_coverage(evidence: Evidence) -> str:
+    citation = evidence.citation
+    if coverage.is_cut_short(evidence):
+        return outage(evidence)
+    if kind := kinds.uncovered(evidence):
+        return f"Not found, but no registry covers all {kind}: check it by hand, or name a catalog."
+    if citation.title:
+        return ""
+    if not (citation.authors and citation.year and citation.venue and citation.volume and citation.pages):
+        return "Too little to check: it takes a title, an identifier, or author, year, journal, volume and page."
+    return "" if "Crossref" in evidence.has_venue else f"Not found, but Crossref may not cover {citation.venue}."
+
+
+def _about_searches(evidence: Evidence) -> str:
+    if unheard := coverage.unheard(evidence):
+        return f"Not found, but {wording.joined(unheard)} had too many works with these words to rule it out."
+    if is_book(evidence.citation) and any(
+        c.has_title and (c.is_review or c.is_work or c.shared_authors) for c in evidence.comparisons
+    ):
+        return "Could not confirm: the registries have only a review, or another edition, of a book with this title."
+    return ""
+
+
+def _about_look_alike(evidence: Evidence, meant: Comparison) -> str:
+    citation, record = evidence.citation, meant.record
+    if meant.is_work and meant.is_aggregated:
+        return f"Could not confirm: only {record.source} has the work, and its dates can be wrong."
+    is_reordered = meant.has_title and meant.first_author is False and meant.shared_authors == len(citation.authors)
+    if is_reordered and meant.is_aggregated:
+        return f"Could not confirm: only {record.source} has the work, and its order of authors can be wrong."
+    drops_subtitles = (meant.is_aggregated or record.source == "Open Library") and not coverage.dblp_covers(citation)
+    if meant.title == Likeness.EXTENDED and meant.first_author and meant.year_fits and drops_subtitles:
+        return f"Could not confirm the subtitle, which {record.source} often leaves out."
+    if citation.authors and meant.first_author is None and (meant.has_title or meant.same_place or meant.identifiers):
+        return "Could not confirm: the record that fits has no authors that can be compared."
+    if not citation.title and meant.first_author and meant.volume and meant.first_page and meant.venue is None:
+        return "Could not confirm: the record that fits names its journal in a way that cannot be compared."
+    is_earlier_preprint = meant.is_work and record.is_preprint and (record.year or 0) < (citation.year or 0)
+    if is_earlier_preprint and citation.venue and not meant.venue and not coverage.venue_authority(evidence):
+        return f"Could not confirm: only a preprint was found, and no registry can speak for {citation.venue}."
+    return ""
+
+
+def _about_source(evidence: Evidence) -> str:
+    """A mention in prose leaves out the journal; a full reference does so because there is none."""
+    citation = evidence.citation
+    is_full = (citation.formal or citation.key) and citation.authors and citation.authors[0].given
+    if is_full and not (citation.venue or citation.volume or citation.type or evidence.identifiers):
+        return "Not found, but with no journal or conference to go by, it may be a report or a web page: check it."
+    return ""
+
+
+def _about_timing(evidence: Evidence, meant: Comparison | None) -> str:
+    citation = evidence.citation
+    is_early = coverage.dblp_may_lag(citation) and not coverage.crossref_has_proceedings(citation)
+    if is_early and not (meant and meant.has_title and not meant.is_work):
+        return f"Not found, but the registries may not list {citation.venue} {citation.year} yet."
+    return ""

@@ -1,0 +1,115 @@
+"""Which registries should know a work, and so what their silence means."""
+
+import re
+from datetime import date
+
+from refkeeper_nb.records import Citation
+from refkeeper_nb.verify.compare import venues
+from refkeeper_nb.verify.compare.comparison import cited_identifiers, is_book
+from refkeeper_nb.verify.compare.known_venues import PROMPT_DOIS, WITHOUT_DOIS, Venue
+from refkeeper_nb.verify.compare.spelling import is_latin
+from refkeeper_nb.verify.evidence import Evidence
+
+_INDEXING_MONTHS = 6  # how long after a meeting DBLP may still lack its proceedings
+
+_COMPUTING = re.compile(r"(?i)\b(?:acm|ieee|comput|learn|neural|artif|intell|softw|robot|linguist|data|algorithm)")
+
+
+def cites_preprint(citation: Citation) -> bool:
+    if citation.venue:
+        return bool(venues.PREPRINT_SERVER.search(citation.venue))
+    return "arxiv" in cited_identifiers(citation)
+
+
+def cites_arxiv(citation: Citation) -> bool:
+    return cites_preprint(citation) and (not citation.venue or bool(re.search(r"(?i)\barxiv|\bcorr\b", citation.venue)))
+
+
+def may_be_in_dblp(citation: Citation) -> bool:
+    if is_book(citation) or not is_latin(citation.title):
+        return False
+    if not citation.venue or citation.type == "paper-conference" or cites_arxiv(citation):
+        return True
+    return bool(_dblp_venues(citation) or venues.MEETING.search(citation.venue) or _COMPUTING.search(citation.venue))
+
+
+def dblp_covers(citation: Citation) -> bool:
+    """DBLP lists every paper of the cited venue, and has had the time to."""
+    return bool(_dblp_venues(citation)) and not dblp_may_lag(citation) and not venues.is_side_event(citation.venue)
+
+
+def dblp_may_lag(citation: Citation) -> bool:
+    return not is_in_future(citation) and any(months < _INDEXING_MONTHS for months in _months_since(citation))
+
+
+def crossref_has_proceedings(citation: Citation) -> bool:
+    """For the months in which DBLP may lag."""
+    is_prompt = any(venue.acronyms[0] in PROMPT_DOIS for venue in _dblp_venues(citation))
+    return is_prompt and all(months > 0 for months in _months_since(citation))
+
+
+def may_be_in_crossref(citation: Citation) -> bool:
+    years = [WITHOUT_DOIS.get(venue.acronyms[0], ()) for venue in venues.known(citation.venue)]
+    return not years or any(citation.year not in span for span in years)
+
+
+def is_in_future(citation: Citation) -> bool:
+    """Nothing can have appeared yet where and when the citation says."""
+    is_meeting = citation.type == "paper-conference" or any(venue.month < 12 for venue in _dblp_venues(citation))
+    return is_impossible_year(citation) or (is_meeting and any(months < 0 for months in _months_since(citation)))
+
+
+def is_impossible_year(citation: Citation) -> bool:
+    """Next year is possible: journals date their volumes ahead."""
+    return (citation.year or 0) > date.today().year + 1
+
+
+def unheard(evidence: Evidence) -> list[str]:
+    """The registries that must still answer in full before the work counts as absent."""
+    citation, searched = evidence.citation, evidence.searched
+    if not citation.title:
+        needed = {"Crossref"}
+    elif is_book(citation):
+        needed = {"Open Library", "Crossref"}
+    elif cites_arxiv(citation):
+        needed = {"DataCite", "OpenAlex"}
+    elif dblp_covers(citation):
+        # One spelling can hide a title from DBLP, so a second source must miss it too.
+        crossref_will_do = "Crossref" in searched and (may_be_in_crossref(citation) or "OpenAlex" in evidence.crowded)
+        needed = {"DBLP", "Crossref" if crossref_will_do else "OpenAlex"}
+    else:
+        covers = {"OpenAlex": True, "Crossref": may_be_in_crossref(citation), "DBLP": may_be_in_dblp(citation)}
+        needed = {source for source, may_have_it in covers.items() if may_have_it}
+        if "Crossref" in evidence.has_venue:  # it holds the journal, so a crowded page elsewhere hides nothing
+            needed -= evidence.crowded
+    return sorted(needed - searched)
+
+
+def is_cut_short(evidence: Evidence) -> bool:
+    """A registry that should know the work could not be asked."""
+    return bool(evidence.failed.intersection(unheard(evidence)))
+
+
+def venue_authority(evidence: Evidence) -> str:
+    """The source that covers the cited venue and year and was searched in vain for the work there, or ""."""
+    citation = evidence.citation
+    if venues.is_side_event(citation.venue):
+        return ""
+    # Papers are often retitled for publication.
+    if any(c.venue and c.year_fits and c.first_author and c.is_plausible for c in evidence.comparisons):
+        return ""
+    if dblp_may_lag(citation):
+        return "Crossref" if "Crossref" in evidence.searched and crossref_has_proceedings(citation) else ""
+    if _dblp_venues(citation):
+        return "DBLP" if "DBLP" in evidence.searched else ""
+    is_recent = (citation.year or 0) >= date.today().year  # perhaps still in press
+    return "Crossref" if "Crossref" in evidence.searched & evidence.has_venue and not is_recent else ""
+
+
+def _dblp_venues(citation: Citation) -> list[Venue]:
+    return [venue for venue in venues.known(citation.venue) if venue.in_dblp]
+
+
+def _months_since(citation: Citation) -> list[int]:
+    today, year = date.today(), citation.year
+    return [12 * (today.year - year) + today.month - venue.month for venue in _dblp_venues(citation)] if year else []

@@ -1,0 +1,100 @@
+"""Kinds of work that no registry lists in full, so that not finding one proves nothing."""
+
+import re
+
+from refkeeper_nb.records import Citation
+from refkeeper_nb.verify.compare import venues
+from refkeeper_nb.verify.compare.comparison import cited_identifiers, is_book
+from refkeeper_nb.verify.compare.spelling import HAN, is_foreign, is_latin
+from refkeeper_nb.verify.evidence import Evidence
+
+CHINESE = "works in Chinese"
+
+_TYPES = {
+    "thesis": "theses",
+    "report": "reports",
+    "webpage": "web pages",
+    "post": "web pages",
+    "post-weblog": "web pages",
+    "software": "software",
+    "dataset": "data sets",
+    "patent": "patents",
+    "standard": "standards",
+    "manuscript": "unpublished work",
+    "speech": "talks",
+    "article-newspaper": "newspapers",
+    "article-magazine": "magazines",
+    "legislation": "laws",
+    "legal_case": "court cases",
+}
+# Looked for in the venue and, outside the title, in the reference line.
+_HINTS = {
+    CHINESE: r"\bin chinese\b",
+    "works in other languages": r"[(\[]in (?:russian|japanese|korean|german|french|spanish|portuguese|\w+ian|\w+ish)\b",
+    "theses": r"\bthesis\b|\bdissertation\b|\bthèse\b",
+    "reports": r"\btech(?:nical|\.)? ?rep|\b(?:white ?|working |discussion )paper\b|\breport (?:no\b|\w*\d)|\bTR-?\d",
+    "web pages": r"\bblog\b|\bgithub\b|\bwikipedia\b|\bwebsite\b",
+    "unpublished work": r"\bunpublished\b|\bin prep|\bsubmitted\b|\bunder review\b|\bin press\b|\bforthcoming\b",
+    "talks": r"\bpresented at\b|\blecture \d|\bcoursera\b|\(abstract\)|\bkeynote\b",
+    "newspapers and magazines": r"\b(?:new york(?:er| times)|washington post|wall street journal|financial times"
+    r"|the guardian|the economist|the atlantic|newsweek|forbes|bloomberg|reuters|bbc)\b",
+}
+_LARGE_PUBLISHER = re.compile(
+    r"(?i)springer|wiley|elsevier|academic press|mit press|(?:oxford|cambridge|princeton|harvard|yale) univ|routledge"
+    r"|chicago press|o.reilly|addison|prentice|pearson|mcgraw|crc press|chapman|kaufmann|norton|penguin|\bsage\b"
+)
+_ORGANISATION = re.compile(
+    r"(?i)\b(?:universit\w+|institute?|\w*labs?|laborator(?:y|ies)|foundation|ministry|department|agency|corporation"
+    r"|openai|deepmind|anthropic|google|microsoft|meta ai|nvidia|hugging ?face|openreview|thread)\b"
+)
+# Few of them register DOIs, and their articles are often cited under a translated title.
+_REGIONAL_JOURNAL = re.compile(
+    r"(?i)\bchin(?:a|ese)\b|\bsinica\b|\bxue ?bao\b|\bza ?zhi\b|^journal of .+ university\b"
+    r"|\b(?:dokl(?:ady)?|izv(?:esti[yj]?a)?|vestn(?:ik)?|zh(?:urnal)?|nauk)\b"
+)
+_DIGITISED_SINCE = 1970  # older works are listed only if their journal has put its archive online
+
+
+def uncovered(evidence: Evidence) -> str:
+    """The kind of the cited work, in the plural, if no registry has them all; otherwise ""."""
+    citation = evidence.citation
+    if evidence.has_chinese_doi:
+        return CHINESE
+    if not is_latin(citation.title + citation.venue):
+        return CHINESE if HAN.search(citation.title + citation.venue) else "works in this script"
+    if kind := _TYPES.get(citation.type) or ("reports" if citation.report else "") or _hinted(citation):
+        return kind
+    if is_book(citation):
+        return "" if _LARGE_PUBLISHER.search(citation.publisher) else "books"
+    if venues.is_side_event(citation.venue):
+        return "workshop papers"
+    if "Crossref" in evidence.has_venue or venues.known(citation.venue):
+        return ""
+    if _REGIONAL_JOURNAL.search(citation.venue):
+        return "regional journals"
+    if citation.venue and citation.year and citation.year < _DIGITISED_SINCE:
+        return "works of this age"
+    if citation.type == "chapter" or (citation.publisher and not citation.type and not citation.volume):
+        return "book chapters"
+    if is_foreign(f"{citation.title} {citation.venue}"):
+        return "works in other languages"
+    return "web pages and reports" if _is_self_published(citation) else ""
+
+
+def _hinted(citation: Citation) -> str:
+    return next((kind for kind, hint in _HINTS.items() if re.search(hint, _around_title(citation), re.I)), "")
+
+
+def _around_title(citation: Citation) -> str:
+    line = citation.text.replace(citation.title, "") if citation.formal and not citation.key else ""
+    return f"{citation.venue} {citation.publisher} {line}"
+
+
+def _is_self_published(citation: Citation) -> bool:
+    """It has a link, or an organisation for its author or source, and nothing that makes it a paper."""
+    if citation.volume or cited_identifiers(citation) or venues.MEETING.search(citation.venue):
+        return False
+    if _ORGANISATION.search(_around_title(citation)) and not re.search(r"(?i)journal|proceedings", citation.venue):
+        return True
+    is_by_group = citation.authors and citation.authors[0].literal and not citation.venue
+    return bool(citation.url or is_by_group) and citation.type not in ("article", "article-journal", "paper-conference")
