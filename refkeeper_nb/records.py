@@ -1,4 +1,4 @@
-"""The data that flows through the product: turns, citations, records and entries.
+"""The data that flows through the product: citations, records and entries.
 
 These are msgspec structs: their JSON form is the library's file format and the output of `--json`.
 An absent text is "", an absent number is None. They form trees, never cycles, so the garbage collector is told to pass
@@ -54,7 +54,7 @@ class Date(_Sparse, kw_only=True):
 class Update(_Sparse, kw_only=True):
     """A notice that a registry attaches to a work."""
 
-    kind: Literal["retracted", "expression_of_concern"]
+    kind: Literal["retracted", "withdrawn", "expression_of_concern"]
     doi: str = ""
 
 
@@ -121,17 +121,6 @@ class Record(_Sparse, kw_only=True):
         return f"https://pubmed.ncbi.nlm.nih.gov/{quote(self.pmid)}/" if self.pmid else ""
 
 
-class Turn(_Sparse, kw_only=True):
-    """One message of a conversation, or one whole file that is no chat."""
-
-    text: str
-    role: Literal["user", "assistant", "author", "tool"] = "author"
-    format: Literal["markdown", "bibtex", "ris", "csl", "tex"] = "markdown"
-    source: str = ""  # the file's name as shown to the user
-    cell: int | None = None  # 1-based position in the notebook
-    line: int = 1  # where `text` starts in its file or cell
-
-
 class Mention(_Value, kw_only=True, frozen=True):
     """A place where the conversation refers to a work."""
 
@@ -139,6 +128,7 @@ class Mention(_Value, kw_only=True, frozen=True):
     sentence: str = ""  # verbatim
     source: str = ""
     cell: int | None = None
+    cell_id: str = ""
     line: int | None = None
 
 
@@ -154,6 +144,7 @@ class Citation(_Sparse, kw_only=True):
     )
     source: str = ""
     cell: int | None = None
+    cell_id: str = ""
     line: int | None = None
     key: str = ""  # in the user's .bib
     type: str = ""  # a CSL type, where the text tells
@@ -276,6 +267,11 @@ class Entry(Struct, gc=False, kw_only=True, forbid_unknown_fields=True):
     def flagged(self) -> bool:
         """The user's text is wrong about this work."""
         return self.status == "quarantined" or bool(self.corrections)
+
+    @property
+    def is_partly_confirmed(self) -> bool:
+        """The work was found, but something that the citation states could be neither confirmed nor corrected."""
+        return any(n.kind.endswith("_not_confirmed") or n.kind == "possible_difference" for n in self.warnings)
 
     def warns_of(self, *kinds: str) -> bool:
         return bool(self.warnings) and any(notice.kind in kinds for notice in self.warnings)

@@ -1,7 +1,7 @@
 """Shorthand for the tests of extraction."""
 
 from refkeeper_nb.extract import extract
-from refkeeper_nb.records import Turn
+from refkeeper_nb.text.turn import Turn
 
 
 def read(*texts, **turn):

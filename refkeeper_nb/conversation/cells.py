@@ -14,7 +14,7 @@ from refkeeper_nb.conversation.code import read_code
 from refkeeper_nb.conversation.prose import Role, message, prose_turns
 from refkeeper_nb.conversation.turns import Aside, looks_like_citing
 from refkeeper_nb.errors import InputError
-from refkeeper_nb.records import Turn
+from refkeeper_nb.text.turn import Turn
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+).*\n?")
 _PROSE_MAGICS = {"refs", "markdown", "html", "HTML"}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from refkeeper_nb.conversation.cells import Cell, cell_turns
 from refkeeper_nb.conversation.turns import Conversation
 from refkeeper_nb.errors import InputError
-from refkeeper_nb.records import Turn
+from refkeeper_nb.text.turn import Turn
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(?:(?:[\w-]+:.*|[ \t#].*|- .*)?\n)*?(?:---|\.\.\.)[ \t]*$", re.M)
 _NOTEBOOK_SETTING = re.compile(r"(?m)^(?:jupytext|kernelspec|jupyter|format|output|bibliography):")

@@ -11,7 +11,7 @@ from refkeeper_nb.conversation.cells import COLOUR_CODE, Cell, cell_turns, cells
 from refkeeper_nb.conversation.documents import read_markdown, read_tex
 from refkeeper_nb.conversation.turns import Conversation
 from refkeeper_nb.errors import InputError
-from refkeeper_nb.records import Turn
+from refkeeper_nb.text.turn import Turn
 
 MEGABYTE = 1_000_000
 TEXT_LIMIT = 32 * MEGABYTE  # a text file, or all the text of one conversation

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from refkeeper_nb.conversation.turns import Aside, looks_like_citing
-from refkeeper_nb.records import Turn
+from refkeeper_nb.text.turn import Turn
 
 Role = Literal["user", "assistant", "author", "tool"]
 

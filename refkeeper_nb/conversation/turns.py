@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from refkeeper_nb.errors import UsageError
-from refkeeper_nb.records import Turn
+from refkeeper_nb.text.turn import Turn
 
 _REFERENCE_SIGN = (
     r"[(（,.，]\s?(?:1[5-9]|20)\d\d[a-z]?\b|\bet al\b|\b10\.\d{4,9}/|https?://|@\w+\{|\bTY +- |(?i:arxiv|isbn|pmid)"

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from refkeeper_nb.extract.mentions.linking import Handle, Linker, Place
 from refkeeper_nb.formats.bibliography import Bibliography
-from refkeeper_nb.records import Citation, Mention, Turn
+from refkeeper_nb.records import Citation, Mention
+from refkeeper_nb.text.turn import Turn
 
 
 @dataclass

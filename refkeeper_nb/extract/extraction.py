@@ -7,7 +7,7 @@ from refkeeper_nb.errors import InputError
 from refkeeper_nb.extract.collector import Collector, Extraction
 from refkeeper_nb.extract.markup.embedded import read_bibliography
 from refkeeper_nb.extract.mentions.linking import Linker
-from refkeeper_nb.records import Turn
+from refkeeper_nb.text.turn import Turn
 
 MAX_CHARACTERS = 10_000_000  # of prose; a long thesis has one million
 

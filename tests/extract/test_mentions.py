@@ -1,7 +1,8 @@
 from extracting import read
 
 from refkeeper_nb.extract import extract
-from refkeeper_nb.records import Mention, Turn
+from refkeeper_nb.records import Mention
+from refkeeper_nb.text.turn import Turn
 
 DALY = "Daly, C., & Smith, J. (2008). Mapping the climate. Int J Climatol, 28, 2031-2064."
 KIM = "Kim, J. (2006). River flow. Water Research, 12, 45-67."

@@ -1,0 +1,17 @@
+"""What the readers of conversations hand to extraction."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Turn(Struct, gc=False, kw_only=True, repr_omit_defaults=True):
+    """One message of a conversation, or one whole file that is no chat."""
+
+    text: str
+    role: Literal["user", "assistant", "author", "tool"] = "author"
+    format: Literal["markdown", "bibtex", "ris", "csl", "tex"] = "markdown"
+    source: str = ""  # the file's name as shown to the user
+    cell: int | None = None  # 1-based position in the notebook
+    cell_id: str = ""  # outlasts the cell's moves and the notebook's renaming
+    line: int = 1  # where `text` starts in its file or cell
