@@ -1,34 +1,26 @@
 """Annotations: the `annotate` command, and the step that follows a saved capture."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TypeVar
+from __future__ import annotations
 
-from refkeeper_nb.commands.base import Commands, Key, Progress, command
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeVar
+
+from refkeeper_nb.commands.base import Commands, Key, command
 from refkeeper_nb.commands.results import Interrupted, count, some
-from refkeeper_nb.commands.results.entries import EntriesResult, title_of
+from refkeeper_nb.commands.results.entries import EntriesResult
+from refkeeper_nb.commands.results.library import AnnotateResult
 from refkeeper_nb.errors import RefkeeperError, UsageError
+from refkeeper_nb.library.store import Library
 from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
-from refkeeper_nb.view import Cell, View
+
+if TYPE_CHECKING:
+    from refkeeper_nb.research.llm.model import Model, ModelFunction
 
 BATCH, SECONDS = 12, 60  # of one call to the model
 CONFIRMED = ("verified", "manual")  # a model's summary would make an invented work look real
 
 _R = TypeVar("_R", bound=EntriesResult)
-
-
-@dataclass(kw_only=True, repr=False)
-class AnnotateResult(EntriesResult):
-    left: list[str] = field(default_factory=list)  # the keys that the model has yet to annotate
-    failed: bool = False
-
-    def view(self) -> View:
-        rows = [(entry.key, Cell(title_of(entry), details=_lines(entry))) for entry in self.entries]
-        return View(self.summary, ("Key", "Annotation"), rows, notes=self.notes)
-
-    @property
-    def exit_code(self) -> int:
-        return 3 if self.failed else 0
 
 
 @dataclass
@@ -78,7 +70,7 @@ class Annotating(Commands):
         entries, changed = self._copy_annotations(ids)
         has_model = self._named_model() != ""
         waiting = _waiting(entries, again=again) if has_model else []
-        asked = self._ask_model(waiting[:limit], timeout)
+        asked = Annotator(self.library, self._named_model(), self._report).ask(waiting[:limit], timeout)
         changed |= asked.annotated
         result = AnnotateResult(
             summary=f"Annotated {count(len(changed), 'reference')}." if changed else "No annotation was added.",
@@ -90,17 +82,6 @@ class Annotating(Commands):
             result.notes.append("Relevance and caveats need a language model: name one with `config REFKEEPER_MODEL`.")
         elif doubtful := [entry.key for entry in entries if entry.status not in CONFIRMED]:
             result.notes.append(f"Not sent to the model, since they are not verified: {some(doubtful)}.")
-        return asked.conclude(result, waiting)
-
-    def _annotate_capture(self, result: _R, known: set[str]) -> _R:
-        """Only works that this capture has confirmed are sent, so running a notebook again costs no call."""
-        if self._named_model() == "":
-            return result
-        waiting = _waiting(result.entries)
-        asked = self._ask_model([entry for entry in waiting if entry.key not in known][:BATCH], SECONDS)
-        result.entries = [asked.annotated.get(entry.key, entry) for entry in result.entries]
-        if asked.annotated:
-            result.notes.append(f"The model annotated {count(len(asked.annotated), 'reference')}.")
         return asked.conclude(result, waiting)
 
     def _copy_annotations(self, ids: Sequence[str]) -> tuple[list[Entry], dict[str, Entry]]:
@@ -122,16 +103,35 @@ class Annotating(Commands):
                     copy_from_sources(contents.by_key[key])
         return entries, changed
 
-    def _ask_model(self, entries: Sequence[Entry], timeout: float) -> _Round:
+
+@dataclass
+class Annotator:
+    library: Library
+    model: Model | ModelFunction | str  # "" for none
+    report: Callable[[str, int, int], None]
+
+    def after_capture(self, result: _R, known: set[str]) -> _R:
+        """Only works that this capture has confirmed are sent, so running a notebook again costs no call."""
+        if self.model == "":
+            return result
+        waiting = _waiting(result.entries)
+        asked = self.ask([entry for entry in waiting if entry.key not in known][:BATCH], SECONDS)
+        result.entries = [asked.annotated.get(entry.key, entry) for entry in result.entries]
+        if asked.annotated:
+            result.notes.append(f"The model annotated {count(len(asked.annotated), 'reference')}.")
+        return asked.conclude(result, waiting)
+
+    def ask(self, entries: Sequence[Entry], timeout: float) -> _Round:
         """The library stays unlocked while the model works, and each call's answers are stored as they come."""
         outcome = _Round()
         try:
             for start in range(0, len(entries), BATCH):
                 from refkeeper_nb.research.llm.annotator import propose
+                from refkeeper_nb.research.llm.model import Model
 
                 batch = entries[start : start + BATCH]
-                self._report(Progress("Annotating", start, len(entries)))
-                outcome.annotated |= self._store_proposals(batch, propose(self._model(), batch, timeout))
+                self.report("Annotating", start, len(entries))
+                outcome.annotated |= self._store_proposals(batch, propose(Model.of(self.model), batch, timeout))
         except RefkeeperError as error:
             outcome.failure = str(error)
         except KeyboardInterrupt:
@@ -166,9 +166,3 @@ def _waiting(entries: Sequence[Entry], *, again: bool = False) -> list[Entry]:
     return sorted(
         waiting, key=lambda entry: (entry.annotation.asked, not entry.cited.mentions, not entry.work.abstract)
     )
-
-
-def _lines(entry: Entry) -> list[str]:
-    from refkeeper_nb.formats.remarks import annotations
-
-    return [f"{label} ({origin or 'your note'}): {text}" for label, origin, text in annotations(entry)]

@@ -13,30 +13,38 @@ A method marked `@command` is its own schema, for `%refs`, the command line, age
 
 from __future__ import annotations
 
+import copy
 import os
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 from refkeeper_nb import settings
 from refkeeper_nb.commands.arguments import fit, fit_one
+from refkeeper_nb.commands.background.runner import JobRunner
+from refkeeper_nb.commands.results import Progress
+from refkeeper_nb.commands.results.entries import EntriesResult
+from refkeeper_nb.commands.results.jobs import JobResult
 from refkeeper_nb.commands.schema import Command
+from refkeeper_nb.commands.shared.checker import Checker, Verdicts
+from refkeeper_nb.commands.shared.paths import Paths
+from refkeeper_nb.commands.shared.saving import check_and_store
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library.store import Library
-from refkeeper_nb.records import Entry
+from refkeeper_nb.records import Citation, Entry, Record
 
 if TYPE_CHECKING:
     import httpx
 
     from refkeeper_nb.conversation import Conversation
     from refkeeper_nb.research.llm.model import Model, ModelFunction
+    from refkeeper_nb.services.http.client import Client
 
 FilePath = Annotated[str, "path"]
 Key = Annotated[str, "key"]
 
+T = TypeVar("T")
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
@@ -69,18 +77,9 @@ def billed(**choices: str) -> Callable[[_Method], _Method]:
     return mark
 
 
-@dataclass(frozen=True)
-class Progress:
-    """A step of long work. It may be reported from another thread."""
-
-    label: str
-    done: int
-    total: int
-    entry: Entry | None = None  # the reference that has just been settled
-
-
 class Commands:
-    """
+    """The one base of every group of commands.
+
     Args:
         folder: The project's folder, which holds refs/. Relative file names start from here.
         conversation: Gives the running notebook or session, for commands that name no file. It is told whether
@@ -89,6 +88,10 @@ class Commands:
             REFKEEPER_MODEL names. With neither, or with "", no text goes to any model.
         on_progress: Called as long work advances.
         transport: Replaces the network, as in `httpx.AsyncClient`.
+        paths: Takes the place of `folder`, and decides which files may be used.
+        checker: Gives the verdicts.
+        jobs: Starts the commands that run in the background.
+        source: Where a text or a reference that stands in no file is said to come from.
     """
 
     def __init__(
@@ -99,26 +102,60 @@ class Commands:
         model: Model | ModelFunction | str | None = None,
         on_progress: Callable[[Progress], None] | None = None,
         transport: httpx.AsyncBaseTransport | None = None,
+        paths: Paths | None = None,
+        checker: Checker | None = None,
+        jobs: JobRunner | None = None,
+        source: str = "",
     ) -> None:
-        self.folder = Path(folder).expanduser().absolute()
+        self.paths = paths or Paths(folder)
+        self.checker = checker or Checker(self.paths)
+        self.jobs = jobs or JobRunner(detach=not (paths or checker or source))  # another process would lack them
+        self.source = source
         self.conversation = conversation
         self.model = model
         self.on_progress = on_progress
         self.transport = transport
 
     @property
-    def library(self) -> Library:
-        return Library(self.folder)
+    def folder(self) -> Path:
+        return self.paths.folder
 
-    def _path(self, name: str | os.PathLike[str]) -> Path:
-        try:
-            path = self.folder / Path(name).expanduser()
-            with suppress(FileNotFoundError, NotADirectoryError, PermissionError):  # each command has its own words
-                path.stat()
-        except (OSError, ValueError, RuntimeError) as error:
-            cause = getattr(error, "strerror", error)
-            raise UsageError(f"{os.fspath(name)[:100]!r} is not a usable path ({cause}): name another") from None
-        return path
+    @property
+    def library(self) -> Library:
+        return self.paths.library
+
+    def save_records(self, records: Sequence[Record]) -> EntriesResult:
+        """Check and store works that a search, or Zotero, has found."""
+        described = [Entry(cited=Citation.of(record)) for record in records]
+        for entry in described:
+            entry.cited.source = self.source or entry.cited.source
+        return check_and_store(self.library, described, self._check)
+
+    def _check(self, citations: Sequence[Citation], catalog: Sequence[str] = (), *, refresh: bool = False) -> Verdicts:
+        return self.checker.check(citations, catalog, refresh=refresh, transport=self.transport, report=self._report)
+
+    def _online(self, work: Callable[[Client], Awaitable[T]], *, refresh: bool = False) -> T:
+        """What `work` gives with a client of its own. With `refresh`, that client uses no cached reply."""
+        from refkeeper_nb.services.http import loop
+        from refkeeper_nb.services.http.client import Client
+
+        async def session() -> T:
+            async with Client(transport=self.transport, refresh=refresh) as client:
+                return await work(client)
+
+        return loop.run(session())
+
+    def _start(self, name: str, subject: str, **arguments: Any) -> JobResult:
+        """Run the command `name` in the background."""
+        from refkeeper_nb.commands.background.jobs import Jobs, Request
+
+        model = named if isinstance(named := self._named_model(), str) else ""
+        request = Request(str(self.folder), name, arguments, f"{name} {subject}", model)
+        return self.jobs.start(Jobs(self.folder).create(request), request, copy.copy(self))
+
+    def _report(self, label: str, done: int, total: int, entry: Entry | None = None) -> None:
+        if self.on_progress:
+            self.on_progress(Progress(label, done, total, entry))
 
     def _named_model(self) -> Model | ModelFunction | str:
         """The user's choice, or "". An API key alone is no choice: it may be there for another program."""
@@ -133,7 +170,3 @@ class Commands:
                 "OPENAI_API_KEY), or in a notebook set the variable REFKEEPER_MODEL to a name or a function"
             )
         return Model.of(choice)
-
-    def _report(self, progress: Progress) -> None:
-        if self.on_progress:
-            self.on_progress(progress)

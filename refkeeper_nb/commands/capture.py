@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from refkeeper_nb.commands.annotate import CONFIRMED, Annotating
-from refkeeper_nb.commands.base import FilePath, command
-from refkeeper_nb.commands.catalog import Checking, Verdicts
+from refkeeper_nb.commands.annotate import CONFIRMED, Annotator
+from refkeeper_nb.commands.base import Commands, FilePath, command
 from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.commands.results.capture import CaptureResult, VerifyResult
 from refkeeper_nb.commands.results.entries import EntriesResult, headline, place
-from refkeeper_nb.commands.typed import read_json, typed_entry
+from refkeeper_nb.commands.shared.saving import check_and_store, store
+from refkeeper_nb.commands.typed import typed_entries, typed_entry
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import project
-from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.library.store import warn_of_two_versions
-from refkeeper_nb.records import Citation, Entry, Mention, Record
+from refkeeper_nb.records import Entry, Mention
 from refkeeper_nb.view import Alert, Hint
 
 if TYPE_CHECKING:
@@ -27,7 +26,7 @@ Scope = Literal["turn", "lastN", "all"]
 _SHOWN_NOTES = 20
 
 
-class Capturing(Checking, Annotating):
+class Capturing(Commands):
     @command
     def capture(
         self,
@@ -87,9 +86,14 @@ class Capturing(Checking, Annotating):
         is_whole = scope == "all" and not turns and not chat
         whole = {turn.source for each in conversations for turn in each.turns if is_whole}
         verdicts = self._check(citations, catalog)
-        result.entries, result.saved = self._store(contents, verdicts, whole, result.notes, new_capture=True), True
+        result.entries, result.saved = (
+            store(self.library, contents, verdicts, whole, result.notes, new_capture=True),
+            True,
+        )
         result.summary = headline("Saved", result.entries)
-        return self._annotate_capture(verdicts.conclude(result), known)
+        return Annotator(self.library, self._named_model(), self._report).after_capture(
+            verdicts.conclude(result), known
+        )
 
     @command
     def verify(
@@ -165,33 +169,14 @@ class Capturing(Checking, Annotating):
             save '{"doi": "10.1038/nature14539", "relevance": "Background for chapter 2"}'
             save '{"title": "Deep learning", "authors": "LeCun, Y. et al.", "year": 2015}'
         """
-        data = read_json(reference)
-        items = data if isinstance(data, list) else [data]
-        if not items or not all(isinstance(item, Mapping) for item in items):
-            raise UsageError("""save takes a JSON object, such as '{"doi": "10.1038/nature14539"}'""")
-        return self._save([typed_entry(item) for item in items], catalog)
-
-    def save_records(self, records: Sequence[Record]) -> EntriesResult:
-        """Check and store works that a search, or Zotero, has found."""
-        return self._save([Entry(cited=Citation.of(record)) for record in records])
-
-    def _save(self, described: Sequence[Entry], catalog: Sequence[str] = ()) -> EntriesResult:
-        contents = self.library.read()
-        verdicts = self._check([entry.cited for entry in described], catalog)
-        for verdict, entry in zip(verdicts.entries, described, strict=True):
-            verdict.annotation = entry.annotation
-        notes: list[str] = []
-        # A full description replaces an earlier one, as a mended text does. A bare identifier mends nothing.
-        whole = {entry.cited.source for entry in described if entry.cited.title}
-        entries = self._store(contents, verdicts, whole, notes, new_capture=False)
-        return verdicts.conclude(EntriesResult(summary=headline("Saved", entries), entries=entries, notes=notes))
+        return check_and_store(self.library, typed_entries(reference), lambda cited: self._check(cited, catalog))
 
     def _read(self, files: Sequence[str], text: str | None, include_tools: bool, chat: str) -> Sequence[Conversation]:
         from refkeeper_nb.conversation import from_text
 
         read = [self._read_file(file, include_tools, chat) for file in files]
         if text is not None:
-            read.append(from_text(text))
+            read.append(from_text(text, self.source))
         if read:
             return read
         if self.conversation is None:
@@ -201,41 +186,13 @@ class Capturing(Checking, Annotating):
     def _read_file(self, file: str, include_tools: bool, chat: str) -> Conversation:
         from refkeeper_nb.conversation import read_file
 
-        path = self._path(file)
+        path = self.paths.locate(file)
         conversation = read_file(path, include_tools=include_tools, pick=chat)
         if project.is_inside(self.folder, path):  # one chapter's refs.bib must not speak for another's
             source = project.portable(self.folder, path)
             for turn in conversation.turns:
                 turn.source = source
         return conversation
-
-    def _store(
-        self, known: Contents, verdicts: Verdicts, whole: Collection[str], notes: list[str], *, new_capture: bool
-    ) -> list[Entry]:
-        from refkeeper_nb.library.update import Shelver
-        from refkeeper_nb.research.annotation import copy_from_sources
-
-        with self.library.changing(known) as contents:
-            shelver = Shelver(contents)
-            entries = shelver.capture(verdicts.entries, whole)
-            for entry in entries:
-                copy_from_sources(entry)
-            keys = [entry.key for entry in entries]
-            if new_capture:
-                contents.last_capture = keys
-            elif contents.last_capture:
-                contents.last_capture += keys
-            unchecked = [shelver.find(verdict) for verdict in verdicts.entries if verdict.status == "unverified"]
-        notes += shelver.notes[:_SHOWN_NOTES]
-        if len(shelver.notes) > _SHOWN_NOTES:
-            notes.append(f"And {len(shelver.notes) - _SHOWN_NOTES:,} more such changes.")
-        if kept := sorted({entry.key for entry in unchecked if entry and entry.status in ("verified", "quarantined")}):
-            notes.append(f"Not checked this time, so the stored verdict stands: {some(kept)}.")
-        if any(entry.status == "unverified" for entry in entries):
-            notes.append(
-                Hint("`promote` retries the unverified ones; `promote --ids=KEY --manual --reason=…` vouches.")
-            )
-        return entries
 
 
 def _extract(conversations: Sequence[Conversation]) -> tuple[Extraction, list[str]]:

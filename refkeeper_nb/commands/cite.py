@@ -4,23 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import count as counter
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import structs
 
-from refkeeper_nb.commands.base import FilePath, Progress, billed, command
-from refkeeper_nb.commands.catalog import Checking
-from refkeeper_nb.commands.finding import Finding
+from refkeeper_nb.commands.base import Commands, FilePath, billed, command
 from refkeeper_nb.commands.results import count, some
+from refkeeper_nb.commands.results.cite import CiteResult, Suggestion
 from refkeeper_nb.commands.results.entries import ALARMS, correction_text, status_label, tally, title_of
-from refkeeper_nb.commands.results.papers import PapersResult, failure_notes
+from refkeeper_nb.commands.results.papers import failure_notes
+from refkeeper_nb.commands.shared.numbered_lists import numbered_list
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.formats.styles import Style, in_text_marks, reference_list
 from refkeeper_nb.records import Citation, Entry
-from refkeeper_nb.view import Cell, View
 
 if TYPE_CHECKING:
     from refkeeper_nb.research.search.suggestions import Match
@@ -33,45 +31,7 @@ _TITLE_ONLY = "Only the title matched."
 CAUTION = "These are suggestions, matched by their words: read each work before you cite it, as it may say otherwise."
 
 
-@dataclass(kw_only=True)
-class Suggestion:
-    claim: str
-    number: int | None = None  # the work's row, from 1; none if the claim is left uncited
-    passage: str = ""  # of the abstract
-    remark: str = ""  # why there is no work, or no passage
-
-
-@dataclass(kw_only=True, repr=False)
-class CiteResult(PapersResult):
-    text: str = ""
-    references: list[str] = field(default_factory=list)
-    bibtex: str = ""
-    claims: list[Suggestion] = field(default_factory=list)
-    statuses: list[str] = field(default_factory=list)  # for each record: what the check made of it
-
-    def view(self) -> View:
-        body = "\n\n".join(filter(None, ("\n".join(self.references), self.bibtex.strip())))
-        return replace(super().view(), intro=self.text if self.records else "", body=body)
-
-    def cell(self, at: int) -> Cell:
-        cell = super().cell(at)
-        if self.statuses[at] != "verified":
-            cell = replace(cell, alerts=[self.statuses[at].upper(), *cell.alerts])
-        reasons = [
-            line
-            for each in self.claims
-            if each.number == at + 1
-            for line in (f"For: {each.claim}", f"Abstract: “{each.passage}”" if each.passage else each.remark)
-        ]
-        return replace(cell, details=[*cell.details[:1], *reasons]) if reasons else cell
-
-    def rows(self) -> list[dict[str, Any]]:
-        """One for each claim."""
-        works = [{"status": status} | row for status, row in zip(self.statuses, super().rows(), strict=True)]
-        return [vars(each) | (works[each.number - 1] if each.number else {}) for each in self.claims] or works
-
-
-class Citing(Finding, Checking):
+class Citing(Commands):
     @command
     @billed(service="ai4scholar")
     def cite(
@@ -127,7 +87,7 @@ class Citing(Finding, Checking):
             return self._suggest(text, style, years, exclude) if service == "free" else self._buy(text, style, wishes)
 
         request = ("cite", sha256(text.encode(errors="replace")).hexdigest(), style, years, service, wishes)
-        return self._listing(request, CiteResult, find, save)
+        return numbered_list(self, request, CiteResult, find, save)
 
     def _text_to_cite(self, text: str, file: str) -> str:
         from refkeeper_nb.conversation import read_text
@@ -138,7 +98,7 @@ class Citing(Finding, Checking):
             raise UsageError(f"cite takes the text itself: to read a file, write --file={text}")
         if file.lower().endswith((".ipynb", ".json")):
             raise UsageError("cite reads plain text: put the paragraph in a %%refs cite cell, or in a .md file")
-        return read_text(self._path(file)) if file else text
+        return read_text(self.paths.locate(file)) if file else text
 
     def _suggest(self, text: str, style: Style, years: Query, exclude: Sequence[str]) -> CiteResult:
         from refkeeper_nb.research.search import suggestions as citing
@@ -150,7 +110,7 @@ class Citing(Finding, Checking):
         done = counter()
 
         def step() -> None:
-            self._report(Progress("Searching for claims", next(done), len(wanting)))
+            self._report("Searching for claims", next(done), len(wanting))
 
         step()
         unwanted = [_TYPES[kind] for kind in exclude]

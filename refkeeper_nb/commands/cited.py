@@ -2,45 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
-
-import msgspec
-
-from refkeeper_nb.commands.base import command
-from refkeeper_nb.commands.online import Online
-from refkeeper_nb.commands.results import Result, count
-from refkeeper_nb.view import Cell, View
-
-if TYPE_CHECKING:
-    from refkeeper_nb.integrations.cited import Passage
+from refkeeper_nb.commands.base import Commands, command
+from refkeeper_nb.commands.results import count
+from refkeeper_nb.commands.results.cited import AnswerResult, PassagesResult
 
 
-@dataclass(kw_only=True, repr=False)
-class PassagesResult(Result):
-    passages: list[Passage]
-
-    def view(self) -> View:
-        return self._view("")
-
-    def rows(self) -> list[dict[str, Any]]:
-        return [msgspec.structs.asdict(passage) for passage in self.passages]
-
-    def _view(self, intro: str) -> View:
-        rows = [(f"[{each.n}]", Cell(each.excerpt, details=[_where(each)])) for each in self.passages]
-        return View(self.summary, ("#", "Passage"), rows, notes=self.notes, intro=intro)
-
-
-@dataclass(kw_only=True, repr=False)
-class AnswerResult(PassagesResult):
-    status: str  # answered, or refused if the documents do not hold the answer
-    answer: str
-
-    def view(self) -> View:
-        return self._view(self.answer)
-
-
-class CitedDocuments(Online):
+class CitedDocuments(Commands):
     @command
     def cited_search(self, query: str, *, limit: int = 5, timeout: float = 30) -> PassagesResult:
         """Find passages in the documents of your Cited installation.
@@ -80,8 +47,3 @@ class CitedDocuments(Online):
         answered = f"Cited answered from {count(len(found.citations), 'passage')}."
         summary = answered if found.status == "answered" else "Cited found no answer in its documents."
         return AnswerResult(summary=summary, status=found.status, answer=found.answer, passages=found.citations)
-
-
-def _where(passage: Passage) -> str:
-    position = "" if passage.position is None else f"position {passage.position}"
-    return " · ".join(filter(None, (passage.document, passage.heading, position)))

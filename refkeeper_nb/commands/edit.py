@@ -1,35 +1,25 @@
 """Looking through the library and changing it by hand: list, edit and remove."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec.structs import replace
 
-from refkeeper_nb.commands.base import Key, command
-from refkeeper_nb.commands.catalog import Checking, Verdicts
+from refkeeper_nb.commands.base import Commands, Key, command
 from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.commands.results.entries import EntriesResult, headline, status_label, tally
+from refkeeper_nb.commands.results.library import ListResult
+from refkeeper_nb.commands.shared.checker import Verdicts
 from refkeeper_nb.commands.typed import read_json
 from refkeeper_nb.errors import LibraryError, UsageError
 from refkeeper_nb.formats.styles import Style, reference_list
 from refkeeper_nb.library import edits, project
 from refkeeper_nb.library.documents import Table, decode
 from refkeeper_nb.records import Citation, Entry
-from refkeeper_nb.view import Hint, View
+from refkeeper_nb.view import Hint
 
 
-@dataclass(kw_only=True, repr=False)
-class ListResult(EntriesResult):
-    formatted: list[str] = field(default_factory=list)  # with --style: the reference list
-
-    def view(self) -> View:
-        return (
-            View(self.summary, body="\n".join(self.formatted), notes=self.notes) if self.formatted else super().view()
-        )
-
-
-class Curating(Checking):
+class Curating(Commands):
     @command
     def edit(self, *changes: str, id: Key, payload: str | Mapping[str, Any] = "") -> EntriesResult:
         """Change an entry's fields or annotations. Your values outlast later captures, and the citekey stays.

@@ -1,38 +1,20 @@
 """Getting references out: export and dir."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from refkeeper_nb.commands.base import Commands, FilePath, Key, command
-from refkeeper_nb.commands.results import Result, count, some
-from refkeeper_nb.commands.results.entries import ALARMS, EntriesResult, reference_cell, status_cell
+from refkeeper_nb.commands.results import count, some
+from refkeeper_nb.commands.results.library import ExportResult, FolderResult
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import project
 from refkeeper_nb.records import Entry
-from refkeeper_nb.view import Alert, Hint, View
+from refkeeper_nb.view import Alert, Hint
 
 Format = Literal["bibtex", "ris", "csl"]
 _SUFFIXES: dict[Format, str] = {"bibtex": ".bib", "ris": ".ris", "csl": ".json"}
 _DEFAULT_FOLDER = "refs/exports"
-
-
-@dataclass(kw_only=True, repr=False)
-class ExportResult(EntriesResult):
-    files: list[Path] = field(default_factory=list)
-    left_out: list[Entry] = field(default_factory=list)
-
-    def view(self) -> View:
-        """Only the exported entries that need a look before submission."""
-        alarming = [entry for entry in self.entries if entry.warns_of(*ALARMS)]
-        rows = [(status_cell(entry), entry.key, reference_cell(entry)) for entry in alarming]
-        return View(self.summary, ("Status", "Key", "Reference"), rows, notes=self.notes)
-
-
-@dataclass(kw_only=True, repr=False)
-class FolderResult(Result):
-    folder: str
 
 
 class Exporting(Commands):
@@ -72,7 +54,7 @@ class Exporting(Commands):
 
         if all and ids:
             raise UsageError("Choose one of --all and --ids")
-        targets = self._targets(format, out)
+        targets = {kind: self.paths.for_export(path) for kind, path in self._targets(format, out).items()}
         contents = self.library.read()
         scope = contents.select(ids) if ids else contents.entries if all else contents.last_captured or contents.entries
         barred = {"quarantined": not include_quarantine, "unverified": not include_unverified}
@@ -123,7 +105,9 @@ class Exporting(Commands):
         if set or clear:
             name = ""
             if set:
-                path = project.inside(self.folder, self._path(set), "choose a folder in it, or use `export --out`")
+                path = project.inside(
+                    self.folder, self.paths.locate(set), "choose a folder in it, or use `export --out`"
+                )
                 if path.is_file():
                     raise UsageError(f"{set} is a file: name a folder, or use `export --out={set}`")
                 name = project.portable(self.folder, path)
@@ -133,20 +117,18 @@ class Exporting(Commands):
         return FolderResult(summary=f"Exports go to {folder}/.", folder=folder)
 
     def _targets(self, format: str | None, out: str) -> dict[Format, Path]:
-        path = self._path(out)
+        path = self.paths.locate(out)
         named = [kind for kind, suffix in _SUFFIXES.items() if out.lower().endswith(suffix) and not path.is_dir()]
         kinds: list[Format] = ["bibtex", "ris"] if format == "both" else [kind for kind in _SUFFIXES if kind == format]
         kinds = kinds or named or ["bibtex"]
         if named and named[0] not in kinds:
             raise UsageError(f"--out={out} does not fit --format={format}: end it in {_SUFFIXES[kinds[0]]}")
         if named:
-            return {kind: (path if kind in named else path.with_suffix(_SUFFIXES[kind])).resolve() for kind in kinds}
+            return {kind: path if kind in named else path.with_suffix(_SUFFIXES[kind]) for kind in kinds}
         folder = path if out else self.folder / (self.library.settings().export_folder or _DEFAULT_FOLDER)
         files = {kind: folder / f"references{_SUFFIXES[kind]}" for kind in kinds}
         remedy = "choose another folder with `dir --set`, or name it with --out"
-        return {
-            kind: file.resolve() if out else project.inside(self.folder, file, remedy) for kind, file in files.items()
-        }
+        return {kind: file if out else project.inside(self.folder, file, remedy) for kind, file in files.items()}
 
 
 def _export_notes(entries: Sequence[Entry], left_out: Sequence[Entry]) -> list[str]:

@@ -1,54 +1,26 @@
-"""Commands that run in the background, and `job`, which asks after them."""
+"""Asking after commands that run in the background: job."""
 
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from refkeeper_nb.commands.base import Commands, Progress, command
+from refkeeper_nb.commands.base import Commands, command
 from refkeeper_nb.commands.results import Result, count
+from refkeeper_nb.commands.results.jobs import UNDER_WAY, JobResult, JobsResult
+from refkeeper_nb.commands.results.texts import SummaryResult, SurveyResult, TranslationResult
 from refkeeper_nb.errors import ServiceError, UsageError
-from refkeeper_nb.view import View
 
 if TYPE_CHECKING:
-    from refkeeper_nb.research.jobs import Job
+    from refkeeper_nb.commands.background.jobs import Job
 
-_UNDER_WAY = ("running", "stopping")
+_RESULTS: dict[str, type[Result]] = {"summarize": SummaryResult, "translate": TranslationResult, "survey": SurveyResult}
 _GO_ON = "The model's finished answers are kept, so the same command goes on from there."
 
 
-@dataclass(kw_only=True, repr=False)
-class JobResult(Result):
-    """A job that has just been started, or has no result."""
-
-    job: int
-    state: str  # started, running, stopping, cancelled or died
-    progress: str = ""
-
-    @property
-    def exit_code(self) -> int:
-        """A script must not take a job without a result for a finished one."""
-        return 3 if self.state in _UNDER_WAY else 0 if self.state == "started" else 1
-
-
-@dataclass(kw_only=True, repr=False)
-class JobsResult(Result):
-    jobs: list[dict[str, Any]] = field(default_factory=list)  # job, command, state, progress
-
-    def view(self) -> View:
-        rows = [[str(value) for value in job.values()] for job in self.jobs]
-        return View(self.summary, ("Job", "Command", "State", "Progress"), rows, notes=self.notes)
-
-    def rows(self) -> list[dict[str, Any]]:
-        return self.jobs
-
-
 class Background(Commands):
-    _may_detach = True  # a job in a process of its own is run by a plain Keeper
-
     @command
     def job(self, number: int | None = None, *, wait: bool = False, cancel: bool = False) -> Result:
         """List this project's background jobs, or get one's result.
@@ -66,7 +38,7 @@ class Background(Commands):
             job 1 --wait
             job 1 --cancel
         """
-        from refkeeper_nb.research.jobs import Jobs
+        from refkeeper_nb.commands.background.jobs import Jobs
 
         jobs = Jobs(self.folder)
         if number is None and not (wait or cancel):
@@ -77,35 +49,10 @@ class Background(Commands):
         job = jobs.all()[-1] if number is None else jobs.get(number)
         if cancel:
             job.cancel()
-        while wait and job.state in _UNDER_WAY:
-            self._report(Progress(*msgspec.structs.astuple(job.step)))
+        while wait and job.state in UNDER_WAY:
+            self._report(*msgspec.structs.astuple(job.step))
             time.sleep(0.05)
         return _result(job)
-
-    def _start(self, name: str, subject: str, **arguments: Any) -> JobResult:
-        from refkeeper_nb.commands import worker
-        from refkeeper_nb.research.jobs import Jobs, Request
-
-        model = self._named_model()
-        request = Request(
-            str(self.folder), name, arguments, f"{name} {subject}", model if isinstance(model, str) else ""
-        )
-        job = Jobs(self.folder).create(request)
-        if self._may_detach and request.model and self.transport is None:
-            worker.start_process(job)
-            lasting = "It runs in a process of its own, and goes on if this shell or kernel is closed."
-        else:
-            worker.start_thread(job, self)
-            lasting = "It runs inside this Python process, and ends if that does."
-        return JobResult(
-            summary=f"Started job {job.number}: {request.label}.",
-            notes=[
-                f"`job {job.number}` gives its progress or its result, and `job {job.number} --wait` waits.",
-                lasting,
-            ],
-            job=job.number,
-            state="started",
-        )
 
 
 def _row(job: Job) -> dict[str, Any]:
@@ -115,12 +62,10 @@ def _row(job: Job) -> dict[str, Any]:
 
 
 def _result(job: Job) -> Result:
-    from refkeeper_nb.commands.worker import RESULTS
-
     row = _row(job)
     state, outcome, request = row["state"], job.outcome, job.request
     if outcome and request and outcome.state == "done":
-        return msgspec.convert(outcome.result, RESULTS[request.command])
+        return msgspec.convert(outcome.result, _RESULTS[request.command])
     if outcome and outcome.state == "failed":
         raise ServiceError(f"Job {job.number} failed. {outcome.error}")
     phrase, note = {

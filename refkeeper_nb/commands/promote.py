@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from refkeeper_nb.commands.base import FilePath, Key, command
-from refkeeper_nb.commands.catalog import Checking, Verdicts
+from refkeeper_nb.commands.base import Commands, FilePath, Key, command
 from refkeeper_nb.commands.results import some
 from refkeeper_nb.commands.results.entries import EntriesResult, headline
+from refkeeper_nb.commands.shared.checker import Verdicts
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.records import Citation, Entry, Record
@@ -15,7 +15,7 @@ from refkeeper_nb.records import Citation, Entry, Record
 _PENDING = ("quarantined", "unverified")
 
 
-class Rechecking(Checking):
+class Rechecking(Commands):
     @command
     def promote(
         self,

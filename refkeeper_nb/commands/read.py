@@ -2,56 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from refkeeper_nb.commands.base import FilePath, Key, Progress, command
-from refkeeper_nb.commands.finding import Finding
-from refkeeper_nb.commands.results import Result, some
+from refkeeper_nb.commands.base import Commands, FilePath, Key, command
+from refkeeper_nb.commands.results import some
+from refkeeper_nb.commands.results.texts import DownloadResult, ReadResult
+from refkeeper_nb.commands.shared.papers import full_text, name_of, wanted_paper
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import project
-from refkeeper_nb.view import View
 
 if TYPE_CHECKING:
-    from refkeeper_nb.research.fulltext.fetching import Fetcher
     from refkeeper_nb.research.fulltext.paper import Paper
-    from refkeeper_nb.research.fulltext.wanted import Wanted
 
-T = TypeVar("T")
 
 _PDF_FOLDER = "papers"
 
 
-@dataclass(kw_only=True, repr=False)
-class TextResult(Result):
-    text: str = ""
-
-    def view(self) -> View:
-        return View(self.summary, body=self.text.strip("\n"), notes=self.notes)
-
-
-@dataclass(kw_only=True, repr=False)
-class ReadResult(TextResult):
-    title: str
-    source: str
-    link: str
-    offset: int
-    next_offset: int | None
-    total_chars: int
-    sections: list[dict[str, str | int]] = field(default_factory=list)  # title, level, offset
-
-
-@dataclass(kw_only=True, repr=False)
-class DownloadResult(Result):
-    file: Path
-    title: str
-    source: str
-    size: int  # bytes
-
-
-class Reading(Finding):
+class Reading(Commands):
     @command
     def read(
         self, paper: Key, *, offset: int = 0, max_chars: int = 20_000, section: str = "", refresh: bool = False
@@ -76,8 +43,8 @@ class Reading(Finding):
 
         if offset < 0 or max_chars < 1:
             raise UsageError("--offset takes a number from 0, and --max-chars a number from 1")
-        wanted = self._wanted(paper)
-        found = self._full_text(wanted, refresh=refresh)
+        wanted = wanted_paper(self.library, paper)
+        found = full_text(wanted, self._online, self._report, refresh=refresh)
         total = len(found.text)
         first, last = _bounds(found, section) if section else (0, total)
         if offset >= last:
@@ -112,20 +79,21 @@ class Reading(Finding):
             download 1706.03762v5
             download lecun2015deep --out=reading/deep-learning.pdf
         """
+        from refkeeper_nb.research.fulltext.fetching import Fetcher
         from refkeeper_nb.research.fulltext.wanted import Wanted
         from refkeeper_nb.research.new_files import safe_name, write_new
 
         if max_mb < 1:
             raise UsageError("--max-mb takes a number from 1")
-        wanted = self._wanted(paper)
-        path = self._path(out or _PDF_FOLDER)
+        wanted = wanted_paper(self.library, paper)
+        path = self.paths.locate(out or _PDF_FOLDER)
         if path.suffix.lower() != ".pdf" or path.is_dir():
             if path.is_file() or (path.suffix[1:].isalpha() and not path.is_dir()):
                 raise UsageError(f"{out or _PDF_FOLDER} is no folder: give --out a folder, or a name that ends in .pdf")
             path /= safe_name(str(wanted) if Wanted.parse(paper) else paper) + ".pdf"
         if not out:
             project.inside(self.folder, path.parent, "name a folder with --out")
-        pdf = self._fetching(wanted, lambda fetcher: fetcher.pdf(max_mb * 1_000_000))
+        pdf = self._online(lambda client: Fetcher(client, wanted, self._report).pdf(max_mb * 1_000_000))
         file = write_new(path, pdf.content)
         name, size = f"“{pdf.title}”" if pdf.title else str(wanted), len(pdf.content)
         name = f"what may not be {name}" if pdf.doubtful else name
@@ -137,37 +105,6 @@ class Reading(Finding):
             source=pdf.source,
             size=size,
         )
-
-    def _wanted(self, name: str) -> Wanted:
-        from refkeeper_nb.research.fulltext.wanted import Wanted
-
-        if wanted := Wanted.parse(name):
-            return wanted
-        entry = self._entry_named(name)
-        if entry.status == "quarantined":
-            raise UsageError(f"{entry.key} is quarantined, so it is not known which paper it is: `promote` it first")
-        return Wanted.of(entry.work)
-
-    def _full_text(self, wanted: Wanted, *, refresh: bool = False) -> Paper:
-        from refkeeper_nb.research.fulltext.paper import recall, remember
-
-        if not refresh and (paper := recall(wanted)):
-            return paper
-        paper = self._fetching(wanted, lambda fetcher: fetcher.text(), refresh=refresh)
-        remember(wanted, paper)
-        return paper
-
-    def _fetching(self, wanted: Wanted, take: Callable[[Fetcher], Awaitable[T]], *, refresh: bool = False) -> T:
-        from refkeeper_nb.research.fulltext.fetching import Fetcher
-
-        def report(label: str, done: int, total: int) -> None:
-            self._report(Progress(label, done, total))
-
-        return self._online(lambda client: take(Fetcher(client, wanted, report)), refresh=refresh)
-
-
-def name_of(paper: Paper, wanted: Wanted) -> str:
-    return f"“{paper.title}”" if paper.title else str(wanted)
 
 
 def _bounds(paper: Paper, words: str) -> tuple[int, int]:

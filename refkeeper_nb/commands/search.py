@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from refkeeper_nb.commands.base import Key, billed, command
-from refkeeper_nb.commands.finding import Finding
+from refkeeper_nb.commands.base import Commands, Key, billed, command
 from refkeeper_nb.commands.results import some
 from refkeeper_nb.commands.results.authors import AuthorsResult, authors_result, known_authors_result
 from refkeeper_nb.commands.results.papers import PapersResult, details_result, papers_result
+from refkeeper_nb.commands.shared.numbered_lists import numbered_list
+from refkeeper_nb.commands.shared.papers import paper_ids
 from refkeeper_nb.errors import UsageError
-
-if TYPE_CHECKING:
-    from refkeeper_nb.text.paper_ids import PaperId
 
 Source = Literal["semantic", "pubmed", "openalex", "arxiv", "biorxiv", "medrxiv", "crossref"]
 
@@ -27,7 +24,7 @@ _RELATIONS = {
 }
 
 
-class Searching(Finding):
+class Searching(Commands):
     @command
     @billed(source="scholar")
     def search(
@@ -77,7 +74,7 @@ class Searching(Finding):
                 found = self._online(lambda client: works.search_semantic(client, asked, mode, limit, offset))
             return papers_result(found, f"for “{asked.text}”", limit, offset)
 
-        return self._listing(("search", asked, list(source), mode, limit, offset), PapersResult, find, save)
+        return numbered_list(self, ("search", asked, list(source), mode, limit, offset), PapersResult, find, save)
 
     @command
     def paper(
@@ -110,7 +107,7 @@ class Searching(Finding):
         """
         from refkeeper_nb.research.search import graph, works
 
-        wanted, unwanted = self._paper_ids(ids), self._paper_ids(unlike)
+        wanted, unwanted = paper_ids(self.library, ids), paper_ids(self.library, unlike)
         works.check_stretch(limit, offset, works.DEEPEST_LINK)
         if not wanted or len(wanted) > _MOST_IDS:
             raise UsageError(f"paper takes from 1 to {_MOST_IDS:,} ids, as in: paper 10.1038/nature14539")
@@ -139,7 +136,9 @@ class Searching(Finding):
             also = next(f" --source={key}" for key, (name, _) in works.SOURCES.items() if name in found.answered)
             return papers_result(found, f"{_RELATIONS[show]} {names}", limit, offset, also)
 
-        return self._listing(("paper", wanted, show, source, unwanted, pool, limit, offset), PapersResult, find, save)
+        return numbered_list(
+            self, ("paper", wanted, show, source, unwanted, pool, limit, offset), PapersResult, find, save
+        )
 
     @command
     def author(
@@ -187,20 +186,7 @@ class Searching(Finding):
             label, found = self._online(lambda client: profiles.papers_by_name(client, name, source, limit, offset))
             return papers_result(found, f"by {label}", limit, offset)
 
-        return self._listing(("author", name, source, limit, offset), PapersResult, find, save)
-
-    def _paper_ids(self, names: Sequence[str]) -> list[PaperId]:
-        from refkeeper_nb.text.paper_ids import id_of, read_id
-
-        def from_library(name: str) -> PaperId:
-            entry = self._entry_named(name)
-            # The identifier of an entry without a record may be another work's.
-            if not (entry.record and (paper := id_of(entry.record))):
-                raise UsageError(f"{name} has no verified DOI, arXiv id or PMID: look for its title with `search`")
-            return paper
-
-        words = [word for name in names for word in re.split(r",(?=\s|$|10\.\d{4,9}/)" if "/" in name else ",", name)]
-        return list(dict.fromkeys(read_id(word) or from_library(word.strip()) for word in words if word.strip()))
+        return numbered_list(self, ("author", name, source, limit, offset), PapersResult, find, save)
 
 
 def _no_saving(save: Sequence[str]) -> None:

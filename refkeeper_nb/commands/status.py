@@ -1,41 +1,15 @@
 """Whether things are ready for work: status and ping."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict
 
 from refkeeper_nb import settings
-from refkeeper_nb.commands.base import command
-from refkeeper_nb.commands.catalog import Checking
-from refkeeper_nb.commands.online import Online
+from refkeeper_nb.commands.base import Commands, command
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.commands.results.entries import headline
-from refkeeper_nb.view import Cell, View
+from refkeeper_nb.commands.results.status import PingResult
 
 
-@dataclass(kw_only=True, repr=False)
-class PingResult(Result):
-    services: list[dict[str, Any]]  # service, ok, detail, seconds
-
-    def view(self) -> View:
-        rows = [
-            (
-                each["service"],
-                Cell("reachable", tone="good") if each["ok"] else Cell("unreachable", tone="bad"),
-                f"{each['seconds']:.1f} s" if each["ok"] else each["detail"],
-            )
-            for each in self.services
-        ]
-        return View(self.summary, ("Service", "State", "Detail"), rows, notes=self.notes)
-
-    def rows(self) -> list[dict[str, Any]]:
-        return self.services
-
-    @property
-    def exit_code(self) -> int:
-        return 0 if any(each["ok"] for each in self.services) else 3
-
-
-class Readiness(Online, Checking):
+class Readiness(Commands):
     @command
     def status(self) -> Result:
         """Say where the library is, what it holds and which settings are in force. Uses no network.
@@ -45,7 +19,7 @@ class Readiness(Online, Checking):
         """
         entries, catalogs = self.library.read().entries, self.library.settings().catalogs
         notes = [f"Catalogs: {', '.join(catalogs)}."] if catalogs else []
-        notes += self._unread_catalogs(catalogs)
+        notes += self.checker.catalogs.unread_notes(catalogs)
         if present := [name for name in settings.NAMES if settings.get(name)]:
             notes.append(f"Set: {', '.join(present)}.")
         where = f"{self.folder.resolve().name}/refs"  # a full path would end up in saved notebooks

@@ -2,49 +2,21 @@
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from refkeeper_nb.commands.base import FilePath, Key, Progress, command
-from refkeeper_nb.commands.job import Background, JobResult
-from refkeeper_nb.commands.read import Reading, TextResult, name_of
-from refkeeper_nb.commands.results import count
-from refkeeper_nb.errors import LibraryError, ServiceError, UsageError
-from refkeeper_nb.library import project
-from refkeeper_nb.view import printable
+from refkeeper_nb.commands.base import Commands, FilePath, Key, command
+from refkeeper_nb.commands.results.jobs import JobResult
+from refkeeper_nb.commands.results.texts import SummaryResult, TranslationResult
+from refkeeper_nb.commands.shared.papers import full_text, name_of, wanted_paper
+from refkeeper_nb.commands.shared.writing import check_options, delivered, dropped_notes
+from refkeeper_nb.errors import ServiceError, UsageError
 
 if TYPE_CHECKING:
-    from refkeeper_nb.research.llm.asking import Asker
     from refkeeper_nb.research.llm.translation import Part, Translator
 
-_Written = TypeVar("_Written", bound="WrittenResult")
 
-_MOST_WORKERS = 16
-
-
-@dataclass(kw_only=True, repr=False)
-class WrittenResult(TextResult):
-    model: str
-    file: str = ""  # where --out put the text
-
-
-@dataclass(kw_only=True, repr=False)
-class SummaryResult(WrittenResult):
-    title: str
-    sections: dict[str, str] = field(default_factory=dict)
-
-
-@dataclass(kw_only=True, repr=False)
-class TranslationResult(WrittenResult):
-    title: str
-    language: str
-    parts: int
-    total_parts: int
-
-
-class Writing(Reading, Background):
+class Writing(Commands):
     @command
     def summarize(
         self,
@@ -72,16 +44,18 @@ class Writing(Reading, Background):
             summarize 1706.03762
             summarize lecun2015deep --language=Chinese --out=notes/deep-learning.md
         """
+        from refkeeper_nb.research.llm.asking import Asker
         from refkeeper_nb.research.llm.summary import summarize
 
         if max_chars < 1000:
             raise UsageError("--max-chars takes a number from 1000")
-        asker, wanted = self._asker(language, out, refresh), self._wanted(paper)
+        check_options(self.paths, language, out)
+        asker, wanted = Asker(self._model(), refresh), wanted_paper(self.library, paper)
         if background:
             options = {"language": language, "max_chars": max_chars, "out": out, "refresh": refresh}
             return self._start("summarize", str(wanted), paper=paper, **options)
-        found = self._full_text(wanted)
-        self._report(Progress("Summarizing", 0, 1))
+        found = full_text(wanted, self._online, self._report)
+        self._report("Summarizing", 0, 1)
         summary = summarize(asker, found, max_chars, language)
         seen = f"{summary.characters:,} of the {len(found.text):,} characters of {found.source}"
         result = SummaryResult(
@@ -92,7 +66,7 @@ class Writing(Reading, Background):
             title=found.title,
             sections=summary.sections,
         )
-        return self._delivered(result, asker, out)
+        return delivered(self.paths, result, asker, out)
 
     @command
     def translate(
@@ -126,16 +100,18 @@ class Writing(Reading, Background):
             translate 10.1101/2023.05.31.23290770 --to=Spanish --background
         """
         from refkeeper_nb.research.llm import translation
+        from refkeeper_nb.research.llm.asking import Asker
 
         if max_chars < 0 or chunk_chars < translation.SHORTEST_PART:
             raise UsageError(
                 f"--max-chars takes a number from 0, and --chunk-chars one from {translation.SHORTEST_PART}"
             )
-        asker, wanted = self._asker(to, out, refresh, workers), self._wanted(paper)
+        check_options(self.paths, to, out, workers)
+        asker, wanted = Asker(self._model(), refresh), wanted_paper(self.library, paper)
         if background:
             sizes = {"max_chars": max_chars, "chunk_chars": chunk_chars, "workers": workers}
             return self._start("translate", str(wanted), paper=paper, to=to, out=out, refresh=refresh, **sizes)
-        found = self._full_text(wanted)
+        found = full_text(wanted, self._online, self._report)
         whole = translation.split(found, min(chunk_chars, max_chars or chunk_chars))
         sent = accumulate(len(part.text) * part.translatable for part in whole)
         parts = [part for part, size in zip(whole, sent, strict=True) if not max_chars or size <= max_chars]
@@ -154,54 +130,19 @@ class Writing(Reading, Background):
         for part, text in zip(parts, texts, strict=True):
             if fault := translation.fault(part.text, text):
                 result.notes.append(f"Check the part that starts “{' '.join(text[:40].split())}”: it {fault}.")
-        return self._delivered(result, asker, out)
+        return delivered(self.paths, result, asker, out)
 
     def _translated(self, translator: Translator, parts: list[Part], workers: int) -> list[str]:
         from refkeeper_nb.research.llm.asking import concurrently
 
         texts: dict[int, str] = {}
-        self._report(Progress("Translating", 0, len(parts)))
+        self._report("Translating", 0, len(parts))
         try:
             for position, text in concurrently(translator.translate, parts, workers):
                 texts[position] = text
-                self._report(Progress("Translating", len(texts), len(parts)))
+                self._report("Translating", len(texts), len(parts))
         except ServiceError as error:
             again = "the same command" + (" without --refresh" if translator.asker.refresh else "")
             kept = f". {len(texts)} of {len(parts)} parts are kept, and {again} goes on from there" if texts else ""
             raise ServiceError(f"{error}{kept}") from None
         return [texts[position] for position in range(len(parts))]
-
-    def _asker(self, language: str, out: str, refresh: bool, workers: int = 1) -> Asker:
-        """Checks what the model's commands share, before anything is fetched or paid for."""
-        from refkeeper_nb.research.llm.asking import Asker
-
-        if not re.fullmatch(r"\w[^\n]{0,39}", language):
-            raise UsageError("Give a language by its name, such as English, Chinese or Spanish")
-        if not 1 <= workers <= _MOST_WORKERS:
-            raise UsageError(f"--workers takes a number from 1 to {_MOST_WORKERS}")
-        if out and self._path(out).suffix.lower() not in (".md", ".txt"):
-            raise UsageError("--out takes a file name that ends in .md or .txt")
-        return Asker(self._model(), refresh)
-
-    def _delivered(self, result: _Written, asker: Asker, out: str) -> _Written:
-        from refkeeper_nb.research.new_files import inert_markdown, write_new
-
-        if out:
-            path = self._path(out)
-            text = printable("\n\n".join([result.summary, result.text, *result.notes])) + "\n"
-            try:
-                file = write_new(path, (text if path.suffix.lower() == ".txt" else inert_markdown(text)).encode())
-            except LibraryError as error:
-                raise LibraryError(f"{error}. The model's answers are kept") from None
-            result.file = str(file)
-            taken = "" if file == path else f", since {path.name} is another file"
-            result.notes.append(f"Written to {project.shown(self.folder, file)}{taken}.")
-        if asker.reused:
-            result.notes.append(f"Reused {count(len(asker.reused), 'earlier answer')}: --refresh asks the model again.")
-        return result
-
-
-def dropped_notes(sentences: int, source: str) -> list[str]:
-    return (
-        [f"Dropped {count(sentences, 'sentence')} with a figure or a reference not in {source}."] if sentences else []
-    )

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from refkeeper_nb.commands.base import FilePath, Key, Progress, command
-from refkeeper_nb.commands.catalog import Checking
-from refkeeper_nb.commands.job import JobResult
+from refkeeper_nb.commands.base import Commands, FilePath, Key, command
 from refkeeper_nb.commands.results import count, some
-from refkeeper_nb.commands.results.entries import entry_row, title_of
+from refkeeper_nb.commands.results.entries import title_of
+from refkeeper_nb.commands.results.jobs import JobResult
 from refkeeper_nb.commands.results.papers import failure_notes
+from refkeeper_nb.commands.results.texts import SurveyResult
 from refkeeper_nb.commands.search import Source
-from refkeeper_nb.commands.summarize import Writing, WrittenResult, dropped_notes
+from refkeeper_nb.commands.shared.writing import check_options, delivered, dropped_notes
 from refkeeper_nb.errors import RefkeeperError, ServiceError, UsageError
 from refkeeper_nb.formats.styles import reference_list
 from refkeeper_nb.records import Citation, Entry, Record
@@ -28,22 +27,7 @@ _FOUND_WORKS = 10
 _PAPER_CHARS = 8000
 
 
-@dataclass(kw_only=True, repr=False)
-class SurveyResult(WrittenResult):
-    """`text` ends with the list of references, in which [n] is `entries[n - 1]`."""
-
-    entries: list[Entry] = field(default_factory=list)
-
-    @property
-    def records(self) -> list[Record]:
-        """For `Keeper.save_records`."""
-        return [entry.work for entry in self.entries]
-
-    def rows(self) -> list[dict[str, Any]]:
-        return [{"number": number, **entry_row(entry)} for number, entry in enumerate(self.entries, 1)]
-
-
-class Surveying(Writing, Checking):
+class Surveying(Commands):
     @command
     def survey(
         self,
@@ -87,6 +71,7 @@ class Surveying(Writing, Checking):
             survey base editing --limit=20 --full-text --background
         """
         from refkeeper_nb.research.llm import survey
+        from refkeeper_nb.research.llm.asking import Asker
 
         stored = library or bool(ids)
         if not (topic.strip() or stored):
@@ -95,7 +80,8 @@ class Surveying(Writing, Checking):
             raise UsageError("--source and --year belong to a search: leave them out with --library and --ids")
         if limit is not None and not 1 <= limit <= MOST_WORKS:
             raise UsageError(f"--limit takes a number from 1 to {MOST_WORKS}")
-        asker = self._asker(language, out, refresh, workers)
+        check_options(self.paths, language, out, workers)
+        asker = Asker(self._model(), refresh)
         if background:
             works = {"topic": topic, "library": library, "ids": ids, "source": source, "year": year, "limit": limit}
             manner = {"full_text": full_text, "language": language, "workers": workers, "refresh": refresh}
@@ -109,7 +95,7 @@ class Surveying(Writing, Checking):
         accounts = self._online(lambda client: survey.abstracts(client, records))
         read = self._summaries(asker, records, workers, notes) if full_text else {}
         accounts = [read.get(position, abstract) for position, abstract in enumerate(accounts)]
-        self._report(Progress("Writing the survey", 0, 1))
+        self._report("Writing the survey", 0, 1)
         written = survey.write(asker, topic, records, accounts, language)
 
         numbers = range(1, len(records) + 1)
@@ -133,7 +119,7 @@ class Surveying(Writing, Checking):
             model=asker.model.name,
             entries=entries,
         )
-        result = self._delivered(result, asker, out)
+        result = delivered(self.paths, result, asker, out)
         if not (save or stored):
             result.notes.append("The same command with --save stores these references.")
         return result
@@ -155,7 +141,7 @@ class Surveying(Writing, Checking):
 
         from refkeeper_nb.research.search.works import read_query, search
 
-        self._report(Progress("Searching", 0, 1))
+        self._report("Searching", 0, 1)
         found = self._online(lambda client: search(client, read_query(topic, year), sources, limit))
         if not found.records:
             raise UsageError(f"The search for “{topic}” found nothing to survey: try other words, or another --source")
@@ -179,7 +165,7 @@ class Surveying(Writing, Checking):
         from refkeeper_nb.research.llm.survey import full_texts
 
         def report(label: str, done: int) -> None:
-            self._report(Progress(label, done, len(records)))
+            self._report(label, done, len(records))
 
         def summary(paper: Paper | RefkeeperError) -> str | RefkeeperError:
             if isinstance(paper, RefkeeperError):

@@ -21,6 +21,14 @@ def read_json(value: object) -> Any:
     return data
 
 
+def typed_entries(reference: object) -> list[Entry]:
+    data = read_json(reference)
+    items = data if isinstance(data, list) else [data]
+    if not items or not all(isinstance(item, Mapping) for item in items):
+        raise UsageError("""save takes a JSON object, such as '{"doi": "10.1038/nature14539"}'""")
+    return [typed_entry(item) for item in items]
+
+
 def typed_entry(item: Mapping[str, Any]) -> Entry:
     """A citation and its annotation, from our field names or from CSL-JSON."""
     from refkeeper_nb.formats.csl.reader import record_from_csl

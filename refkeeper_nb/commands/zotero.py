@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from refkeeper_nb.commands.base import FilePath, command
-from refkeeper_nb.commands.finding import Finding
+from refkeeper_nb.commands.base import Commands, FilePath, command
 from refkeeper_nb.commands.results import count
 from refkeeper_nb.commands.results.zotero import (
     AttachmentResult,
@@ -20,6 +19,7 @@ from refkeeper_nb.commands.results.zotero import (
     ItemsResult,
     ListingResult,
 )
+from refkeeper_nb.commands.shared.numbered_lists import numbered_list
 from refkeeper_nb.errors import InputError, UsageError
 from refkeeper_nb.library import project
 
@@ -33,7 +33,7 @@ ChildKind = Literal["notes", "attachments", "annotations"]
 MOST_ROWS = 1000
 
 
-class ZoteroLibrary(Finding):
+class ZoteroLibrary(Commands):
     @command
     def zotero_search(
         self,
@@ -124,7 +124,7 @@ class ZoteroLibrary(Finding):
                 total=len(keys),
             )
 
-        return self._listing(("zotero search", library, search, limit, offset), ItemsResult, find, save)
+        return numbered_list(self, ("zotero search", library, search, limit, offset), ItemsResult, find, save)
 
     @command
     def zotero_browse(
@@ -367,7 +367,7 @@ class ZoteroLibrary(Finding):
         from refkeeper_nb.integrations.zotero.export import export
         from refkeeper_nb.library.exports import write_exports
 
-        file = self._path(out).resolve() if out else None
+        file = self.paths.for_export(self.paths.locate(out)) if out else None
         by_ending = {".ris": "ris", ".json": "csl"}.get(file.suffix.lower() if file else "", "bibtex")
         with self._places(items) as places:
             text = export(places, format or ("bibliography" if style else by_ending), style, locale)

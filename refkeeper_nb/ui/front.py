@@ -110,7 +110,7 @@ class FrontEnd:
 
         if self.program != "refkeeper":
             raise UsageError('An agent starts this server itself: put the command "refkeeper mcp" in its settings')
-        serve(self.keeper._path(folder), allow_credits=allow_credits)
+        serve(self.keeper.paths.locate(folder), allow_credits=allow_credits)
         raise SystemExit(0)  # standard output is the agent's, so no result may follow
 
     @command

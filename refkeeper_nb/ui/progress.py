@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from contextvars import copy_context
 
-from refkeeper_nb.commands.base import Progress
+from refkeeper_nb.commands.results import Progress
 from refkeeper_nb.commands.results.entries import title_of
 from refkeeper_nb.conversation.live import StopButton
 from refkeeper_nb.records import Entry

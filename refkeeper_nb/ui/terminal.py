@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from refkeeper_nb.commands.base import Progress
+from refkeeper_nb.commands.results import Progress
 from refkeeper_nb.view import View, one_line
 
 BAR = 20

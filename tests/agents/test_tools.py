@@ -16,7 +16,8 @@ from refkeeper_nb.commands.schema import commands_of
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.records import Citation, Entry
 from refkeeper_nb.ui.agents import policy, replies
-from refkeeper_nb.ui.agents.keeper import AgentKeeper, bounds_of
+from refkeeper_nb.ui.agents.keeper import AgentKeeper
+from refkeeper_nb.ui.agents.paths import bounds_of
 from refkeeper_nb.ui.agents.tools import offered_tools
 
 KEY = "lecun2015deep"

@@ -147,7 +147,7 @@ def test_a_read_only_folder_can_be_listed_and_refuses_changes_clearly(keeper):
 
         os.chdir(sys.argv[1])
         keeper = Keeper()
-        keeper.folder = Path()  # another user may not pass through the folders above
+        keeper.paths.folder = Path()  # another user may not pass through the folders above
         keeper.edit("summary=Before.", id="lecun2015deep")
         for path in [Path(), *Path().rglob("*")]:
             path.chmod(0o555)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from refkeeper_nb.records import Entry
 from refkeeper_nb.view import View
 
 if TYPE_CHECKING:
@@ -50,6 +51,16 @@ class Result:
 
     def _repr_html_(self) -> str:
         return self.view().html()
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A step of long work. It may be reported from another thread."""
+
+    label: str
+    done: int
+    total: int
+    entry: Entry | None = None  # the reference that has just been settled
 
 
 class Interrupted(KeyboardInterrupt):

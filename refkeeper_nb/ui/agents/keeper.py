@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NoReturn
 
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.base import Key, command
-from refkeeper_nb.commands.edit import ListResult
-from refkeeper_nb.commands.export import Format
 from refkeeper_nb.commands.results.entries import EntriesResult
+from refkeeper_nb.commands.results.library import ListResult
+from refkeeper_nb.commands.shared.saving import check_and_store
+from refkeeper_nb.commands.typed import typed_entries
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.formats.styles import Style
-from refkeeper_nb.library.project import project_root
-from refkeeper_nb.library.store import Library
 from refkeeper_nb.library.update import Shelver
 from refkeeper_nb.records import ANNOTATION_FIELDS, Annotation, Entry
 from refkeeper_nb.research import annotation
-
-if TYPE_CHECKING:
-    from refkeeper_nb.conversation import Conversation
+from refkeeper_nb.ui.agents.paths import ConfinedPaths
 
 SOURCE = "agent"  # of an agent's text, so that it never replaces the mentions and corrections of the user's own
 
@@ -33,42 +29,11 @@ class ListPage(ListResult):
     next_offset: int | None
 
 
-def bounds_of(folder: Path) -> Path:
-    """The project around a folder. A home folder is none, even if its dotfiles are in git."""
-    if not folder.is_dir():
-        raise UsageError(f"{folder} is not a folder: name the project, as in `refkeeper mcp ~/thesis`")
-    for root in (project_root(folder), folder.resolve()):
-        if not Path.home().resolve().is_relative_to(root):
-            return root
-    raise UsageError(f"{folder} holds all of your files: name one project, as in `refkeeper mcp ~/thesis`")
-
-
 class AgentKeeper(Keeper):
-    """`root` bounds every path, once its links are followed."""
-
-    _may_detach = False
+    """Three commands differ from the user's in what they take. All else follows from the collaborators."""
 
     def __init__(self, folder: Path, root: Path, **options: Any) -> None:
-        super().__init__(folder, **options)
-        self._root = root.resolve()
-        self.folder = self.confined(folder)
-        if not self.folder.is_dir():
-            raise UsageError(f"{folder} is not a folder: name the one that holds the notebook")
-
-    def confined(self, name: str | os.PathLike[str]) -> Path:
-        path = super()._path(name).resolve()
-        if not path.is_relative_to(self._root):
-            raise UsageError(f"{name} leads outside the project {self._root}: name a path inside it")
-        if any(part.startswith(".") for part in path.relative_to(self._root).parts):
-            raise UsageError(f"{name} is hidden, as keys and settings are: name an ordinary file")
-        return path
-
-    @property
-    def library(self) -> Library:
-        library = super().library
-        for path in (library.path, *library.path.glob("*.json")):
-            self.confined(path)
-        return library
+        super().__init__(paths=ConfinedPaths(folder, root), conversation=_no_notebook, source=SOURCE, **options)
 
     @command
     def save(self, reference: Mapping[str, Any]) -> EntriesResult:  # type: ignore[override]
@@ -80,7 +45,18 @@ class AgentKeeper(Keeper):
             reference: An object, or a list of them, with any of title, authors, year, venue, volume, pages, doi, arxiv,
                 isbn and pmid, and the annotations summary, relevance, evidence and caveats.
         """
-        return super().save(reference)
+        described = typed_entries(reference)
+        for entry in described:
+            entry.cited.source = self.source
+        result = check_and_store(self.library, [Entry(cited=entry.cited) for entry in described], self._check)
+        if annotated := [entry for entry in described if entry.annotation != Annotation()]:
+            with self.library.changing() as contents:
+                shelver = Shelver(contents)
+                for entry in annotated:
+                    if stored := shelver.find(entry):
+                        result.notes += _annotate(stored, entry.annotation)[1]
+                result.entries = shelver.current(entry.key for entry in result.entries)
+        return result
 
     @command
     def edit(  # type: ignore[override]
@@ -130,38 +106,9 @@ class AgentKeeper(Keeper):
             next_offset=end if end < len(whole.entries) else None,
         )
 
-    def _save(self, described: Sequence[Entry], catalog: Sequence[str] = ()) -> EntriesResult:
-        for entry in described:
-            entry.cited.source = SOURCE
-        result = super()._save([Entry(cited=entry.cited) for entry in described])
-        if annotated := [entry for entry in described if entry.annotation != Annotation()]:
-            with self.library.changing() as contents:
-                shelver = Shelver(contents)
-                for entry in annotated:
-                    if stored := shelver.find(entry):
-                        result.notes += _annotate(stored, entry.annotation)[1]
-                result.entries = shelver.current(entry.key for entry in result.entries)
-        return result
 
-    def _read(self, files: Sequence[str], text: str | None, include_tools: bool, chat: str) -> Sequence[Conversation]:
-        from refkeeper_nb.conversation import from_text
-
-        if not files and text is None:
-            raise UsageError("There is nothing to read: give `files`, such as notes.ipynb, or the `text` itself")
-        read = super()._read(files, None, include_tools, chat) if files else []
-        return read if text is None else [*read, from_text(text, SOURCE)]
-
-    def _path(self, name: str | os.PathLike[str]) -> Path:
-        self.confined(name)
-        return super()._path(name)
-
-    def _targets(self, format: str | None, out: str) -> dict[Format, Path]:
-        targets = {kind: self.confined(path) for kind, path in super()._targets(format, out).items()}
-        if {self._path(name).resolve() for name in self.library.settings().catalogs} & set(targets.values()):
-            raise UsageError("That file is one of the user's catalogs: export elsewhere with `out`")
-        if "csl" in targets and targets["csl"].parent.name in ("refs", "backups"):
-            raise UsageError("That file would lie among a library's own: export elsewhere with `out`")
-        return targets
+def _no_notebook(_include_tools: bool) -> NoReturn:
+    raise UsageError("There is nothing to read: give `files`, such as notes.ipynb, or the `text` itself")
 
 
 def _annotate(entry: Entry, written: Annotation) -> tuple[list[str], list[str]]:

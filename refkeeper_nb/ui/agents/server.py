@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from refkeeper_nb import __version__, settings
 from refkeeper_nb.errors import MissingExtraError, RefkeeperError, UsageError
-from refkeeper_nb.ui.agents.keeper import bounds_of
+from refkeeper_nb.ui.agents.paths import bounds_of
 from refkeeper_nb.ui.agents.replies import as_text
 from refkeeper_nb.ui.agents.tools import INSTRUCTIONS, Tool, offered_tools
 

@@ -53,7 +53,7 @@ class Tool:
         for parameter in self.parameters:
             if parameter.role == "path" and (value := values.get(parameter.name)):
                 for name in value if parameter.many else [value]:
-                    keeper.confined(name)
+                    keeper.paths.locate(name)
         return reply(self.command.call(keeper, values), values.get("offset", 0))
 
     def help_on(self, parameter: Parameter) -> str:

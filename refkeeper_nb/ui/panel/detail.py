@@ -7,8 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands import Keeper
-from refkeeper_nb.commands.base import Progress
-from refkeeper_nb.commands.results import Result
+from refkeeper_nb.commands.results import Progress, Result
 from refkeeper_nb.commands.results.papers import failure_notes
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.formats.remarks import ORIGINS

@@ -1,67 +1,22 @@
-"""AI4Scholar's figures, and its balance."""
+"""AI4Scholar's figures and balance: draw and credits."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from refkeeper_nb.commands.base import FilePath, Progress, billed, command
-from refkeeper_nb.commands.online import Online
-from refkeeper_nb.commands.results import Result
+from refkeeper_nb.commands.base import Commands, FilePath, billed, command
+from refkeeper_nb.commands.results.draw import CreditsResult, FigureResult
 from refkeeper_nb.library import project
-from refkeeper_nb.view import View, html_text
 
 if TYPE_CHECKING:
-    from refkeeper_nb.integrations.ai4scholar.client import Bill
     from refkeeper_nb.services.http.client import Client
 
 Action = Literal["smart", "generate", "svg", "edit", "style", "compose", "iterate", "critique", "vectorize"]
 
 
-@dataclass(kw_only=True, repr=False)
-class FigureResult(Result):
-    files: list[Path] = field(default_factory=list)
-    prompt: str = ""  # as the service used it
-    critique: str = ""
-    bill: Bill
-
-    def view(self) -> View:
-        return View(self.summary, body=self.critique, notes=self.notes)
-
-    @property
-    def exit_code(self) -> int:
-        return 0 if self.files or self.critique else 2
-
-    def _repr_html_(self) -> str:
-        """An SVG in an <img> can run no script, load nothing, and restyle nothing around it."""
-        from refkeeper_nb.research.figures import preview
-
-        if not (source := next(filter(None, map(preview, self.files)), "")):
-            return self.view().html()
-        style = "max-width:100%;max-height:640px;background:#fff"
-        image = f'<img src="{source}" alt="{html_text(self.prompt)}" style="{style}">'
-        return f'<div class="refkeeper">{image}{self.view().html()}</div>'
-
-
-@dataclass(kw_only=True, repr=False)
-class CreditsResult(Result):
-    credits: dict[str, float | None]
-    membership: str
-
-    def view(self) -> View:
-        from refkeeper_nb.integrations.ai4scholar.client import amount
-
-        known = [(name, amount(number)) for name, number in self.credits.items() if number is not None]
-        rows = [(name.replace("_", " ").capitalize(), number) for name, number in known]
-        return View(self.summary, ("Credits", "Number"), rows, notes=self.notes)
-
-    def rows(self) -> list[dict[str, object]]:
-        return [{**self.credits, "membership": self.membership}]
-
-
-class Drawing(Online):
+class Drawing(Commands):
     @command
     @billed()
     def draw(
@@ -105,11 +60,11 @@ class Drawing(Online):
         from refkeeper_nb.research import figures
         from refkeeper_nb.services import fields
 
-        request = figures.request(action, prompt, image, self._path)
+        request = figures.request(action, prompt, image, self.paths.locate)
         request |= {"model": model, "imageSize": size, "aspectRatio": aspect, "stylePreset": style}
         request |= {"lang": language, "vectorizeMode": vectorize_mode}
         accounts.require("AI4Scholar", ai4scholar.KEY)
-        place = figures.place(self._path(out or "figures"), prompt or Path(image[0]).stem)
+        place = figures.place(self.paths.locate(out or "figures"), prompt or Path(image[0]).stem)
 
         async def order(client: Client) -> FigureResult:
             reply, bill = await ai4scholar.draw(client, request)
@@ -125,7 +80,7 @@ class Drawing(Online):
                 bill=bill,
             )
 
-        self._report(Progress("AI4Scholar is drawing", 0, 1))
+        self._report("AI4Scholar is drawing", 0, 1)
         return self._online(order)
 
     @command

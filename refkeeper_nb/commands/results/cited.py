@@ -1,0 +1,43 @@
+"""What the `cited` commands return."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from refkeeper_nb.commands.results import Result
+from refkeeper_nb.view import Cell, View
+
+if TYPE_CHECKING:
+    from refkeeper_nb.integrations.cited import Passage
+
+
+@dataclass(kw_only=True, repr=False)
+class PassagesResult(Result):
+    passages: list[Passage]
+
+    def view(self) -> View:
+        return self._view("")
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [msgspec.structs.asdict(passage) for passage in self.passages]
+
+    def _view(self, intro: str) -> View:
+        rows = [(f"[{each.n}]", Cell(each.excerpt, details=[_where(each)])) for each in self.passages]
+        return View(self.summary, ("#", "Passage"), rows, notes=self.notes, intro=intro)
+
+
+@dataclass(kw_only=True, repr=False)
+class AnswerResult(PassagesResult):
+    status: str  # answered, or refused if the documents do not hold the answer
+    answer: str
+
+    def view(self) -> View:
+        return self._view(self.answer)
+
+
+def _where(passage: Passage) -> str:
+    position = "" if passage.position is None else f"position {passage.position}"
+    return " · ".join(filter(None, (passage.document, passage.heading, position)))

@@ -1,0 +1,37 @@
+"""What `job`, and a command with --background, return."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from refkeeper_nb.commands.results import Result
+from refkeeper_nb.view import View
+
+UNDER_WAY = ("running", "stopping")
+
+
+@dataclass(kw_only=True, repr=False)
+class JobResult(Result):
+    """A job that has just been started, or has no result."""
+
+    job: int
+    state: str  # started, running, stopping, cancelled or died
+    progress: str = ""
+
+    @property
+    def exit_code(self) -> int:
+        """A script must not take a job without a result for a finished one."""
+        return 3 if self.state in UNDER_WAY else 0 if self.state == "started" else 1
+
+
+@dataclass(kw_only=True, repr=False)
+class JobsResult(Result):
+    jobs: list[dict[str, Any]] = field(default_factory=list)  # job, command, state, progress
+
+    def view(self) -> View:
+        rows = [[str(value) for value in job.values()] for job in self.jobs]
+        return View(self.summary, ("Job", "Command", "State", "Progress"), rows, notes=self.notes)
+
+    def rows(self) -> list[dict[str, Any]]:
+        return self.jobs

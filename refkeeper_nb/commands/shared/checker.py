@@ -1,0 +1,74 @@
+"""Having citations checked, with catalogs, progress and interrupts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+from refkeeper_nb.commands.results import Interrupted, Result
+from refkeeper_nb.commands.shared.paths import Paths
+from refkeeper_nb.integrations.catalogs import Catalogs
+from refkeeper_nb.records import Citation, Entry
+from refkeeper_nb.view import Alert
+
+if TYPE_CHECKING:
+    import httpx
+
+_R = TypeVar("_R", bound=Result)
+
+
+@dataclass
+class Verdicts:
+    entries: list[Entry]  # one for each citation, in order
+    notes: list[str]
+    interrupted: bool = False
+
+    def conclude(self, result: _R) -> _R:
+        """The result with our notes. An interrupt goes on from here, now that what was settled is stored."""
+        result.notes[:0] = self.notes
+        if self.interrupted:
+            raise Interrupted(result)
+        return result
+
+
+@dataclass
+class Checker:
+    paths: Paths
+
+    @property
+    def catalogs(self) -> Catalogs:
+        return Catalogs(self.paths.library, self.paths.locate)
+
+    def check(
+        self,
+        citations: Sequence[Citation],
+        catalog: Sequence[str],
+        *,
+        refresh: bool,
+        transport: httpx.AsyncBaseTransport | None,
+        report: Callable[..., None],
+    ) -> Verdicts:
+        from refkeeper_nb.services.http.client import NO_NETWORK
+        from refkeeper_nb.verify import check
+
+        notes: list[str] = []
+        trusted = self.catalogs.trusted(catalog, notes)
+        settled: dict[int, Entry] = {}
+
+        def on_result(index: int, entry: Entry) -> None:
+            settled[index] = entry
+            report("Checking references", len(settled), len(citations), entry)
+
+        if not citations:
+            return Verdicts([], notes)
+        try:
+            report("Checking references", 0, len(citations))
+            checked = check(citations, catalog=trusted, transport=transport, refresh=refresh, on_result=on_result)
+        except KeyboardInterrupt:
+            reason = "The check was interrupted."
+            entries = [settled.get(index) or Entry(cited=cited, reason=reason) for index, cited in enumerate(citations)]
+            return Verdicts(entries, [*notes, Alert(f"Interrupted after {len(settled)} of {len(citations)}.")], True)
+        return Verdicts(
+            checked.entries, notes + [Alert(note) if note == NO_NETWORK else note for note in checked.notes]
+        )

@@ -1,0 +1,73 @@
+"""Lists of works that were found, whose rows --save stores by their numbers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from typing import TypeVar
+
+import msgspec
+
+from refkeeper_nb.commands.base import Commands
+from refkeeper_nb.commands.results.papers import PapersResult
+from refkeeper_nb.errors import UsageError
+from refkeeper_nb.records import Record
+
+_Papers = TypeVar("_Papers", bound=PapersResult)
+
+_SHOWN_LIFETIME = 7 * 86400
+
+
+def numbered_list(
+    keeper: Commands, request: object, shape: type[_Papers], find: Callable[[], _Papers], save: Sequence[str]
+) -> _Papers:
+    """What `find` gives, with the rows that `save` names stored.
+
+    Numbers refer to the list that the same request last showed: asking again could give another order, or a bill.
+    """
+    from refkeeper_nb.services.http.cache import Cache
+
+    spans = _read_spans(save)
+    key = repr((str(keeper.folder), request)).encode(errors="backslashreplace")
+    result = None
+    with closing(Cache()) as cache:
+        if spans and (shown := cache.get("shown", key)):
+            with suppress(msgspec.DecodeError):
+                result = msgspec.json.decode(shown, type=shape)
+                result.notes = []
+        if result is None:
+            result = find()
+            with suppress(UnicodeError):
+                cache.put("shown", [(key, msgspec.json.encode(result), _SHOWN_LIFETIME)])
+    if spans and result.records:
+        saved = keeper.save_records(_picked(result, spans))
+        result.summary, result.entries = saved.summary, saved.entries
+        result.notes += saved.notes
+    return result
+
+
+def _read_spans(save: Sequence[str]) -> list[tuple[int, int] | None]:
+    """None stands for all rows."""
+    spans: list[tuple[int, int] | None] = []
+    for word in save:
+        if word == "all":
+            spans.append(None)
+        elif (span := re.fullmatch(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", word)) and int(span[1]) <= int(
+            span[2] or span[1]
+        ):
+            spans.append((int(span[1]), int(span[2] or span[1])))
+        else:
+            raise UsageError("--save takes row numbers, such as 1,3 or 2-5, or all")
+    return spans
+
+
+def _picked(result: PapersResult, spans: Sequence[tuple[int, int] | None]) -> list[Record]:
+    lowest, highest = result.offset + 1, result.offset + len(result.records)
+    numbers: dict[int, None] = {}
+    for first, last in (span or (lowest, highest) for span in spans):
+        if first < lowest or last > highest:
+            refusal = f"--save takes the numbers of this list, from {lowest} to {highest}: nothing was saved."
+            raise UsageError(" ".join([refusal, *result.notes]))  # a note may be a bill
+        numbers |= dict.fromkeys(range(first, last + 1))
+    return [result.records[number - lowest] for number in numbers]

@@ -1,0 +1,70 @@
+"""Papers that the user names by an identifier or by a key of the library."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from refkeeper_nb.errors import UsageError
+from refkeeper_nb.library.store import Library
+from refkeeper_nb.records import Entry
+
+if TYPE_CHECKING:
+    from refkeeper_nb.research.fulltext.paper import Paper
+    from refkeeper_nb.research.fulltext.wanted import Wanted
+    from refkeeper_nb.text.paper_ids import PaperId
+
+
+def paper_ids(library: Library, names: Sequence[str]) -> list[PaperId]:
+    from refkeeper_nb.text.paper_ids import id_of, read_id
+
+    def from_library(name: str) -> PaperId:
+        entry = _entry_named(library, name)
+        # The identifier of an entry without a record may be another work's.
+        if not (entry.record and (paper := id_of(entry.record))):
+            raise UsageError(f"{name} has no verified DOI, arXiv id or PMID: look for its title with `search`")
+        return paper
+
+    words = [word for name in names for word in re.split(r",(?=\s|$|10\.\d{4,9}/)" if "/" in name else ",", name)]
+    return list(dict.fromkeys(read_id(word) or from_library(word.strip()) for word in words if word.strip()))
+
+
+def wanted_paper(library: Library, name: str) -> Wanted:
+    from refkeeper_nb.research.fulltext.wanted import Wanted
+
+    if wanted := Wanted.parse(name):
+        return wanted
+    entry = _entry_named(library, name)
+    if entry.status == "quarantined":
+        raise UsageError(f"{entry.key} is quarantined, so it is not known which paper it is: `promote` it first")
+    return Wanted.of(entry.work)
+
+
+def full_text(
+    wanted: Wanted, online: Callable[..., Any], report: Callable[[str, int, int], None], *, refresh: bool = False
+) -> Paper:
+    """From the cache, else fetched with the client that `online` gives."""
+    from refkeeper_nb.research.fulltext.paper import recall, remember
+
+    if not refresh and (kept := recall(wanted)):
+        return kept
+    from refkeeper_nb.research.fulltext.fetching import Fetcher
+
+    paper: Paper = online(lambda client: Fetcher(client, wanted, report).text(), refresh=refresh)
+    remember(wanted, paper)
+    return paper
+
+
+def name_of(paper: Paper, wanted: Wanted) -> str:
+    return f"“{paper.title}”" if paper.title else str(wanted)
+
+
+def _entry_named(library: Library, name: str) -> Entry:
+    """For a name that is no paper's id, and so can only be a key."""
+    contents = library.read()
+    if not contents.by_key or not name.strip() or any(mark in name for mark in " /"):
+        raise UsageError(
+            f"{name[:80]!r} is no arXiv id, DOI, PMID, Semantic Scholar id or library key: `search` finds those"
+        )
+    return contents.one(name)
