@@ -3,20 +3,23 @@
 import ast
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from hashlib import blake2s
 from typing import Any
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from refkeeper_nb.conversation.code import read_code
-from refkeeper_nb.conversation.prose import Role, message, prose_turns
-from refkeeper_nb.conversation.turns import Aside, looks_like_citing
+from refkeeper_nb.conversation.prose import message, prose_turns
+from refkeeper_nb.conversation.turns import Aside, Conversation
 from refkeeper_nb.errors import InputError
 from refkeeper_nb.text.turn import Turn
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+).*\n?")
+_CAPTURE = re.compile(r"\s*%%refs +(?:--json +)?capture\b")
 _PROSE_MAGICS = {"refs", "markdown", "html", "HTML"}
 _FILE_MAGICS = {"writefile", "file"}
 # Code whose output may repeat our results: a command, a `Keeper`, or a look at an export.
@@ -52,33 +55,49 @@ def cells_of(notebook: Any, name: str) -> list[Cell]:
         raise InputError(f"{name} is not a Jupyter notebook, or its cells are damaged ({error})") from error
 
 
-def notebook_turns(cells: Iterable[Cell], source: str, include_tools: bool) -> list[Turn]:
-    return [turn for number, cell in enumerate(cells, 1) for turn in cell_turns(cell, source, number, include_tools)]
+def read_notebook(cells: Sequence[Cell], source: str, include_tools: bool, part: slice = slice(None)) -> Conversation:
+    """The cells in `part`."""
+    ids = cell_ids(cells)
+    turns = [
+        replace(turn, cell=index + 1, cell_id=ids[index])
+        for index in range(len(cells))[part]
+        for turn in cell_turns(cells[index], include_tools)
+    ]
+    return Conversation(turns, cells=ids, read=dict.fromkeys(ids[part], 1)).named(source)
 
 
-def cell_turns(cell: Cell, source: str, number: int | None, include_tools: bool, line: int = 1) -> list[Turn]:
-    def turn(text: str, role: Role, first_line: int = 1) -> list[Turn]:
-        return message(text, role, source, number, first_line)
+def cell_ids(cells: Iterable[Cell]) -> list[str]:
+    """Notebooks before format 4.5 have no ids, so there a cell is known by its text. Copies are numbered."""
+    ids, copies = [], Counter[str]()
+    for cell in cells:
+        name = cell.id or "text-" + blake2s(cell.text.strip().encode(errors="replace"), digest_size=6).hexdigest()
+        copies[name] += 1
+        ids.append(name if copies[name] == 1 else f"{name}#{copies[name]}")
+    return ids
 
+
+def cell_turns(cell: Cell, include_tools: bool, line: int = 1) -> list[Turn]:
     text = cell.text
     if cell.cell_type != "code":
-        return prose_turns(text, source, number, line)
+        return prose_turns(text, line)
     header = _CELL_MAGIC.match(text)
     magic, body = (header[1], text[header.end() :]) if header else ("", text)
     line += header[0].count("\n") if header else 0
+    if magic == "refs" and not _CAPTURE.match(text):  # `%%refs verify` promises to store nothing
+        return []
     if magic in _PROSE_MAGICS:
-        return prose_turns(body, source, number, line)
+        return prose_turns(body, line)
     if magic == "latex":
-        return [msgspec.structs.replace(each, format="tex") for each in turn(body, "author", line)]
+        return [replace(each, format="tex") for each in message(body, "author", line)]
     if magic == "ai":
-        return turn(body, "user", line) + turn("\n\n".join(_shown(cell.outputs)), "assistant")
+        return message(body, "user", line) + message("\n\n".join(_shown(cell.outputs)), "assistant")
     code = read_code(body)
-    turns = [] if magic in _FILE_MAGICS and not include_tools else turn(code.prose, "author", line)
+    turns = [] if magic in _FILE_MAGICS and not include_tools else message(code.prose, "author", line)
     if include_tools:
-        turns = turn(body, "tool", line) if magic in _FILE_MAGICS else turns + turn(code.data, "tool", line)
+        turns = message(body, "tool", line) if magic in _FILE_MAGICS else turns + message(code.data, "tool", line)
         if not _OUR_CODE.search(text):
-            turns += turn("\n\n".join(_shown(cell.outputs)), "tool")
-    return [each if looks_like_citing(each.text) else Aside(**asdict(each)) for each in turns]
+            turns += message("\n\n".join(_shown(cell.outputs)), "tool")
+    return [Aside(**asdict(each)) for each in turns]
 
 
 def bundle_text(data: dict[str, Any]) -> str:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from msgspec.structs import replace
+
 from refkeeper_nb.conversation import chat_formats
 from refkeeper_nb.conversation.prose import Role, message
 from refkeeper_nb.conversation.turns import Conversation
@@ -44,11 +46,18 @@ def chats_in(data: Any) -> list[Chat]:
 def read_export(chats: list[Chat], source: str, include_tools: bool, pick: str) -> Conversation:
     chat = _picked(sorted(chats, key=lambda chat: chat.updated, reverse=True), source, pick.strip())
     try:
-        messages = [(role, text) for role, text in chat.reader(chat.data) if include_tools or role != "tool"]
-        turns = [turn for role, text in messages for turn in message(text, role, source)]
+        messages = {f"{chat.id or chat.title or source}:{n}": each for n, each in enumerate(chat.reader(chat.data), 1)}
+        turns = [
+            replace(turn, cell_id=cell_id)
+            for cell_id, (role, text) in messages.items()
+            if include_tools or role != "tool"
+            for turn in message(text, role)
+        ]
     except (AttributeError, TypeError) as error:  # no vendor publishes a schema, and their formats move
         raise InputError(f"{source} has a chat in a form that is not known: paste its text into a cell") from error
-    return Conversation(turns, [f"Chat: {_described(chat)}."] if chat.title else [])
+    notes = [f"Chat: {_described(chat)}."] if chat.title else []
+    # Each message is a cell. Those of an export's other chats stay unknown.
+    return Conversation(turns, notes, source, list(messages) if len(chats) == 1 else None, dict.fromkeys(messages, 1))
 
 
 def _picked(chats: list[Chat], source: str, pick: str) -> Chat:

@@ -26,12 +26,12 @@ def read_markdown(text: str, source: str, include_tools: bool, is_quarto: bool) 
     settings = header[0] if header and (is_quarto or _NOTEBOOK_SETTING.search(header[0])) else ""
     # A document's own title, author and date are no citation.
     text = "\n" * settings.count("\n") + text[len(settings) :]
-    turns = [turn for line, cell in _cells(text) for turn in cell_turns(cell, source, None, include_tools, line)]
+    turns = [turn for line, cell in _cells(text) for turn in cell_turns(cell, include_tools, line)]
     named = _BIB_SETTING.search(settings)
     notes = _elsewhere(source, re.findall(r"[^\s\[\]\"',:]+\.(?:bib|ris|json)\b", named[0]) if named else [])
     if re.search(r"(?m)^references:", settings):
         notes.append(f"The references in the YAML header of {source} were not read: move them to a .bib file.")
-    return Conversation(turns, notes)
+    return Conversation(turns, notes).named(source)
 
 
 def read_tex(text: str, source: str) -> Conversation:
@@ -39,7 +39,7 @@ def read_tex(text: str, source: str) -> Conversation:
         raise InputError(f"{source} was written by biber, and has no \\bibitem list: name the .bib file instead")
     names = [name.strip() for names in _BIB_COMMAND.findall(text) for name in names.split(",")]
     notes = _elsewhere(source, [name.removesuffix(".bib") + ".bib" for name in names])
-    return Conversation([Turn(text=text, format="tex", source=source)], notes)
+    return Conversation([Turn(text=text, format="tex")], notes)
 
 
 def _elsewhere(source: str, files: list[str]) -> list[str]:

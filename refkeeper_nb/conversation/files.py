@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from refkeeper_nb.conversation import chats
-from refkeeper_nb.conversation.cells import COLOUR_CODE, Cell, cell_turns, cells_of, notebook_turns
+from refkeeper_nb.conversation.cells import COLOUR_CODE, Cell, cell_turns, cells_of, read_notebook
 from refkeeper_nb.conversation.documents import read_markdown, read_tex
 from refkeeper_nb.conversation.turns import Conversation
 from refkeeper_nb.errors import InputError
@@ -27,7 +27,7 @@ def read_file(path: Path, *, include_tools: bool = False, pick: str = "") -> Con
         include_tools: Also read outputs, data in code, and a chat's tool traffic.
         pick: Which chat of an export: its number, its id or words of its title.
     """
-    conversation = _read(path, include_tools, pick)
+    conversation = _read(path, include_tools, pick).named(path.name)
     age = saved_when(path) if path.suffix.lower() == ".ipynb" else ""  # only a notebook may have unsaved edits
     conversation.notes.insert(0, f"Read {path.name}{age}.")
     return within_limit(conversation, path.name)
@@ -71,7 +71,7 @@ def saved_when(path: Path) -> str:
 def _read(path: Path, include_tools: bool, pick: str) -> Conversation:
     name, suffix = path.name, path.suffix.lower()
     if suffix == ".ipynb":
-        return Conversation(notebook_turns(read_cells(path), name, include_tools))
+        return read_notebook(read_cells(path), name, include_tools)
     if suffix == ".zip":
         return chats.read_export(_unzipped(path), name, include_tools, pick)
     if suffix in (".json", ".chat"):
@@ -81,13 +81,13 @@ def _read(path: Path, include_tools: bool, pick: str) -> Conversation:
         return Conversation([], [f"{name} is empty."])
     # Without an entry, the file is misnamed: read it as text, rather than find nothing.
     if suffix in (".bib", ".bibtex") and re.search(r"@\w+\s*[{(]", text):
-        return Conversation([Turn(text=text, format="bibtex", source=name)])
+        return Conversation([Turn(text=text, format="bibtex")])
     if suffix == ".ris" and re.search(r"\bTY\s+[-–—]", text):
-        return Conversation([Turn(text=text, format="ris", source=name)])
+        return Conversation([Turn(text=text, format="ris")])
     if suffix in (".tex", ".bbl"):
         return read_tex(text, name)
     if suffix in (".py", ".r", ".jl"):
-        return Conversation(cell_turns(Cell("code", text), name, None, include_tools))
+        return Conversation(cell_turns(Cell("code", text), include_tools))
     return read_markdown(text, name, include_tools, is_quarto=suffix in (".qmd", ".rmd"))
 
 
@@ -95,12 +95,12 @@ def _read_json(path: Path, include_tools: bool, pick: str) -> Conversation:
     raw = _read_bytes(path, JSON_LIMIT)
     data = _parsed(raw, path.name)
     if isinstance(data, dict) and "cells" in data:
-        return Conversation(notebook_turns(cells_of(data, path.name), path.name, include_tools))
+        return read_notebook(cells_of(data, path.name), path.name, include_tools)
     if found := chats.chats_in(data):
         return chats.read_export(found, path.name, include_tools, pick)
     items = data.get("items", data.get("references", [data])) if isinstance(data, dict) else data
     if isinstance(items, list) and any(isinstance(item, dict) and {"title", "DOI"} & set(item) for item in items):
-        return Conversation([Turn(text=_as_shown(_decoded(raw, path.name)), format="csl", source=path.name)])
+        return Conversation([Turn(text=_as_shown(_decoded(raw, path.name)), format="csl")])
     raise InputError(f"{path.name} holds no ChatGPT, Claude or Jupyter chat, and no CSL-JSON references")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from refkeeper_nb.conversation.turns import Aside, looks_like_citing
+from refkeeper_nb.conversation.turns import Aside
 from refkeeper_nb.text.turn import Turn
 
 Role = Literal["user", "assistant", "author", "tool"]
@@ -40,19 +40,19 @@ class _Label:
     is_sure: bool
 
 
-def prose_turns(text: str, source: str, cell: int | None = None, line: int = 1) -> list[Turn]:
+def prose_turns(text: str, line: int = 1) -> list[Turn]:
     """One turn for each labelled message; text without labels is one turn."""
     labels = _believed(list(_labels(text)))
     starts: list[tuple[int, Role]] = [(0, "author"), *((label.end, label.role) for label in labels)]
     ends = [*(label.start for label in labels), len(text)]
     turns = []
     for (start, role), end in zip(starts, ends, strict=True):
-        turns += message(text[start:end], role, source, cell, line)
+        turns += message(text[start:end], role, line)
         line += text.count("\n", start, end)
     return turns
 
 
-def message(text: str, role: Role, source: str, cell: int | None = None, line: int = 1) -> list[Turn]:
+def message(text: str, role: Role, line: int = 1) -> list[Turn]:
     """The text as one turn, or none if it is empty. Our own commands and embedded pictures are left out."""
     text = _OUR_COMMAND.sub("", text) if "%refs" in text or "refkeeper " in text else text
     text = _EMBEDDED_FILE.sub("", text) if ";base64," in text else text
@@ -62,8 +62,8 @@ def message(text: str, role: Role, source: str, cell: int | None = None, line: i
     body = text.lstrip("\n")
     line += len(text) - len(body)
     is_heading = all(each.startswith(("#", "---")) for each in body.split("\n", 9) if each.strip())
-    kind = Aside if is_heading and not looks_like_citing(body) else Turn
-    return [kind(text=body.rstrip(), role=role, format=_format(body), source=source, cell=cell, line=line)]
+    kind = Aside if is_heading else Turn
+    return [kind(text=body.rstrip(), role=role, format=_format(body), line=line)]
 
 
 def _format(text: str) -> Literal["markdown", "bibtex", "ris"]:

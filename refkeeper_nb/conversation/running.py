@@ -1,19 +1,24 @@
 """Reading the running notebook from the best source there is: the browser, its saved file, or the history."""
 
 import os
-import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from refkeeper_nb.conversation.cells import Cell, Output, cells_of, notebook_turns
+from refkeeper_nb.conversation.cells import Cell, Output, cells_of, read_notebook
 from refkeeper_nb.conversation.files import read_cells, saved_when, within_limit
 from refkeeper_nb.conversation.history import History, Run
 from refkeeper_nb.conversation.live import FrontEnd, Request
 from refkeeper_nb.conversation.server import served_notebooks
-from refkeeper_nb.conversation.turns import Aside, Conversation, looks_like_citing
+from refkeeper_nb.conversation.turns import Conversation
 from refkeeper_nb.errors import InputError
+from refkeeper_nb.extract import cites
 
-_YEAR_OR_TITLE = re.compile(r"\b(?:19|20)\d\d\b|[\"“《]")
+
+class _Cells(NamedTuple):
+    cells: list[Cell]
+    position: int  # of the running cell, or the end
+    name: str
+    note: str  # where they come from
 
 
 class RunningNotebook:
@@ -38,20 +43,40 @@ class RunningNotebook:
         return self._confirmed
 
     def read(self, include_tools: bool) -> Conversation:
+        """The cells above the running one, and a word about those below, so that none is missed in silence."""
+        cells, position, name, note = self._cells(include_tools)
+        conversation = read_notebook(cells, name, include_tools, slice(position))
+        conversation.notes.append(note)
+        below = within_limit(read_notebook(cells, name, include_tools, slice(position + 1, None)), name).turns
+        if citing := [turn.cell for index, turn in enumerate(below) if cites(below, index)]:
+            where = f"cell {citing[0]}" if citing[0] == citing[-1] else f"cells {citing[0]} to {citing[-1]}"
+            conversation.notes.append(
+                f"Not read: {where}, below this one, may cite works. Run this at the notebook's end."
+            )
+        return within_limit(conversation, name)
+
+    def read_running_cell(self, source: str) -> Conversation:
+        """`source` is the cell as it is being run, which the saved notebook may not hold yet."""
+        cells, position, name, _ = self._cells(include_tools=False)
+        cell_id = cells[position].id if position < len(cells) else self._request().cell_id
+        cells[position : position + 1] = [Cell("code", source, cell_id)]
+        return within_limit(read_notebook(cells, name, False, slice(position, position + 1)), name)
+
+    def _cells(self, include_tools: bool) -> _Cells:
         if notebook := self._live(include_tools):
             name = Path(notebook.get("path") or "this notebook").name
             cells = cells_of(notebook, name)
-            note = f"Read {name} as it is in the browser, saved or not."
-            return _above(cells, self._position(cells), name, include_tools, note)
+            return _Cells(cells, self._position(cells), name, f"Read {name} as it is in the browser, saved or not.")
         if path := self.path():
-            return self._read_saved(path, include_tools)
+            return self._saved(path)
         # A cell that was run again keeps its place, empty, so that the numbers stay those of `In`.
-        latest = set(_latest(self._history.runs))
+        running = self._request().cell_id
+        latest = {run for run in _latest(self._history.runs) if not running or run.id != running}
         cells = [_cell(run) if run in latest else Cell("code") for run in self._history.runs]
         note = "Read the cells that this session has run."
         if self._front_end:
             note += " The notebook is not known, so its markdown is unread: name it, as in `capture notes.ipynb`."
-        return _above(cells, len(cells), "history", include_tools, note)
+        return _Cells(cells, len(cells), "history", note)
 
     def _live(self, include_tools: bool) -> Any:
         if not self._front_end or self._editor_file():
@@ -62,15 +87,17 @@ class RunningNotebook:
         has_browser = self._request().client or self._served()
         return self._front_end.browser_notebook(include_tools) if has_browser else None
 
-    def _read_saved(self, path: Path, include_tools: bool) -> Conversation:
+    def _saved(self, path: Path) -> _Cells:
         """The saved cells, brought up to date with those that have been run since."""
         cells = read_cells(path)
         position, saved_at = self._position(cells), path.stat().st_mtime
         places = {_identity(cell.text): index for index, cell in enumerate(cells) if cell.cell_type == "code"}
         places |= {cell.id: index for index, cell in enumerate(cells) if cell.id}
-        unsaved = []
+        unsaved, running = [], self._request().cell_id
         for run in _latest(self._history.runs):
             index = places.get(run.id or "", places.get(_identity(run.source)))
+            if run.id and run.id == running:
+                continue
             if run.finished > saved_at and index is None:
                 unsaved.append(_cell(run))
             elif run.finished > saved_at and index is not None:
@@ -79,7 +106,7 @@ class RunningNotebook:
         note = (
             f"Read {path.name}{saved_when(path)}. If you have changed a markdown cell since, save and run this again."
         )
-        return _above(cells, position + len(unsaved), path.name, include_tools, note)
+        return _Cells(cells, position + len(unsaved), path.name, note)
 
     def _position(self, cells: list[Cell]) -> int:
         """The index of the running cell, or the end."""
@@ -126,18 +153,6 @@ class RunningNotebook:
         names = [under_nbval] if under_nbval.endswith(".ipynb") else [session, Path(session).name]
         paths = (self._first_folder / name for name in names if name.endswith(".ipynb"))
         return [path for path in paths if path.is_file()][:1]
-
-
-def _above(cells: list[Cell], position: int, name: str, include_tools: bool, note: str) -> Conversation:
-    """The turns above `position`, and a word about those below, so that none is missed in silence."""
-    turns = notebook_turns(cells, name, include_tools)
-    conversation = Conversation([turn for turn in turns if (turn.cell or 0) <= position], [note])
-    below = [turn for turn in turns if (turn.cell or 0) > position + 1 and not isinstance(turn, Aside)]
-    if citing := [turn for turn in below if looks_like_citing(turn.text) or _YEAR_OR_TITLE.search(turn.text)]:
-        first, last = citing[0].cell, citing[-1].cell
-        where = f"cell {first}" if first == last else f"cells {first} to {last}"
-        conversation.notes.append(f"Not read: {where}, below this one, may cite works. Run this at the notebook's end.")
-    return within_limit(conversation, name)
 
 
 def _latest(runs: list[Run]) -> list[Run]:

@@ -30,6 +30,9 @@ class Session:
         """Everything above the running cell. When no cell is running, as under a button, the whole notebook."""
         return self._notebook.read(include_tools)
 
+    def read_running_cell(self, source: str) -> Conversation:
+        return self._notebook.read_running_cell(source)
+
     @cached_property
     def _notebook(self) -> RunningNotebook:
         from refkeeper_nb.conversation.running import RunningNotebook

@@ -1,7 +1,7 @@
 """Finding the citations in a conversation's text. Pure: nothing here reads a file or the network."""
 
 from refkeeper_nb.extract.collector import Extraction, Unread
-from refkeeper_nb.extract.extraction import extract
+from refkeeper_nb.extract.extraction import cites, extract
 from refkeeper_nb.extract.merging import merge
 
-__all__ = ["Extraction", "Unread", "extract", "merge"]
+__all__ = ["Extraction", "Unread", "cites", "extract", "merge"]

@@ -39,6 +39,7 @@ class Collector:
 
     def add_citation(self, cited: Citation, line: int) -> None:
         cited.source, cited.cell, cited.line = self.turn.source, self.turn.cell, self.turn.line + line
+        cited.cell_id = self.turn.cell_id
         self.found.citations.append(cited)
         self.linker.add_citation(Place(self.number, line), cited)
 
@@ -59,4 +60,11 @@ class Collector:
 
     def mention(self, text: str, sentence: str, line: int) -> Mention:
         turn = self.turn
-        return Mention(text=text, sentence=sentence, source=turn.source, cell=turn.cell, line=turn.line + line)
+        return Mention(
+            text=text,
+            sentence=sentence,
+            source=turn.source,
+            cell=turn.cell,
+            cell_id=turn.cell_id,
+            line=turn.line + line,
+        )

@@ -23,16 +23,28 @@ def extract(turns: Sequence[Turn]) -> Extraction:
         )
     found, linker = Extraction(), Linker()
     for number, turn in enumerate(turns):
-        collector, first = Collector(number, turn, found, linker), len(found.citations)
-        if turn.format in _PROSE:
-            from refkeeper_nb.extract.prose.turn import read_prose
-
-            read_prose(collector, turns[number - 1].text if number else "")
-        else:
-            collector.add_bibliography(read_bibliography(turn.text, turn.format))
+        first = len(found.citations)
+        _read_turn(Collector(number, turn, found, linker), turns)
         found.citations[first:] = sorted(found.citations[first:], key=lambda cited: cited.line or 0)
     found.unresolved = linker.link()
     return found
+
+
+def cites(turns: Sequence[Turn], index: int) -> bool:
+    """Whether one of the turns cites or mentions a work, or seems to."""
+    found, linker = Extraction(), Linker()
+    _read_turn(Collector(index, turns[index], found, linker), turns)
+    return bool(found.citations or found.unread or linker.link())
+
+
+def _read_turn(collector: Collector, turns: Sequence[Turn]) -> None:
+    turn = collector.turn
+    if turn.format in _PROSE:
+        from refkeeper_nb.extract.prose.turn import read_prose
+
+        read_prose(collector, turns[collector.number - 1].text if collector.number else "")
+    else:
+        collector.add_bibliography(read_bibliography(turn.text, turn.format))
 
 
 def _size_without_images(text: str) -> int:

@@ -56,6 +56,9 @@ class Notebook:
         bare = "verify" if body is not None else "panel" if self._has_widgets else "status"
         invocation = parse(split(line) or [bare], all_commands(), body=body)
         keeper = self._keeper()
+        if body is not None and invocation.command.name == "capture" and not invocation.values.get("files"):
+            del invocation.values["text"]  # read as a cell of its notebook, so that running it again replaces it
+            keeper.conversation = lambda _: self._session.read_running_cell(f"%%refs {line}\n{body}")
         try:
             with self._progress() as keeper.on_progress:
                 front_end = FrontEnd(keeper, "%refs", self._library_panel if self._has_widgets else None)

@@ -38,7 +38,13 @@ def document(tmp_path):
 
 
 def test_markdown_cells_and_prose_magics_are_turns(notebook):
-    cells = [markdown(["One\n", "more"]), markdown(" "), "%%markdown\nTwo", "%%refs verify\nThree", "x = 1"]
+    cells = [
+        markdown(["One\n", "more"]),
+        markdown(" "),
+        "%%markdown\nTwo",
+        "%%refs capture\nThree",
+        "%%refs verify\nNo",
+    ]
 
     assert notebook(cells) == [(1, 1, "author", "One\nmore"), (3, 2, "author", "Two"), (4, 2, "author", "Three")]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from refkeeper_nb.conversation import Conversation, from_text
-from refkeeper_nb.conversation.cells import Cell, notebook_turns
+from refkeeper_nb.conversation import from_text
+from refkeeper_nb.conversation.cells import Cell, read_notebook
 from refkeeper_nb.errors import UsageError
 
 ANSWER = "See Daly et al. (2008)."
@@ -79,7 +79,7 @@ def test_text_is_a_bibliography_only_if_it_holds_nothing_else(text, format):
 
 def cells_in_scope(sources, scope, turns=None):
     cells = [Cell("code", each[5:]) if each.startswith("code:") else Cell("markdown", each) for each in sources]
-    return [turn.cell for turn in Conversation(notebook_turns(cells, "", False)).scoped(scope, turns).turns]
+    return [turn.cell for turn in read_notebook(cells, "", False).scoped(scope, turns).turns]
 
 
 @pytest.mark.parametrize(
@@ -90,8 +90,40 @@ def test_scope_turn_reaches_the_answer_past_what_stands_beneath_it(between):
     assert cells_in_scope([ANSWER, ANSWER, between], "turn")[0] == 2
 
 
-def test_scope_turn_takes_a_comment_that_cites():
-    assert cells_in_scope([ANSWER, "code:x = 1  # doi:10.5555/a"], "turn") == [2]
+@pytest.mark.parametrize("comment", ["doi:10.5555/a", "see https://example.org/docs"])
+def test_a_comment_is_read_but_does_not_hide_the_answer_above_it(comment):
+    assert cells_in_scope([ANSWER, ANSWER, f"code:x = 1  # {comment}"], "turn") == [2, 3]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "| Paper | Authors | Year |\n|---|---|---|\n| Deep Residual Learning for Image Recognition | He | 2016 |",
+        "Papers:\n\nTitle: Deep Residual Learning for Image Recognition\nAuthors: Kaiming He\nYear: 2016",
+        "**Denoising Diffusion Probabilistic Models** (Ho, Jain & Abbeel, NeurIPS 2020)",
+        "Diffusion models work well (Ho et al., 2020).",
+    ],
+)
+def test_scope_turn_stops_at_whatever_extraction_takes_for_a_citation(answer):
+    assert cells_in_scope([ANSWER, answer, "Thanks!"], "turn") == [2, 3]
+
+
+def test_a_scope_replaces_what_it_read_and_what_stood_in_deleted_cells():
+    texts = {"a": ANSWER, "b": f"User: Papers?\nAssistant: {ANSWER}", "c": "Thanks!", "d": ""}
+    whole = read_notebook([Cell("markdown", text, name) for name, text in texts.items()], "a.ipynb", False)
+    places = [("a", 1), ("b", 1), ("b", 2), ("c", 1), ("d", 1), ("deleted", 1)]
+
+    assert [turn.cell_id for turn in whole.turns] == ["a", "b", "b", "c"]
+    assert all(whole.replaces(*place) for place in places)
+    assert [place for place in places if whole.scoped("turn").replaces(*place)] == places[2:]
+
+
+def test_cells_without_ids_are_known_by_their_text():
+    one, two = Cell("markdown", "One"), Cell("markdown", "Two")
+    before, after = (read_notebook(cells, "", False).cells for cells in ([one, two, two], [two, one]))
+
+    assert len(set(before)) == 3
+    assert after == [before[1], before[0]]
 
 
 def test_scope_last_n_counts_messages_but_not_headings_or_plain_comments():

@@ -54,6 +54,14 @@ def test_history_starts_before_the_extension_and_ends_before_the_running_cell(sh
     assert read.notes == ["Read the cells that this session has run."]
 
 
+def test_a_capture_cell_is_read_alone_as_a_cell_of_its_notebook(shell):
+    alone = ("b", "read = session.read_running_cell('%%refs capture\\nText')")
+    read = run(shell, ("start", START), ("a", "# other"), alone, alone)
+
+    assert [(turn.cell_id, turn.line, turn.text) for turn in read.turns] == [("b", 2, "Text")]
+    assert [read.replaces(cell, 2) for cell in "ab"] == [False, True]
+
+
 def test_a_session_made_between_cells_misses_none(shell):
     run(shell, "# before")
 
