@@ -78,6 +78,7 @@ class Record(_Sparse, kw_only=True):
     pages: str = field(default="", name="page")
     number: str = ""  # of a report, or of an article that has no pages
     edition: str = ""
+    version: str = ""  # of an arXiv paper or a release
     genre: str = ""
     publisher: str = ""
     place: str = field(default="", name="publisher-place")
@@ -94,6 +95,7 @@ class Record(_Sparse, kw_only=True):
     arxiv: str = ""
     other_titles: list[str] = []  # translations, and the title without its subtitle
     other_years: list[int] = []  # online first, later versions
+    dated_online: bool = False  # `issued` is when it went online; the year in print is not known
     more_authors: bool = False  # `author` is known to be cut short
     published_doi: str = ""  # of a preprint: where it has since appeared
     updates: list[Update] = []
@@ -262,6 +264,11 @@ class Entry(Struct, gc=False, kw_only=True, forbid_unknown_fields=True):
     @property
     def rests_on_catalog(self) -> bool:
         return self.record is not None and self.record.source.startswith("catalog")
+
+    @property
+    def is_confirmed(self) -> bool:
+        """By a record, or on the user's word."""
+        return self.status in ("verified", "manual")
 
     @property
     def flagged(self) -> bool:
