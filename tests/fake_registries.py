@@ -19,7 +19,8 @@ from xml.sax.saxutils import escape
 
 import httpx
 
-from refkeeper_nb.services import crossref
+from refkeeper_nb.records import Record
+from refkeeper_nb.services import crossref, dblp
 from refkeeper_nb.services.http import loop
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.text import identifiers
@@ -172,15 +173,24 @@ class FakeRegistries(InstantTransport):
         ]
 
     def dblp(self, path, query, held):
-        rows = []
-        branch = r'(?s)\((\d+) AS \?asked.*?-word "(.*?)"[^"]*?(?:REGEX\(\?title, "(.*?)".*?)?LIMIT (\d+)'
-        for asked, words, pattern, limit in re.findall(branch, query["query"]):
-            found = [r for r in held if has_words(r, words) and re.search(pattern, f"{r.title}.", re.IGNORECASE)]
-            found.sort(key=lambda record: len(record.title))
-            for record in found[: int(limit)]:
-                work = f"https://dblp.org/rec/{held.index(record)}"
-                rows += [{"asked": asked, "work": work} | fact for fact in as_dblp(record, work)]
+        sparql = query["query"]
+        works = {
+            f"https://dblp.org/rec/{'journals/corr' if r.is_preprint else 'conf'}/{n}": r for n, r in enumerate(held)
+        }
+        works["https://dblp.org/rec/conf/known"] = Record(title=dblp.CANARY)
+        rows = [row for work in works if f"<{work}>" in sparql for row in as_dblp(works[work], work)]
+        for asked, branch, limit in re.findall(r"(?s)\((\d+) AS \?asked(.*?)LIMIT (\d+)", sparql):
+            if words := re.search('-word "(.*?)"', branch):
+                found = [work for work in works if has_words(works[work], words[1])]
+                found.sort(key=lambda work: len(works[work].title))
+            else:
+                low, high = map(self.dblp_order, re.findall('"(.*?)"', branch))
+                found = [work for work in works if low <= self.dblp_order(works[work].title) < high]
+            rows += [{"asked": asked, "work": work, "title": f"{works[work].title}."} for work in found[: int(limit)]]
         return {"results": {"bindings": [{name: {"value": value} for name, value in row.items()} for row in rows]}}
+
+    def dblp_order(self, title):
+        return fold(title).replace(" ", "")
 
     def semantic_scholar(self, path, query, held):
         if path.endswith("/batch"):
@@ -332,14 +342,8 @@ def as_dblp(record, work):
         "pagination": record.pages,
         "doi": doi_of(record).upper(),
     }
-    nodes = {work: facts} | {
-        f"{work}#{place}": {"signatureOrdinal": str(place), "signatureDblpName": str(name)}
-        for place, name in enumerate(record.author, 1)
-    }
     return [
-        {"node": node, "name": f"https://dblp.org/rdf/schema#{name}", "value": value}
-        for node, known in nodes.items()
-        for name, value in known.items()
+        facts | {"work": work, "place": str(place), "name": str(name)} for place, name in enumerate(record.author, 1)
     ]
 
 

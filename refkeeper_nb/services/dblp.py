@@ -1,31 +1,47 @@
-"""DBLP, by its SPARQL endpoint (the search API is closed to scripts): computer science, with or without a DOI."""
+"""DBLP, by its SPARQL endpoint (the search API is closed to scripts): computer science, with or without a DOI.
+
+A search lists titles and their addresses only; `by_addresses` reads the records. Joining the two in one query would
+make the server plan every combination of a UNION's branches.
+"""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
+from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Date, Record
 from refkeeper_nb.services import fields, titles
 from refkeeper_nb.services.http.client import Client
-from refkeeper_nb.services.http.lookup import Answers, Hits, Lookup
-from refkeeper_nb.services.http.policy import Pace, Service
+from refkeeper_nb.services.http.lookup import MISS_LIFETIME, Answers, Hits, Lookup
+from refkeeper_nb.services.http.policy import Pace, Quota, Service
 from refkeeper_nb.text import identifiers, markup
 
 if TYPE_CHECKING:
     from httpx import Response
 
 T = TypeVar("T")
+_Row = dict[str, str]
 
 NAME = "DBLP"
 URL = "https://sparql.dblp.org/sparql"
-SERVICE = Service(NAME, Pace(10, 1), timeout=25, attempts=3, tolerance=3)
+# Its crawl delay is ten seconds, which we keep to over any five minutes.
+SERVICE = Service(NAME, Pace(1, 1), quota=Quota(30, 300), timeout=30, attempts=4, tolerance=4)
+_UNPROVEN = replace(SERVICE, timeout=10, attempts=2, tolerance=2)  # for a query larger than any known to work
 
-PER_TITLE = 10
+RANGES, PROVEN_RANGES = 25, 10  # per query
+RECORDS = 50
+WORD_SEARCHES = 8
+OPENING = 40  # characters
+RANGE_ROWS, WORD_ROWS = 200, 30
 SEARCH_WORDS = 6
 SHORT_TITLE = 3  # words
+NAMESAKES, LOOK_ALIKES = 25, 3  # records worth reading for one title
+CANARY = "Attention is All you Need"
 TYPES = {
     "Article": "article-journal",
     "Inproceedings": "paper-conference",
@@ -40,59 +56,95 @@ TYPES = {
 _SPELLED_TWO_WAYS = re.compile(
     r"^(?:pre|multi|non|semi|over|under|fine|hyper|meta)|[iy][sz](?:e[ds]?|ing|ation)$|ou?r$"
 )
+_PART_OF_PROCEEDINGS = re.compile(r" \((?:\d+|Poster|Oral|Spotlight)\)$")
+_ADDRESS = re.compile(r"https://dblp\.org/rec/[^\s<>\"{}|^`\\]+")
 
-# Word search is unranked, but of the titles that hold every word, the shortest are the closest.
-_BRANCH = """{{ SELECT DISTINCT ?work ?title ({number} AS ?asked) WHERE {{
-  ?text ql:contains-word "{words}" . ?text ql:contains-entity ?title . ?work dblp:title ?title{only}
-}} ORDER BY STRLEN(?title) LIMIT {limit} }}"""
-# The facts about each work and its signatures come as bare triples: a row of OPTIONALs can time out.
-_QUERY = """PREFIX dblp: <https://dblp.org/rdf/schema#>
+_PREFIXES = """PREFIX dblp: <https://dblp.org/rdf/schema#>
 PREFIX ql: <http://qlever.cs.uni-freiburg.de/builtin-functions/>
-SELECT ?asked ?work ?node ?name ?value WHERE {{
-{{ {branches} }}
-?work dblp:hasSignature? ?node . ?node ?name ?value .
-FILTER(isLiteral(?value) || ?name = dblp:doi || ?name = dblp:bibtexType)
+"""
+_RANGE = """{{ SELECT ?work ?title ({number} AS ?asked) WHERE {{
+  ?work dblp:title ?title . FILTER(?title >= "{low}" && ?title < "{high}")
+}} LIMIT {limit} }}"""
+# Word search is unranked, but of the titles that hold every word, the shortest are the closest.
+_WORD_SEARCH = """{{ SELECT DISTINCT ?work ?title ({number} AS ?asked) WHERE {{
+  ?text ql:contains-word "{words}" . ?text ql:contains-entity ?title . ?work dblp:title ?title
+}} ORDER BY STRLEN(?title) LIMIT {limit} }}"""
+_FACTS = (
+    "bibtexType",
+    "yearOfPublication",
+    "yearOfEvent",
+    "publishedIn",
+    "publishedInJournalVolume",
+    "publishedInJournalVolumeIssue",
+    "pagination",
+    "publishedBy",
+    "doi",
+)
+# One row for each author. An OPTIONAL that holds several triples can time out.
+_WHOLE_RECORDS = """SELECT ?work ?title ?place ?name {columns} WHERE {{
+VALUES ?work {{ {works} }}
+?work dblp:title ?title . ?work dblp:hasSignature ?signature .
+?signature dblp:signatureOrdinal ?place . ?signature dblp:signatureDblpName ?name .
+{optionals}
 }}"""
 
-_Nodes = dict[str, dict[str, str]]  # the facts about a work and about each of its signatures
+
+class DisorderError(ServiceError):
+    """Titles are no longer sorted as ranges need them to be."""
 
 
-async def by_titles(client: Client, wanted: Iterable[str]) -> Answers[Hits]:
-    """Works whose title holds the longest words of a wanted one. DBLP allows a query in 10 s, so ask once."""
-    return await _TITLES.each(client, wanted)
+async def by_openings(client: Client, wanted: Iterable[str]) -> Answers[Hits]:
+    """Titles that open as a wanted one does, each with its `url`. Quick, but one that opens otherwise is missed."""
+    return await _OPENINGS.each(client, wanted)
 
 
-async def query(client: Client, sparql: str, parse: Callable[[Response], T], retry: bool = True) -> T:
+async def by_words(client: Client, wanted: Iterable[str]) -> Answers[Hits]:
+    """Titles that hold the longest words of a wanted one, each with its `url`. Slow, so for a few leftovers."""
+    return await _WORDS.each(client, wanted)
+
+
+async def by_addresses(client: Client, addresses: Iterable[str]) -> Answers[Record | None]:
+    """None for a work without authors or editors."""
+    return await _RECORDS.each(client, addresses)
+
+
+def is_publication(title: str, listed: Record) -> bool:
+    """The listed title is the wanted one, and no preprint's, which may have been published under another."""
+    return "/journals/corr/" not in listed.url and titles.has_title(title, Hits([listed]))
+
+
+async def query(
+    client: Client, sparql: str, parse: Callable[[Response], T], retry: bool = True, service: Service = SERVICE
+) -> T:
     headers = {"Accept": "application/sparql-results+json"}
-    return await client.fetch(SERVICE, URL, parse, data={"query": sparql}, headers=headers, retry=retry)
+    return await client.fetch(service, URL, parse, data={"query": _PREFIXES + sparql}, headers=headers, retry=retry)
 
 
-def _read_works(response: Response) -> dict[str, list[Record]]:
-    """The records for each numbered title, shortest first."""
-    works: dict[tuple[str, str], _Nodes] = defaultdict(lambda: defaultdict(dict))
-    for row in response.json()["results"]["bindings"]:
-        asked, work, node, name, value = (row[cell]["value"] for cell in ("asked", "work", "node", "name", "value"))
-        works[asked, work][node][name.rpartition("#")[2]] = value
-    found = defaultdict(list)
-    for (asked, work), nodes in sorted(works.items()):
-        found[asked].append(_to_record(work, nodes))
-    return {asked: sorted(records, key=lambda record: len(record.title)) for asked, records in found.items()}
+def _read_rows(response: Response, by: str) -> dict[str, list[_Row]]:
+    rows = defaultdict(list)
+    for cells in response.json()["results"]["bindings"]:
+        row = {name: fields.raw(fields.dig(cell, "value")) for name, cell in cells.items()}
+        rows[row[by]].append(row)
+    return rows
 
 
-def _to_record(address: str, nodes: _Nodes) -> Record:
-    facts = nodes.get(address, {})
-    signatures = [node for node in nodes.values() if "signatureDblpName" in node]
-    signatures.sort(key=lambda node: node.get("signatureOrdinal", "").zfill(6))
-    people = fields.names(re.sub(r" \d{4}$", "", node["signatureDblpName"]) for node in signatures)
+def _title(row: _Row) -> str:
+    return fields.rich(row.get("title")).removesuffix(".")
+
+
+def _to_record(address: str, rows: list[_Row]) -> Record:
+    facts = min(rows, key=lambda row: row.get("doi", ""))  # rows repeat if a fact has two values
+    signatures = sorted({(row.get("place", "").zfill(6), row.get("name", "")) for row in rows})
+    people = fields.names(re.sub(r" \d{4}$", "", name) for _, name in signatures)
     kind = facts.get("bibtexType", "").rpartition("#")[2]
-    venue = re.sub(r" \(\d+\)$", "", facts.get("publishedIn", ""))  # the part of a conference's proceedings
-    preprint = venue == "CoRR"
+    venue = _PART_OF_PROCEEDINGS.sub("", facts.get("publishedIn", ""))
+    preprint = venue == "CoRR"  # the address does not tell: ICLR's early papers are under journals/corr too
     doi = fields.doi(facts.get("doi"))
     volume = facts.get("publishedInJournalVolume", "")
     in_key = re.sub(r".*/corr/abs-(\d{4})-(\d+)$", r"\1.\2", address)
     return Record(
         type="article" if preprint else TYPES.get(kind, "document"),
-        title=fields.rich(facts.get("title")).removesuffix("."),
+        title=_title(facts),
         author=[] if kind == "Proceedings" else people,
         editor=people if kind == "Proceedings" else [],
         issued=Date.of(year := fields.year(facts.get("yearOfPublication"))),
@@ -109,36 +161,104 @@ def _to_record(address: str, nodes: _Nodes) -> Record:
     )
 
 
+async def _ask_records(client: Client, addresses: list[str]) -> dict[str, Record | None]:
+    sparql = _WHOLE_RECORDS.format(
+        columns=" ".join(f"?{fact}" for fact in _FACTS),
+        works=" ".join(f"<{address}>" for address in addresses),
+        optionals="\n".join(f"OPTIONAL {{ ?work dblp:{fact} ?{fact} }}" for fact in _FACTS),
+    )
+    rows = await query(client, sparql, lambda response: _read_rows(response, "work"))
+    return {address: _to_record(address, rows[address]) if rows[address] else None for address in addresses}
+
+
+async def _list(client: Client, branches: dict[str, str], service: Service = SERVICE) -> dict[str, list[Record]]:
+    """For each title, what its branch of one UNION lists."""
+    if not branches:
+        return {}
+    union = "\nUNION ".join(branch.replace("(# AS", f"({at} AS", 1) for at, branch in enumerate(branches.values()))
+    sparql = f"SELECT ?asked ?work ?title WHERE {{\n{union}\n}}"
+    rows = await query(client, sparql, lambda response: _read_rows(response, "asked"), service=service)
+    return {
+        title: [Record(title=_title(row), url=row.get("work", "")) for row in rows[str(at)]]
+        for at, title in enumerate(branches)
+    }
+
+
+def _worth_reading(title: str, page: Sequence[Record], complete: bool) -> Hits:
+    listed = sorted((record for record in page if _ADDRESS.fullmatch(record.url)), key=lambda record: len(record.title))
+    namesakes = [record for record in listed if titles.has_title(title, Hits([record]))]
+    others = titles.deal([title], [record for record in listed if record not in namesakes], True)[title].records
+    return Hits(namesakes[:NAMESAKES] + others[:LOOK_ALIKES], complete and len(namesakes) <= NAMESAKES)
+
+
+def _range(title: str) -> str:
+    """It ends where DBLP may write the title otherwise: at markup, or at a letter that is not Latin."""
+    start = re.split(r"[<$\\\x00-\x1f\u0250-\u1dff\u2100-\U0010ffff]", title.replace('"', ""))[0]
+    if not (low := re.match(r".{2,}[a-y]", start[:OPENING].lower())):
+        return ""
+    high = low[0][:-1] + chr(ord(low[0][-1]) + 1)
+    return _RANGE.format(number="#", low=low[0], high=high, limit=RANGE_ROWS)
+
+
+async def _list_ranges(client: Client, wanted: list[str]) -> dict[str, list[Record]]:
+    branches = [(title, branch) for title in wanted if (branch := _range(title))]
+    if len(branches) > PROVEN_RANGES:
+        with suppress(ServiceError):
+            return await _list(client, dict(branches), _UNPROVEN)
+    pages: dict[str, list[Record]] = {}
+    for start in range(0, len(branches), PROVEN_RANGES):
+        pages |= await _list(client, dict(branches[start : start + PROVEN_RANGES]))
+    return pages
+
+
+async def _ask_openings(client: Client, wanted: list[str]) -> dict[str, Hits]:
+    """Nothing promises that titles are sorted without regard to case, so a known one must be found with the rest."""
+    if client.refresh or not client.cache.get("dblp disorder", b""):
+        has_room = len(wanted) not in (RANGES, PROVEN_RANGES)
+        pages = await _list_ranges(client, [*wanted, CANARY] if has_room else wanted)
+        if _is_in_order(pages) or (not has_room and _is_in_order(await _list_ranges(client, [CANARY]))):
+            return {
+                title: _worth_reading(title, pages.get(title, []), title in pages and len(pages[title]) < RANGE_ROWS)
+                for title in wanted
+            }
+        client.cache.put("dblp disorder", [(b"", b"seen", MISS_LIFETIME / 24)])
+    raise DisorderError("DBLP no longer finds a well-known title by its opening, so checks fall back on word searches.")
+
+
+def _is_in_order(pages: dict[str, list[Record]]) -> bool:
+    """A range in lower case gave its own title, with a capital."""
+    return any(
+        titles.has_title(title, Hits([r for r in page if r.title[:1].isupper()])) for title, page in pages.items()
+    )
+
+
 def _search_words(title: str) -> list[str]:
     """A few long words find a title, and forgive a slip in the others. Accents may be indexed either way."""
     hyphenated = titles.words(" ".join(re.findall(r"\w+(?:-\w+)+", title)))
-    words = dict.fromkeys(word for word in titles.words(title) if word.isascii())
+    words = dict.fromkeys(word for word in titles.words(title) if word.isascii() and word.isalnum())
     steady = [word for word in words if not _SPELLED_TWO_WAYS.search(word) and word not in hyphenated]
     return sorted(steady if len(steady) >= 4 else words, key=len, reverse=True)[:SEARCH_WORDS]
 
 
-def _opening(title: str) -> str:
-    """A filter for titles that go on from a short one with a subtitle: they are too long to be among the shortest."""
-    words = titles.phrase(title).split()
-    if len(titles.words(title)) > SHORT_TITLE or not "".join(words).isascii():
-        return ""
-    return f' . FILTER(REGEX(?title, "^{"[^a-z0-9]*".join(words)}([:?!.]| [-(])", "i"))'
+async def _ask_words(client: Client, wanted: list[str]) -> dict[str, Hits]:
+    searches = {title: " ".join(words) for title in wanted if (words := _search_words(title))}
+    branches = {title: _WORD_SEARCH.format(number="#", words=it, limit=WORD_ROWS) for title, it in searches.items()}
+    pages = await _list(client, branches)
+    return {
+        title: _worth_reading(title, pages.get(title, []), title in pages and _is_whole(title, pages[title]))
+        for title in wanted
+    }
 
 
-async def _ask(client: Client, wanted: list[str]) -> dict[str, Hits]:
-    searches = [(title, only) for title in wanted if _search_words(title) for only in sorted({"", _opening(title)})]
-    branches = "\nUNION ".join(
-        _BRANCH.format(number=number, words=" ".join(_search_words(title)), only=only, limit=PER_TITLE)
-        for number, (title, only) in enumerate(searches)
-    )
-    found = await query(client, _QUERY.format(branches=branches), _read_works) if searches else {}
-    answers = {title: Hits([], complete=bool(_search_words(title))) for title in wanted}
-    for number, (title, only) in enumerate(searches):
-        hits, page = answers[title], found.get(str(number), [])
-        hits.records += [record for record in page if record not in hits.records]
-        # A full page of the shortest titles is still complete if it has got past the length of the wanted one.
-        hits.complete &= len(page) < PER_TITLE or (not only and len(page[-1].title) > len(markup.plain(title)) + 5)
-    return answers
+def _is_whole(title: str, page: list[Record]) -> bool:
+    """A full page of the shortest titles will do once it is past the wanted one, unless a subtitle may be missing."""
+    if len(page) < WORD_ROWS:
+        return True
+    longest = max(len(record.title) for record in page)
+    return len(titles.words(title)) > SHORT_TITLE and longest > len(markup.plain(title)) + 5
 
 
-_TITLES: Lookup[str, Hits] = Lookup("dblp titles", Hits, _ask, size=200, room=10**6, is_hit=titles.has_title)
+_POSTED = 10**6  # a query is no part of the address
+_OPENINGS: Lookup[str, Hits] = Lookup("dblp openings", Hits, _ask_openings, RANGES, _POSTED, is_hit=titles.has_title)
+_WORDS: Lookup[str, Hits] = Lookup("dblp words", Hits, _ask_words, WORD_SEARCHES, _POSTED, is_hit=titles.has_title)
+_RECORDS: Lookup[str, Record | None] = Lookup("dblp records", Record | None, _ask_records, RECORDS, _POSTED)

@@ -87,10 +87,10 @@ def test_the_in_flight_cap_holds_across_clients_and_pools():
 def test_the_planner_sees_the_wait(registries):
     async def waits(client):
         before = client.wait(dblp.SERVICE)
-        await dblp.by_titles(client, ["Some title"])
+        await dblp.by_words(client, ["Some title"])
         return before, client.wait(dblp.SERVICE)
 
-    assert ask(registries, waits) == pytest.approx((0, 10.4), abs=0.01)
+    assert ask(registries, waits) == pytest.approx((0, 1.3), abs=0.01)
 
 
 def test_a_fifth_of_replies_may_be_bad(registries):
@@ -285,15 +285,15 @@ def test_a_request_that_never_left_uses_no_turn(registries):
         return client.wait(dblp.SERVICE)
 
     registries.down.add("")
-    ask(registries, dblp.by_titles, ["Some title"])
+    ask(registries, dblp.by_words, ["Some title"])
     assert ask(registries, wait) == 0
 
 
 def test_nobody_waits_for_a_turn_once_there_is_no_network(registries):
     async def both(client):
-        return await asyncio.gather(dblp.by_titles(client, ["Another"]), crossref.by_dois(client, DOIS[:1]))
+        return await asyncio.gather(dblp.by_words(client, ["Another"]), crossref.by_dois(client, DOIS[:1]))
 
-    ask(registries, dblp.by_titles, ["Some title"])
+    ask(registries, dblp.by_words, ["Some title"])
     registries.down.add("")
     registries.clock.sleep = asyncio.sleep  # time stands still, so DBLP's turn never comes
     assert str(ask(registries, both)[0]["Another"]) == NO_NETWORK

@@ -45,7 +45,6 @@ BATCHES = [
     (datacite.by_arxiv, PREPRINT, "1901.00001", "1901.00002"),
     (datacite.by_titles, PREPRINT, PREPRINT.title, "Nothing of the kind"),
     (arxiv.by_ids, PREPRINT, "1901.00001", "1901.00002"),
-    (dblp.by_titles, PAPER, PAPER.title, "Nothing of the kind"),
     (semanticscholar.by_ids, PREPRINT, "ARXIV:1901.00001", "DOI:10.1000/none"),
     (pubmed.by_pmids, ARTICLE, "77", "78"),
     (openlibrary.by_isbns, BOOK, "0306406152", "9780262035613"),
@@ -143,8 +142,8 @@ def test_an_odd_doi_is_found_and_spoils_no_batch(service, doi):
 
 def test_titles_stay_text_in_every_query(registries):
     title = '!Guns, germs | "steel?" OR *wheat} \\emph{rye} $x^2$\n(title:oats)!'
-    for service in (openalex, datacite, dblp):
-        ask(registries, service.by_titles, [title])
+    for search in (openalex.by_titles, datacite.by_titles, dblp.by_words):
+        ask(registries, search, [title])
     first, second, third = registries.requests
     assert first.url.params["filter"] == "title.search:guns germs steel wheat rye title oats"
     assert (
@@ -153,9 +152,9 @@ def test_titles_stay_text_in_every_query(registries):
     assert 'contains-word "germs steel wheat title guns oats" .' in parse_qs(third.content.decode())["query"][0]
 
 
-@pytest.mark.parametrize("service", [openalex, datacite, dblp])
-def test_a_title_without_words_is_no_miss(registries, service):
-    assert ask(registries, service.by_titles, ["???"]) == {"???": Hits([], complete=False)}
+@pytest.mark.parametrize("search", [openalex.by_titles, datacite.by_titles, dblp.by_words])
+def test_a_title_without_words_is_no_miss(registries, search):
+    assert ask(registries, search, ["???"]) == {"???": Hits([], complete=False)}
     assert not registries.requests
 
 
@@ -197,9 +196,9 @@ def test_a_title_is_found_however_the_index_holds_it(cited, held):
 
 
 def test_a_full_dblp_page_is_complete_only_past_the_length_of_the_title():
-    registries = FakeRegistries(replace(PAPER, title=f"Fast graph search trees in practice {n}") for n in range(12))
+    registries = FakeRegistries(replace(PAPER, title=f"Fast graph search trees in practice {n}") for n in range(40))
     wanted = ["Fast graph search trees", "On the search of a graph as it is to be in fast trees", "Graph search"]
-    assert [hits.complete for hits in ask(registries, dblp.by_titles, wanted).values()] == [True, False, True]
+    assert [hits.complete for hits in ask(registries, dblp.by_words, wanted).values()] == [True, False, True]
 
 
 def test_ping_names_each_registry_and_its_trouble(registries):

@@ -41,11 +41,11 @@ def test_lines_without_titles_share_searches_and_a_miss_gets_its_own():
     assert len(registries.requests) == 3
 
 
-def test_dblp_is_asked_once():
-    registries = FakeRegistries([ROUTING, PREPRINT])
-    invented = cite(ROUTING, title="Quantum gardens for all seasons", doi="10.5555/none")
-    check([cite(ROUTING), invented, Citation(arxiv=PREPRINT.arxiv)], transport=registries)
-    assert len(registries.asked("dblp")) == 1
+def test_dblp_is_not_asked_about_what_an_identifier_has_settled():
+    paper = replace(ROUTING, doi="10.5555/routing")
+    registries = FakeRegistries([paper])
+    assert statuses(check([cite(paper, doi=paper.doi)], transport=registries)) == ["verified"]
+    assert not registries.asked("dblp")
 
 
 def test_each_result_comes_once_and_as_soon_as_it_is_settled():

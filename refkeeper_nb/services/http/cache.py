@@ -18,6 +18,7 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS answers (kind TEXT, key BLOB, value BLOB, expires REAL, PRIMARY KEY (kind, key));
     CREATE INDEX IF NOT EXISTS expiry ON answers (expires);
     CREATE TABLE IF NOT EXISTS turns (pool TEXT PRIMARY KEY, taken REAL);
+    CREATE TABLE IF NOT EXISTS history (pool TEXT, sent REAL);
 """
 
 
@@ -50,6 +51,15 @@ class Cache:
     def return_turn(self, pool: str, taken: float) -> None:
         """Forget a request that never left, unless a later one has been noted."""
         self._run("DELETE FROM turns WHERE pool = ? AND taken = ?", pool, taken)
+
+    def history(self, pool: str, now: float, seconds: float) -> list[float]:
+        """When the noted requests of the last seconds were sent, oldest first."""
+        statement = "SELECT sent FROM history WHERE pool = ? AND abs(sent - ?) < ? ORDER BY sent"
+        return [sent for (sent,) in self._run(statement, pool, now, seconds)]
+
+    def add_to_history(self, pool: str, now: float, seconds: float) -> None:
+        self._run("DELETE FROM history WHERE pool = ? AND abs(sent - ?) >= ?", pool, now, seconds)
+        self._run("INSERT INTO history VALUES (?, ?)", pool, now)
 
     def close(self) -> None:
         if self._connection:

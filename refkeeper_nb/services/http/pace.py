@@ -64,6 +64,8 @@ class Gate:
 
         def sent() -> None:  # the interval counts from here, since connecting may have taken most of it
             self._cache.take_turn(self._pool, max(self._clock.now(), taken + 0.001), 0)
+            if quota := self.service.quota:
+                self._cache.add_to_history(self._pool, self._clock.now(), quota.seconds)
             if self._is_first:
                 self._is_first = False
                 self.hold(self.pace.interval + min(self.pace.interval * FIRST_MARGIN, FIRST_MARGIN))
@@ -99,7 +101,13 @@ class Gate:
     def _delay(self) -> float:
         now = self._clock.now()
         since = abs(now - self._cache.last_turn(self._pool))  # a clock that was set back must not stall us
-        return max(0, self.pace.interval * MARGIN - since, self._held_until - now)
+        return max(0, self.pace.interval * MARGIN - since, self._held_until - now, self._quota_delay(now))
+
+    def _quota_delay(self, now: float) -> float:
+        if not (quota := self.service.quota):
+            return 0
+        history = self._cache.history(self._pool, now, quota.seconds)
+        return history[-quota.requests] + quota.seconds - now if len(history) >= quota.requests else 0
 
     async def _enter(self, check: Callable[[], None]) -> tuple[ExitStack, float]:
         while not (reason := self.resting):

@@ -12,6 +12,12 @@ class Pace:
 
 
 @dataclass(frozen=True)
+class Quota:
+    requests: int
+    seconds: float  # any stretch of time this long
+
+
+@dataclass(frozen=True)
 class Service:
     """One pool of requests. Pools of the same `name` each have their own interval, and share the in-flight cap."""
 
@@ -21,6 +27,7 @@ class Service:
     setting: str = ""  # the key, or EMAIL, by which the service knows the user
     known_pace: Pace | None = None  # the pace when that setting has a value
     key_header: str = ""  # where the key goes; in "Authorization" it is a bearer token
+    quota: Quota | None = None
     timeout: float = 15  # seconds for a whole reply, or for each part of a stream
     attempts: int = 4
     tolerance: int = 8  # failures in a row after which it is rested

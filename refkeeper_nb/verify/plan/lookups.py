@@ -84,6 +84,38 @@ def _by_title(question: Callable[[Evidence], str], source: str, batch: Batch[Hit
     return Lookup(question, ask)
 
 
+async def _dblp_openings(client: Client, questions: Questions) -> None:
+    """If ranges fail, word searches may still work."""
+    answers = await dblp.by_openings(client, [title for _, title in questions])
+    for evidence, title in questions:
+        evidence.skimmed.add(dblp.NAME)
+        if isinstance(hits := answers[title], Hits):
+            evidence.unread = dict.fromkeys((listed.url for listed in hits.records), False)
+            if hits.complete and any(dblp.is_publication(title, listed) for listed in hits.records):
+                evidence.unread = dict.fromkeys(evidence.unread, True)
+
+
+async def _dblp_words(client: Client, questions: Questions) -> None:
+    for evidence, hits in _answered(dblp.NAME, questions, await dblp.by_words(client, [q for _, q in questions])):
+        evidence.unread = dict.fromkeys((listed.url for listed in hits.records), hits.complete)
+        if not (hits.records and hits.complete):
+            _weigh(evidence, dblp.NAME, Hits([], hits.complete))
+
+
+async def _dblp_records(client: Client, questions: Questions) -> None:
+    answers = await dblp.by_addresses(client, [address for evidence, _ in questions for address in evidence.unread])
+    for evidence, _ in questions:
+        unread, evidence.unread = evidence.unread, {}
+        read = [answers[address] for address in unread]
+        for record in read:
+            if isinstance(record, Record) and evidence.add(record).venue:
+                evidence.has_venue.add(dblp.NAME)
+        if any(isinstance(answer, ServiceError) for answer in read):
+            evidence.failed.add(dblp.NAME)
+        elif all(unread.values()):
+            evidence.searched.add(dblp.NAME)
+
+
 async def _agencies(client: Client, questions: Questions) -> None:
     prefixes = {doi: doi.partition("/")[0] for _, doi in questions}
     answers = await doi_org.agencies(client, [*prefixes, *prefixes.values()])
@@ -210,7 +242,9 @@ ARXIV_ITSELF = Lookup(needs.arxiv_itself, _arxiv)
 OPENALEX_DOIS = Lookup(needs.stand_in_for_issuer, _stand_in_for_issuer)
 ISSUERS = Lookup(needs.issuers_record, _issuers)
 
-DBLP_TITLES = _by_title(needs.dblp, dblp.NAME, dblp.by_titles)
+DBLP_OPENINGS = Lookup(needs.dblp_opening, _dblp_openings)
+DBLP_WORDS = Lookup(needs.dblp_words, _dblp_words)
+DBLP_RECORDS = Lookup(needs.dblp_records, _dblp_records)
 OPENALEX_TITLES = _by_title(needs.openalex, openalex.NAME, openalex.by_titles)
 PREPRINT_TITLES = _by_title(needs.preprint_title, datacite.NAME, datacite.by_titles)
 SEMANTIC_SCHOLAR_IDS = Lookup(needs.semantic_scholar_id, _semantic_scholar_ids)

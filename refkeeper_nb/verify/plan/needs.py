@@ -74,16 +74,23 @@ def title(evidence: Evidence) -> str:
     return evidence.citation.title if evidence.citation.title and is_open(evidence) else ""
 
 
-def dblp(evidence: Evidence) -> str:
-    """DBLP takes one query in ten seconds, so it is asked at once about whatever it may be needed for.
-
-    That includes a conference paper whose DOI may yet prove wrong, and a preprint that may have been published since.
-    """
+def dblp_opening(evidence: Evidence) -> str:
+    """Also a paper that only an index or its preprint vouches for, and a preprint that may have been published."""
     citation, best = evidence.citation, evidence.best
-    if not coverage.may_be_in_dblp(citation):
+    if not coverage.may_be_in_dblp(citation) or "DBLP" in evidence.skimmed:
         return ""
     has_doubts = best and (best.is_aggregated or best.authors_difference or (citation.venue and not best.venue))
     return citation.title if has_doubts and citation.title else openalex(evidence)
+
+
+def dblp_records(evidence: Evidence) -> str:
+    return " ".join(evidence.unread)
+
+
+def dblp_words(evidence: Evidence) -> str:
+    """The title may open otherwise in DBLP, so its silence counts only after a search by words."""
+    is_due = "DBLP" in evidence.skimmed - evidence.searched - evidence.failed and not evidence.unread
+    return title(evidence) if is_due else ""
 
 
 def openalex(evidence: Evidence) -> str:

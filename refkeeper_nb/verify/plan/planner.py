@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable, Sequence
 
-from refkeeper_nb.services.dblp import SERVICE as DBLP
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.verify.evidence import Evidence
 from refkeeper_nb.verify.plan import lookups as ask
@@ -25,44 +24,41 @@ class Planner:
         self._answered: set[tuple[int, Lookup, str]] = set()
 
     async def run(self) -> None:
-        dblp = asyncio.create_task(self._arxiv_and_dblp())
-        await asyncio.gather(self._batches_then_singles(dblp), self._lines_without_titles())
-        if self._open:
-            await dblp
+        identifiers = asyncio.create_task(self._identifiers())
+        listed = asyncio.create_task(self._dblp_by_openings(identifiers))
+        await asyncio.gather(self._titles(identifiers, listed), self._lines_without_titles())
         while self._open:  # what one look-up found may call for another, such as a hit's own record
             for lookup in _ALL:
                 await self._ask(lookup)
             self._settle(list(self._open))
-        dblp.cancel()
 
-    async def _batches_then_singles(self, dblp: asyncio.Task[None]) -> None:
-        # Right after another check, only the cache can answer for DBLP soon, and that takes a moment at most.
-        patience = _DBLP_PATIENCE if self._client.wait(DBLP) < _DBLP_PATIENCE else 0.3
-        await asyncio.gather(self._dois(), self._ask(ask.PMIDS), self._ask(ask.ISBNS))
-        if self._open:
-            await asyncio.wait([dblp], timeout=patience)
-        titles = (ask.DBLP_TITLES, ask.OPENALEX_TITLES, ask.PREPRINT_TITLES, ask.BOOKS)
-        await self._together(*titles, ask.ARXIV_ITSELF, ask.ISSUERS)
-        await self._together(ask.OPENALEX_DOIS, ask.PREPRINT_TITLES)
-        await self._together(ask.SEMANTIC_SCHOLAR_IDS, ask.CROSSREF_TOGETHER)
-        singles = self._ask(ask.CROSSREF_SEARCH, lambda case: bool(case.citation.title or case.identifiers))
-        await asyncio.gather(self._together(ask.ISSUERS, ask.NEAR_TITLES, ask.BOOKS, ask.SEMANTIC_SCHOLAR), singles)
+    async def _identifiers(self) -> None:
+        await asyncio.gather(self._dois(), self._together(ask.ARXIV_IDS, ask.PMIDS, ask.ISBNS))
 
     async def _dois(self) -> None:
         await self._ask(ask.CROSSREF_DOIS)
         await self._ask(ask.AGENCIES)
         await self._together(ask.DATACITE_DOIS, ask.ALIASES)
 
-    async def _arxiv_and_dblp(self) -> None:
-        """DBLP takes one query in ten seconds, so it is asked just once.
+    async def _dblp_by_openings(self, identifiers: asyncio.Task[None]) -> None:
+        await identifiers
+        await self._ask(ask.DBLP_OPENINGS)
+        await self._ask(ask.DBLP_RECORDS)
 
-        It waits for the titles of bare arXiv ids, and for the DOIs if they may make it needless. Otherwise it is
-        asked at the start, also about papers whose DOI may yet prove wrong.
-        """
-        if any(not case.citation.title and "arxiv" in case.identifiers for case in self._cases):
-            await self._ask(ask.ARXIV_IDS)
-        is_needed = any("doi" not in case.identifiers and ask.DBLP_TITLES.question(case) for case in self._cases)
-        await self._together(ask.ARXIV_IDS, *[ask.DBLP_TITLES] * is_needed)
+    async def _dblp_by_words(self) -> None:
+        await self._ask(ask.DBLP_WORDS)
+        await self._ask(ask.DBLP_RECORDS)
+
+    async def _titles(self, identifiers: asyncio.Task[None], listed: asyncio.Task[None]) -> None:
+        await identifiers
+        await asyncio.wait([listed], timeout=_DBLP_PATIENCE)
+        await self._together(ask.OPENALEX_TITLES, ask.PREPRINT_TITLES, ask.BOOKS, ask.ARXIV_ITSELF, ask.ISSUERS)
+        await self._together(ask.OPENALEX_DOIS, ask.PREPRINT_TITLES)
+        await listed
+        await asyncio.gather(self._ask(ask.ISSUERS), self._dblp_by_words())
+        await self._together(ask.SEMANTIC_SCHOLAR_IDS, ask.CROSSREF_TOGETHER)
+        singles = self._ask(ask.CROSSREF_SEARCH, lambda case: bool(case.citation.title or case.identifiers))
+        await asyncio.gather(self._together(ask.ISSUERS, ask.NEAR_TITLES, ask.BOOKS, ask.SEMANTIC_SCHOLAR), singles)
 
     async def _lines_without_titles(self) -> None:
         """No batch can find these, and Crossref takes one search a second, so they start at once."""
