@@ -198,7 +198,7 @@ def test_a_title_is_found_however_the_index_holds_it(cited, held):
 def test_a_full_dblp_page_is_complete_only_past_the_length_of_the_title():
     registries = FakeRegistries(replace(PAPER, title=f"Fast graph search trees in practice {n}") for n in range(40))
     wanted = ["Fast graph search trees", "On the search of a graph as it is to be in fast trees", "Graph search"]
-    assert [hits.complete for hits in ask(registries, dblp.by_words, wanted).values()] == [True, False, True]
+    assert [hits.complete for hits in ask(registries, dblp.by_words, wanted).values()] == [True, False, False]
 
 
 def test_ping_names_each_registry_and_its_trouble(registries):
