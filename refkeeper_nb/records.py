@@ -6,6 +6,7 @@ them over, which halves the time to read a large library.
 """
 
 from typing import Literal
+from unicodedata import east_asian_width
 from urllib.parse import quote
 
 from msgspec import Struct, field
@@ -36,7 +37,7 @@ class Name(_Value, kw_only=True, frozen=True):
     def __str__(self) -> str:
         if self.literal:
             return self.literal
-        if "\u3400" <= self.family[:1] <= "\u9fff":
+        if self.family and east_asian_width(self.family[0]) == "W":
             return self.family + self.given
         return " ".join(filter(None, (self.given, self.family, self.suffix)))
 

@@ -10,6 +10,8 @@ from functools import cache
 from html import escape
 from itertools import zip_longest
 
+from refkeeper_nb.text.scripts import CJK_PUNCTUATION, UNSPACED
+
 HTML_ROWS = 200
 TEXT_WIDTH = 120
 SCREEN_LINES = 40
@@ -43,7 +45,7 @@ _UNPRINTABLE = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]"
 )
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60"
+_WIDE = UNSPACED + CJK_PUNCTUATION
 _UNBROKEN = re.compile(f" *(?:[{_WIDE}][，。、；：）》]?|[^ {_WIDE}]+)")  # Chinese may break between any two characters
 
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from refkeeper_nb.extract.links import identifier_in, leads_to_paper
-from refkeeper_nb.extract.words import HAN, long_pattern
+from refkeeper_nb.extract.words import long_pattern
 from refkeeper_nb.text import identifiers
+from refkeeper_nb.text.scripts import CJK, CJK_PUNCTUATION
 
-_OUTSIDE = rf"\s\"“”‘’«»`|{{}}{HAN}\u3000-\u303f\uff00-\uffef"
+_OUTSIDE = rf"\s\"“”‘’«»`|{{}}{CJK}{CJK_PUNCTUATION}"
 # Angle brackets belong to a DOI only around the page and code of a SICI.
 _TAIL = rf"(?:[^{_OUTSIDE}<>]|<[\w.-]{{0,12}}:[\w:.-]{{0,40}}>){{1,2000}}"
 ADDRESS = rf"(?:https?://|www\.|\b(?:dx\.)?(?:doi|arxiv)\.org/|\bpubmed\.ncbi\.){_TAIL}"
-DOI = rf"(?<![0-9.])10\.\d{{4,9}}(?:/|%2[Ff]){_TAIL}"
+DOI = rf"(?<![0-9.]){identifiers.DOI_PREFIX}(?:/|%2[Ff]){_TAIL}"
 
 _ARCHIVES = (
     "astro-ph|cond-mat|gr-qc|hep-(?:ex|lat|ph|th)|math-ph|nlin|nucl-(?:ex|th)|physics|quant-ph|math|cs|q-bio|q-alg"
@@ -35,6 +36,7 @@ _FOUND = long_pattern(
     re.ASCII,
 )
 _HINT = re.compile(r"10\.\d|://|www\.|\.org/|\.gov/|\d{4}\.\d{4}|/\d{7}|ISBN|97[89]-|PMID|pmid|PubMed|[A-Z]{3}[ /\d-]")
+_AFTER_ADDRESS = re.compile(rf"—|\[\^?\d{{1,3}}(?:_\d+)?\]|[,;](?={identifiers.DOI_PREFIX}|https?:|doi:)|\]\(|\\[a-z]")
 _FIELDS = {"old": "arxiv", "bracketed": "arxiv", "ean": "isbn"}
 _OPENERS = {")": "(", "]": "["}
 
@@ -70,7 +72,7 @@ def find_ids(text: str) -> Iterator[Found]:
 
 def trim(address: str) -> str:
     """Without the punctuation of the sentence around it. Brackets that it opens and closes itself stay."""
-    address = re.split(r"—|\[\^?\d{1,3}(?:_\d+)?\]|[,;](?=10\.\d{4}|https?:|doi:)|\]\(|\\[a-z]", address, maxsplit=1)[0]
+    address = _AFTER_ADDRESS.split(address, maxsplit=1)[0]
     depth = dict.fromkeys(_OPENERS.values(), 0)
     for bracket in re.finditer(r"[()\[\]]", address):
         opener = _OPENERS.get(bracket[0], bracket[0])

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from refkeeper_nb.text import identifiers
 
 _HOST = re.compile(r"(?:https?://)?(?:www\.)?([^/?#:]*)")
-_DOI = re.compile(r"(?<![\w.])10\.\d{4,9}/[^?#&\s]+(?:#$)?")
+_DOI = re.compile(rf"(?<![\w.]){identifiers.DOI_PREFIX}/[^?#&\s]+(?:#$)?")
 _VIEW = re.compile(
     r"(?:/(?:full|abstract|abs|e?pdf|meta|html|fulltext(?:\.html)?|summary|references|download|figures/\d+|tables/\d+)"
     r"|\.(?:pdf|html?|svg|epub))?/?$"

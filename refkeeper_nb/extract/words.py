@@ -3,7 +3,9 @@
 import re
 from functools import lru_cache
 
-HAN = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+from refkeeper_nb.text.scripts import CJK, count_cjk
+from refkeeper_nb.text.stop_words import UNCAPITALISED, word_set
+
 YEAR = r"(?:1[5-9]\d\d|20[0-4]\d)"
 MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
@@ -18,16 +20,6 @@ def long_pattern(lines: str, flags: int = 0) -> re.Pattern[str]:
     return re.compile(re.sub(r"\n *", "", lines), flags)
 
 
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-# Words that stay in lower case in a capitalised title or name of a journal.
-SMALL = word_set(
-    """a an the of and or for in on to with from by at as via vs versus into over under through using is are be its not
-    but nor without within between among across about after against beyond towards toward than de des du la le les et
-    en der die das und fur zur von im y e da do dos del della di d l sur pour para voor van och"""
-)
 ABBREVIATIONS = word_set(
     """acad acc adv agric am amer anal angew ann annu appl arch artif assoc astron astrophys atmos behav biochem
     bioeng biol biomed biophys biotechnol bot br brit bull chem chim circ clim clin cogn comm commun comp comput conf
@@ -63,7 +55,7 @@ _FIELD = long_pattern(
     (?:[A-Z]\w+ (?:(?:of|and|&|in) )?){{0,4}}(?:Sciences?|Research|Medicine|Computation|Learning|Intelligence|Networks
     |Recognition|Cognition|Reports|Psychiatry|Psychologist|Chemistry|Economy|Development|Health|Behaviou?r|Systems
     |Engineering|Policy|Materials|[A-Z]\w+(?:ology|[mrst]ics))
-    |(?!.*(?:[的了性]|介绍|适合|相关|总结|提出|关于|讨论|经典|入门|最新|重要))[{HAN}]{{2,10}}
+    |(?!.*(?:[的了性]|介绍|适合|相关|总结|提出|关于|讨论|经典|入门|最新|重要))[{CJK}]{{2,10}}
     (?:研究|科学|技术|工程|应用|发展|进展|评论|世界|经济|医学|智能|论坛|学刊|季刊)"""
 )
 _PUBLISHER = re.compile(
@@ -119,7 +111,6 @@ _MEDIUM = long_pattern(
 )
 _CLAIM = re.compile(r"\b(?:is|are|was|were|has|have|can|may|will|should|must|does|do)\b|是否|能否|如何")
 _WORD = re.compile(r"[A-Za-z][\w'-]*")
-_HAN = re.compile(f"[{HAN}]")
 
 
 @lru_cache(4096)
@@ -182,18 +173,14 @@ def is_prose(text: str) -> bool:
 @lru_cache(4096)
 def lower_words(text: str) -> int:
     """How many words are in lower case though a capitalised title would not leave them so."""
-    return sum(word.islower() and word not in SMALL and word[1:2] != "'" for word in _WORD.findall(text))
+    return sum(word.islower() and word not in UNCAPITALISED and word[1:2] != "'" for word in _WORD.findall(text))
 
 
 def is_capitalised(text: str) -> bool:
     return not text[:1].islower() and lower_words(text) * 5 <= len(text.split()) - 1
 
 
-def has_han(text: str) -> bool:
-    return not text.isascii() and bool(_HAN.search(text))
-
-
 @lru_cache(4096)
 def length(text: str) -> int:
     """In words, of which Chinese has about one per two characters."""
-    return len(_WORD.findall(text)) + len(_HAN.findall(text)) // 2
+    return len(_WORD.findall(text)) + count_cjk(text) // 2

@@ -10,7 +10,9 @@ from refkeeper_nb.text.markup import tidy
 
 _YEAR = re.compile(r"(?<!\d)(?:1[0-9]|2[0-9])\d\d(?!\d)")
 _ET_AL = re.compile(r"(?i)(?:^|[\s,])(?:et\.? ?al\.?|others|\.\.\.|…|等)$")
-_DOI_IN_TEXT = re.compile(r"(?i)(?:doi\.org/|\bdoi\b[:\s]\s?|/doi/(?:(?:abs|full|pdf|epdf)/)?)(10\.\d{4,9}/[^\s?]+)")
+_DOI_IN_TEXT = re.compile(
+    rf"(?i)(?:doi\.org/|\bdoi\b[:\s]\s?|/doi/(?:(?:abs|full|pdf|epdf)/)?)({identifiers.DOI_PREFIX}/[^\s?]+)"
+)
 _ARXIV_IN_TEXT = re.compile(
     rf"(?i)(?:arxiv(?:\.org/(?:abs|pdf|html)/|(?: e-?prints?| preprints?)?[\s:.,(\[]{{0,3}})|(?<![\w/])abs/)"
     rf"({identifiers.ARXIV_ID})(?!\d)"

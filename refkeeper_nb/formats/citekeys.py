@@ -9,18 +9,16 @@ from string import ascii_lowercase
 from msgspec.structs import replace
 
 from refkeeper_nb.records import Entry, Name, Record
+from refkeeper_nb.text import stop_words
 from refkeeper_nb.text.markup import fold
+from refkeeper_nb.text.scripts import HAN
 
 _LONGEST_PART = 24
 # What ends a key in a .bib file, or is read as a command inside \cite{...}.
 _UNUSABLE = re.compile(r'[\s,{}\\%#~^"]')
-_SMALL_WORDS = frozenset(
-    "a an the on of in at to for from by with and or is are do does can how what why when which toward towards "  # noqa: SIM905
-    "der die das ein eine zur zum uber le la les un une de du des sur el los las il".split()
-)
 _STAMP = re.compile(r"(?i)^(?:retracted|withdrawn)(?: article)?: *")  # the publisher's, not the title's
 _INITIAL = re.compile(r"\b([A-Za-z])-(?=[A-Za-z])")  # U-Net and k-means are one word
-_HAN = re.compile("[\u3400-\u9fff]+")
+_HAN = re.compile(f"[{HAN}]+")
 
 
 def make_key(record: Record, taken: Collection[str], preferred: str = "") -> str:
@@ -81,7 +79,7 @@ def _stem(record: Record) -> str:
 
 def _surname(name: Name) -> str:
     """A group with a long name goes by its initials: who2020global."""
-    words = [word for word in fold(name.literal).split() if word not in _SMALL_WORDS]
+    words = [word for word in fold(name.literal).split() if word not in stop_words.OPENING]
     return "".join(word[0] for word in words) if len(words) > 2 else "".join(words) or name.surname
 
 
@@ -93,7 +91,7 @@ def _first_word(title: str) -> str:
 
 
 def _is_telling(word: str) -> bool:
-    return len(word) > 1 and word not in _SMALL_WORDS and not word.isdigit()
+    return len(word) > 1 and word not in stop_words.OPENING and not word.isdigit()
 
 
 def _ascii(text: str) -> str:

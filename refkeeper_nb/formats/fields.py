@@ -6,10 +6,10 @@ from urllib.parse import quote
 
 from refkeeper_nb.records import Name, Record
 from refkeeper_nb.text.markup import from_html, plain
+from refkeeper_nb.text.scripts import has_cjk
 
 PERIODICAL_ARTICLES = frozenset(("article-journal", "article-magazine", "article-newspaper", "review", "review-book"))
 PARTS_OF_BOOKS = frozenset(("chapter", "entry", "entry-dictionary", "entry-encyclopedia"))
-CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f]")
 
 _DASHES = re.compile(r" ?[-‐-―−]+ ?")
 _PLAIN_DOI = re.compile(r"[a-z0-9./_()-]+")
@@ -62,7 +62,7 @@ def given_names(name: Name) -> str:
 
 def whole_name(name: Name) -> str:
     """In reading order: Chinese, Japanese and Korean names start with the family name, and have no space."""
-    if not name.literal and CJK.match(name.family) and CJK.match(name.given):
+    if not name.literal and has_cjk(name.family[:1]) and has_cjk(name.given[:1]):
         return text(name.family + name.given)
     return text(name.literal or " ".join((name.given, name.family, name.suffix)))
 

@@ -3,11 +3,13 @@
 import re
 from urllib.parse import unquote
 
+DOI_PREFIX = r"10\.[0-9]{4,9}(?:\.[0-9]+)*"  # what stands before the slash
+LINK_START = rf"(?:https?://|www\.|\b{DOI_PREFIX}/)"  # of an address or a DOI in running text
 ARXIV_ID = r"\d{2}(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[A-Za-z]{2})?/\d{2}(?:0[1-9]|1[0-2])\d{3}"
 ARXIV_DOI_PREFIX = "10.48550/arxiv."
 
 _DASHES = re.compile("[\u2010-\u2013\u2212]")
-_DOI = re.compile(r"(?i)(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi\s*[:：]?\s*)*(10\.\d{4,9}(?:\.\d+)*/\S+)")
+_DOI = re.compile(rf"(?i)(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi\s*[:：]?\s*)*({DOI_PREFIX}/\S+)")
 _ARXIV = re.compile(
     rf"(?i)(?:(?:https?://)?(?:www\.)?arxiv\.org/(?:abs|pdf|html)/|10\.48550/arxiv\.|arxiv\s*:?\s*|abs/)?"
     rf"({ARXIV_ID})(?:v\d+)?(?:\.pdf)?/?"

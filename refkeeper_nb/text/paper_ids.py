@@ -14,7 +14,9 @@ _SEMANTIC_IDS = (
     (r"acl:(\S+)", "ACL"),
     (r"(?:url:)?(https?://\S+)", "URL"),
 )
-_PREPRINT_PAGE = re.compile(r"(?:https?://)?(?:www\.)?(?:bio|med)rxiv\.org/content/(10\.[0-9]+/[0-9.]*[0-9]).*")
+_PREPRINT_PAGE = re.compile(
+    rf"(?:https?://)?(?:www\.)?(?:bio|med)rxiv\.org/content/({identifiers.DOI_PREFIX}/[0-9.]*[0-9]).*"
+)
 
 
 class PaperId(NamedTuple):

@@ -4,25 +4,14 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from refkeeper_nb.text import stop_words
 from refkeeper_nb.text.markup import fold
-
-STOP_WORDS = frozenset(
-    """a about above across after again against all along already also although always am among an and another any are
-    around as at be because been before being below between both but by can cannot could did do does doing done due
-    during each either else etc even ever every few for from further had has have having he hence her here him his how
-    however i if in indeed instead into is it its itself just least less many may me might more moreover most much must
-    my neither no nor not now of off often on once one only onto or other others our out over own per quite rather s
-    same several shall she should since so some still such t than that the their them themselves then there thereby
-    therefore these they this those though through throughout thus to too toward towards under until up upon us use used
-    uses using very via was we well were what when where whereas whether which while who whom whose why will with within
-    without would yet you your""".split()  # noqa: SIM905
-)
+from refkeeper_nb.text.scripts import UNSPACED
 
 _LONGEST_WORD = 40  # a longer one is a gene sequence or the like, and has no ending
-_CJK = "\u3040-\u30ff\u3400-\u9fff"
 _TIGHT_HYPHEN = re.compile(r"(?<=\b[^\W\d])[-‐‑](?=\w)|(?<=[^\W\d])[-‐‑](?=\d|\w\b)")  # t-SNE, GLP-1
 _CHINESE_STOP_WORDS = re.compile("可以|进行|能够|已经|通过|以及|[的了是在与或把被也都很这那]")
-_PIECE = re.compile(f"([{_CJK}]+)|([^ {_CJK}]+)")
+_PIECE = re.compile(f"([{UNSPACED}]+)|([^ {UNSPACED}]+)")
 _ENDING = re.compile(
     r"(?<=...)(?:i[sz]ations?|i[sz](?:ed?|es|ing)|at(?:ed?|es|ing)|(?:at)?ions?|ments?|ings?|ie[sd]|e[sd]?|(?<![su])s|l?y)$"
 )
@@ -34,7 +23,7 @@ def words(text: str) -> list[str]:
     for run, word in _PIECE.findall(_CHINESE_STOP_WORDS.sub(" ", fold(_TIGHT_HYPHEN.sub("", text)))):
         if run:
             found += [run[start : start + 2] for start in range(max(1, len(run) - 1))]
-        elif word not in STOP_WORDS:
+        elif word not in stop_words.COMMON:
             found.append(word)
     return found
 

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator
 
-_ABBREVIATION = (
-    r"(?<!\b[A-Zp])(?<!\b[ei]\.[ge])(?<!\b(?:al|ca|cf|vs|pp|Dr|Eq|No|St))(?<!\b(?i:fig|ref|sec|vol))"
-    r"(?<!\b(?i:figs|refs))(?<!\bapprox)"
+_NO_ABBREVIATION = (
+    r"(?<!\b[A-Zp].)(?<!\b[ei]\.[ge].)(?<!\b(?:al|ca|cf|vs|pp|Dr|Eq|No|St).)(?<!\b(?i:fig|ref|sec|vol).)"
+    r"(?<!\b(?i:figs|refs).)(?<!\bapprox.)"
 )
 _LATE_MARKS = r"(?: ?\[[^\[\]\n]{1,40}\]){0,9}"  # a citation after the full stop belongs to the sentence before it
+# It starts with one set of characters, so that the search skips all others quickly.
 _END = re.compile(
-    rf"{_ABBREVIATION}(?<![.!?])[.!?]++[\"”’)*_]*{_LATE_MARKS}(?:\s+(?![a-z]+\b|\()|$)"
-    r"|[。！？]+[”’）]*\s*|\n(?=[ \t\r]*\n|[ \t]*(?:[-*+]|\d+[.)])\s)"
+    rf"[.!?。！？\n](?:(?<=[.!?]){_NO_ABBREVIATION}(?<![.!?].)[.!?]*+[\"”’)*_]*{_LATE_MARKS}(?:\s+(?![a-z]+\b|\()|$)"
+    r"|(?<=[。！？])[。！？]*[”’）]*\s*|(?<=\n)(?=[ \t\r]*\n|[ \t]*(?:[-*+]|\d+[.)])\s))"
 )
+_REACH = 400  # of a sentence, to either side of a place in it
 
 
 def spans(text: str) -> Iterator[tuple[int, int]]:
@@ -26,6 +28,15 @@ def spans(text: str) -> Iterator[tuple[int, int]]:
 def sentences_of(text: str) -> list[str]:
     """Each with the space that follows it, so that those of a paragraph join up again."""
     return [text[start:end] for start, end in spans(text)]
+
+
+def around(text: str, start: int, end: int) -> str:
+    """The sentence in which a range stands, as one line."""
+    first = max(0, start - _REACH)
+    for stop in _END.finditer(text, first, start + 1):
+        first = stop.end() if stop.end() <= start else first
+    last = _END.search(text, max(start, end - 1), end + _REACH)
+    return " ".join(text[first : last.end() if last else end + _REACH].split())
 
 
 def opening(text: str, length: int) -> str:

@@ -10,6 +10,9 @@ from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import shape_of
 from refkeeper_nb.extract.reference.authors import INITIALLED
 from refkeeper_nb.extract.words import long_pattern
+from refkeeper_nb.text.identifiers import LINK_START
+from refkeeper_nb.text.scripts import has_cjk
+from refkeeper_nb.text.stop_words import word_set
 
 _ENTITY = re.compile("\ue200entity\ue202(\\[[^\ue201\n]{0,400}\\])\ue201")
 _ARTEFACT = re.compile(
@@ -43,7 +46,7 @@ _FIELD_LABEL = re.compile(rf"(?i)[^\w\[\"“(:]{{0,6}}(?:{_FIELD})[*_]{{0,2}} ?[
 _FIELD_HEADER = re.compile(rf"(?i)[*_ ]*(?:{_FIELD})[*_ ]*")
 _NAMES_WORK = re.compile(r"(?i)\W*(?:paper|article|book|论文|文献)\W*")  # unlike "Title", which a film or a draft has
 _FENCE = re.compile(r"[ \t>]*(?:```+|~~~+)\s*\{?([\w+-]*)[^`]*$")
-_PROSE_FENCES = words.word_set(
+_PROSE_FENCES = word_set(
     """text txt plain plaintext markdown md bibtex bib tex latex ris rst note tip seealso admonition important warning
     html apa"""
 )
@@ -51,7 +54,7 @@ _COMMENT = re.compile(r"(?:^|\s)(?:#+|//+|%+)\s(.*)")
 _RULE = re.compile(r"[\s>|:=*_-]*")
 _HTML_BREAK = re.compile(r"(?i)<(li|p|tr|td|br|dd|div|h\d)\b[^<>]{0,200}>")
 _LAST_BREAK = re.compile(r"(?i)<br ?/?> ?$")
-_ENDS_ENTRY = re.compile(r"(?:[:：]|(?:https?://|\b10\.\d{4,9}/|ar[Xx]iv:)\S+) ?$")
+_ENDS_ENTRY = re.compile(rf"(?:[:：]|(?:{LINK_START}|ar[Xx]iv:)\S+) ?$")
 _NEW_ENTRY = re.compile(r'["“]|\S+(?:, \S+[.,] | et al)|[^.\d]{3,60}(?:[,.] ["“]|\. \(\d{4})')
 _OPEN_END = re.compile(r"\w{4}[?*]*$")
 _AUTHORS = re.compile(rf"{INITIALLED.pattern}|(?:[A-Z][\w-]+ (?:[A-Z]\. )?[A-Z][\w-]+\*?(?:,? and |, |$)){{2}}")
@@ -154,7 +157,7 @@ class _Cutter:
             return False
         if _ONLY_NAMES.fullmatch(above) and words.names_venue(line[:30]):
             return False
-        is_long = len(above) >= 45 or words.has_han(above) or bool(_ENDS_WITH_YEAR.search(above))
+        is_long = len(above) >= 45 or has_cjk(above) or bool(_ENDS_WITH_YEAR.search(above))
         if self.open.kind == "item" and block.depth > self.open.depth:
             return is_long or self.open.bracketed or above.endswith((".", ")"))
         if not is_long or _ENDS_ENTRY.search(above[-300:]):

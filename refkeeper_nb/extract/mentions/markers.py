@@ -9,6 +9,7 @@ from refkeeper_nb.extract.mentions.linking import Handle
 from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.words import long_pattern
 from refkeeper_nb.text.markup import fold
+from refkeeper_nb.text.scripts import has_cjk
 
 _NUMBERS = r"[1-9]\d{0,2}(?: ?[,;-] ?[1-9]\d{0,2}){0,20}"
 _LABEL = re.compile(rf"\[(?:(?P<numbers>{_NUMBERS})|(?P<name>\^[\w-]{{1,40}}|[A-Za-z][\w+:-]{{1,30}}))\]")
@@ -16,11 +17,6 @@ _KEY = long_pattern(
     r"""\\[a-z]{0,5}cite[a-z]{0,6}\*?(?:\[[^\]]{0,60}\]){0,2}\{(?P<keys>[^{}]{1,400})\}
     |\{cite(?::[pt])?\}(?P<role>[\w:,-]{1,200})|@(?<![\w.]@)(?P<key>\w[\w:-]{1,60})"""
 )
-_SENTENCE_END = long_pattern(
-    r"""[.!?](?<!\bal\.)(?<!\b[A-Za-z]\.)(?<!\bcf\.)(?<!\bvs\.)(?<!\bpp\.)["”]?(?:\[[\d^_, -]{1,20}\]){0,9}
-    \s+(?=[^a-z\d(\[])|[。！？]"""
-)
-_REACH = 400  # of a sentence, to either side of a mention
 
 
 class Pointer(NamedTuple):
@@ -38,14 +34,6 @@ def find_mentions(passage: Passage) -> Iterator[Pointer]:
     code = {at for span in spans if span.kind in ("code", "math") for at in range(span.start, span.end)}
     for find in (_by_author, _by_label, _by_key, _by_title):
         yield from (found for found in find(passage) if found.start not in code and passage.is_free(*found[:2]))
-
-
-def sentence_around(text: str, start: int, end: int) -> str:
-    first = max(0, start - _REACH)
-    for stop in _SENTENCE_END.finditer(text, first, start + 1):
-        first = stop.end() if stop.end() <= start else first
-    last = _SENTENCE_END.search(text, max(start, end - 1), end + _REACH)
-    return " ".join(text[first : last.end() if last else end + _REACH].split())
 
 
 def _by_author(passage: Passage) -> Iterator[Pointer]:
@@ -80,7 +68,7 @@ def _by_title(passage: Passage) -> Iterator[Pointer]:
     for span in passage.styled.spans:
         if span.kind in ("quote", "italic", "bold") and span.end - span.start < 300:
             text = passage.styled.text[span.start : span.end]
-            is_long = span.kind != "bold" and words.length(text) > 4 and not words.has_han(text)
+            is_long = span.kind != "bold" and words.length(text) > 4 and not has_cjk(text)
             sure = passage.scholarly and is_long and words.is_capitalised(text) and not words.names_venue(text)
             yield Pointer(span.start, span.end, Handle("title", fold(text)), sure)
 

@@ -6,6 +6,8 @@ from itertools import zip_longest
 
 from refkeeper_nb.extract.markup.blocks import Block
 from refkeeper_nb.extract.words import long_pattern, names_medium
+from refkeeper_nb.text.scripts import HAN
+from refkeeper_nb.text.sentences import sentences_of
 
 _WORKS = long_pattern(
     r"""(?i)\b(?:references?|bibliography|works cited|literature|readings?|papers|publications|articles|(?:text)?books
@@ -28,9 +30,9 @@ _SUBJECT = re.compile(
 # A bare title is only safe to send if the lead-in does nothing but present works. So these list what may stand
 # before and after the word for them, which rules out "Reading the data" and "The papers show that".
 _BEFORE_WORKS = long_pattern(
-    r"""(?i)(?:.*\b(?:(?:here|below|these|following) (?:are|is)|recommend|suggest|found|check out
+    rf"""(?i)(?:.*\b(?:(?:here|below|these|following) (?:are|is)|recommend|suggest|found|check out
     |list(?: of)?|give me)[ ])?\W*(?:(?!(?:there|this|that|these|you|we|how|what|why|in|when|from|to)\b)
-    [\w'.-]+,? ){0,6}|.*\bI ?|.*[\u4e00-\u9fff].*"""
+    [\w'.-]+,? ){{0,6}}|.*\bI ?|.*[{HAN}].*"""
 )
 _AFTER_WORKS = long_pattern(
     r"""(?i)\W*$|\W*[,(（，]| (?:and|&|or) \w+(?: \w+)?\W*$| lists?\b| (?:are|include|below)\W*$
@@ -50,7 +52,6 @@ _RECOMMENDS = long_pattern(
 _VAGUE = re.compile(r"(?i)[\W\d]*(?:articles|studies|literature)\W*")
 _OUTLINE = re.compile(r"(?i)\boutline\b|大纲|提纲")
 _REFERENCES = re.compile(r"(?i)references|bibliography|works cited|reading|papers|参考")
-_SENTENCE_END = re.compile(r"[.!?] (?=[A-Z])|[。！？](?=.)")
 
 
 def read_lead_ins(blocks: Sequence[Block], question: str) -> None:
@@ -89,7 +90,7 @@ def read_lead_ins(blocks: Sequence[Block], question: str) -> None:
 
 def _meaning(text: str) -> tuple[bool, bool, str]:
     """Whether works may follow, whether nothing else can, and what else does."""
-    sentences = _SENTENCE_END.split(text)  # a last one may only add "I hope they help:"
+    sentences = sentences_of(text)  # a last one may only add "I hope they help:"
     text = next((one for one in reversed(sentences) if _WORKS.search(one) or _TOPICS.search(one)), text)
     works = _WORKS.search(text)
     if works and (subject := _SUBJECT.match(text, works.end())):

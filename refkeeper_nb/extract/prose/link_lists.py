@@ -8,6 +8,7 @@ from refkeeper_nb.extract.passage import Passage, Work
 from refkeeper_nb.extract.reference.titles import clean_title, could_be_title, looks_like_title, without_site
 from refkeeper_nb.extract.words import YEAR
 from refkeeper_nb.records import Citation
+from refkeeper_nb.text.scripts import has_cjk
 
 _ADDRESS_FIRST = re.compile(r"\x00+(?: -+ |: | \| | )(?P<quote>[\"(])?(?P<title>.{4,400}?)(?(quote)[\")]) *")
 _ADDRESS_LAST = words.long_pattern(
@@ -46,7 +47,7 @@ def read_listing(passage: Passage) -> Listing | None:
         is_title = could_be_title(title) and words.length(title) > 1
     else:
         listed = block.listed
-        firm = words.is_capitalised(title) and not words.has_han(title) and (listed or block.kind != "text")
+        firm = words.is_capitalised(title) and not has_cjk(title) and (listed or block.kind != "text")
         size = words.length(title)
         is_title = looks_like_title(title) and not dated and ((firm and (listed or size > 3)) or (listed and size > 3))
     if not is_title or styled.text[start:end].rstrip().endswith(("...", "…")):

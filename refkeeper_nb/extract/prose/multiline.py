@@ -17,6 +17,7 @@ from refkeeper_nb.extract.reference.recognition import Position
 from refkeeper_nb.extract.reference.source import read_source
 from refkeeper_nb.extract.reference.titles import clean_title, could_be_title, looks_like_title, marked_title
 from refkeeper_nb.records import Citation
+from refkeeper_nb.text.scripts import has_cjk
 
 _MAX_BENEATH = 10
 _MAX_LENGTH = 1500
@@ -196,7 +197,7 @@ def _is_work(lead: Passage, cited: Citation) -> bool:
         named or words.is_capitalised(title)
     ):
         return False
-    if (block.kind == "heading" and not block.label) or (words.has_han(title) and not named):
+    if (block.kind == "heading" and not block.label) or (has_cjk(title) and not named):
         return bool(cited.venue and cited.year)
     return identified or bool(cited.year and (cited.venue or (named and block.listed)))
 

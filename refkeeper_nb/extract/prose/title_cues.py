@@ -14,6 +14,7 @@ from refkeeper_nb.extract.prose.adjacent_ids import ends_entry, only_points
 from refkeeper_nb.extract.reference.titles import looks_like_title
 from refkeeper_nb.extract.words import YEAR
 from refkeeper_nb.records import Citation
+from refkeeper_nb.text.scripts import has_cjk
 
 KINDS = r"paper|article|book|textbook|monograph|study|preprint|survey|review|thesis|publication|work"
 
@@ -76,7 +77,7 @@ class _Signs:
 
     @property
     def capitalised(self) -> bool:
-        return words.is_capitalised(self.title) and not words.has_han(self.title)
+        return words.is_capitalised(self.title) and not has_cjk(self.title)
 
 
 def is_cited(passage: Passage, span: Span, work: Work, title: str, before: str, *, follows_authors: bool) -> bool:
@@ -201,7 +202,7 @@ def _is_marked_title(signs: _Signs) -> bool:
 
 
 def _leads_entry(signs: _Signs) -> bool:
-    if words.has_han(signs.title) and not signs.quoted:
+    if has_cjk(signs.title) and not signs.quoted:
         return signs.supported and (signs.sourced or ("link" in signs.kinds and signs.listed))
     cited = signs.cited
     is_claim = not signs.capitalised and (words.is_claim(signs.title) or (signs.size < 4 and not signs.quoted))
@@ -224,8 +225,8 @@ def _stands_in_prose(signs: _Signs) -> bool:
     if signs.quoted:  # in lower case and with "(Daly, 2008)" after it, it is a quotation
         plain = signs.capitalised or signs.linked or signs.sourced or signs.dated or "italic" in signs.kinds
         plain |= signs.follows_authors and words.is_academic(signs.title) and not words.is_claim(signs.title)
-        return plain or signs.follows_in or ": " in signs.title or (words.has_han(signs.title) and signs.size > 3)
-    if words.has_han(signs.title) or _METHOD.search(signs.title):
+        return plain or signs.follows_in or ": " in signs.title or (has_cjk(signs.title) and signs.size > 3)
+    if has_cjk(signs.title) or _METHOD.search(signs.title):
         return False
     is_long = signs.size > 3 or ":" in signs.title
     if "link" in signs.kinds and signs.linked:

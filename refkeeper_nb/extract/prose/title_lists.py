@@ -10,11 +10,12 @@ from refkeeper_nb.extract.prose.capitalised import BY, PART_OF_WORK, SMALL, is_n
 from refkeeper_nb.extract.reference.authors import INITIALLED, WORD, is_ordinary
 from refkeeper_nb.extract.reference.bylines import read_credit
 from refkeeper_nb.extract.reference.titles import clean_title, looks_like_title, marked_title
-from refkeeper_nb.extract.words import HAN, YEAR, long_pattern
+from refkeeper_nb.extract.words import YEAR, long_pattern
 from refkeeper_nb.records import Citation, Name
+from refkeeper_nb.text.scripts import CJK, has_cjk
 
 _REMARK = long_pattern(
-    rf""" ?\((?![A-Z][\w-]*\) \w)| -+ |: ?(?=[a-z]|(?:\S+ ?){{0,2}}[{HAN}])|\. (?=\w)|{BY}
+    rf""" ?\((?![A-Z][\w-]*\) \w)| -+ |: ?(?=[a-z]|(?:\S+ ?){{0,2}}[{CJK}])|\. (?=\w)|{BY}
     |, (?=(?i:ch(?:ap(?:ter)?)?s?|sec(?:tion)?s?|part)\.? \d)
     |,? (?={YEAR}\W*$)|, (?=[A-Z]\w+ [A-Z]\w+\W*$)| ?[\[\x00]"""
 )
@@ -72,7 +73,7 @@ def _is_title(title: str, marked: bool, rest: str) -> bool:
     size, academic = words.length(title), words.is_academic(title)
     if _MATERIAL.search(title) and not (academic or ":" in title):
         return False
-    if words.is_capitalised(title) and not words.has_han(title):
+    if words.is_capitalised(title) and not has_cjk(title):
         return size > 3 or not rest.strip(" .)")  # three words and a remark may be a topic
     is_sentence = rest or words.is_claim(title) or (" on " in title and not academic)
     return size > 4 and (marked or not is_sentence)

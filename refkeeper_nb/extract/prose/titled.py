@@ -15,6 +15,7 @@ from refkeeper_nb.extract.reference.source import read_source
 from refkeeper_nb.extract.reference.titles import clean_title, could_be_title, marked_title, without_site
 from refkeeper_nb.extract.words import YEAR, long_pattern
 from refkeeper_nb.records import Citation
+from refkeeper_nb.text.scripts import has_cjk
 
 # What may stand between the authors and the title that follows them.
 _BRIDGE = long_pattern(
@@ -111,7 +112,7 @@ def _read(passage: Passage, span: Span) -> Work | None:
         cited.year = cited.year or int(year[1])
     if 0 < passage.start == span.start and styled.shape[0] in "([" and not cited.venue:  # "[CVPR 2023] Title"
         read_source(styled, 0, passage.start, cited, in_prose=True)
-    if words.has_han(cited.first_author) and not words.has_han(title):
+    if has_cjk(cited.first_author) and not has_cjk(title):
         copy_authors(cited, Citation())  # a name in translation, which no registry has
     if not is_cited(passage, span, work, title, before, follows_authors=bool(cited.authors) and not credited) or (
         span.kind != "quote" and _is_authors(passage, start)

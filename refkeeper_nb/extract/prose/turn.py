@@ -8,7 +8,7 @@ from refkeeper_nb.extract.markup.blocks import Block, read_blocks, without_artef
 from refkeeper_nb.extract.markup.embedded import split_embedded
 from refkeeper_nb.extract.markup.link_targets import with_inline_links
 from refkeeper_nb.extract.markup.tex import split_tex
-from refkeeper_nb.extract.mentions.markers import find_mentions, sentence_around
+from refkeeper_nb.extract.mentions.markers import find_mentions
 from refkeeper_nb.extract.passage import Passage, Work
 from refkeeper_nb.extract.prose.adjacent_ids import is_web_page, join_ids
 from refkeeper_nb.extract.prose.lead_ins import read_lead_ins
@@ -18,6 +18,7 @@ from refkeeper_nb.extract.prose.works import find_in_lists, find_works
 from refkeeper_nb.extract.reference.authors import read_authors
 from refkeeper_nb.extract.reference.titles import looks_like_title, without_acronym
 from refkeeper_nb.records import Mention
+from refkeeper_nb.text import sentences
 
 _SCHOLARLY = words.long_pattern(
     r"""(?i)\b(?:papers?|articles?|(?:text)?books?|stud(?:y|ies)|research|references?|readings?|literature|monograph
@@ -91,7 +92,7 @@ def _collect_work(collector: Collector, passage: Passage, work: Work) -> None:
 
 
 def _mention(collector: Collector, passage: Passage, start: int, end: int) -> Mention:
-    sentence = sentence_around(passage.styled.text, start, end)
+    sentence = sentences.around(passage.styled.text, start, end)
     return collector.mention(passage.styled.cut(start, end, strip=" "), sentence, passage.line_at(start))
 
 

@@ -14,10 +14,11 @@ from refkeeper_nb.extract.reference.bylines import copy_authors
 from refkeeper_nb.extract.reference.line import read_reference
 from refkeeper_nb.extract.reference.recognition import Position
 from refkeeper_nb.records import Citation
+from refkeeper_nb.text.scripts import CJK
 
 _OPENS_SENTENCE = re.compile(r"(?:[.:;\])\x00]|\s-) ?[(\[]?$")
 _UNREAD_NAME = re.compile(r"[A-Z][^\d:\"]{1,34}(?:\.[,;]|,? &|, and) ")
-_HAN_ENTRY = re.compile(rf"(?<=\d\]) ?(?=[{words.HAN}]{{2,4}}[,.])")
+_CJK_ENTRY = re.compile(rf"(?<=\d\]) ?(?=[{CJK}]{{2,4}}[,.])")
 _TITLE_NEXT = re.compile(r"\.|.[.,:]|. -")
 _NUMBERS = re.compile(rf"{words.YEAR}|\d[,:)] ?\w?\d+ ?-")
 _YEAR_OR_QUOTE = re.compile(r'[ ,.]*\(?\d{4}|(?:,| -) "')
@@ -86,7 +87,7 @@ def _references(passage: Passage, position: Position) -> Iterator[Work]:
     if rest > len(shape) - 3:
         return
     starts = {match.start() for match in INITIALLED.finditer(shape, rest)}
-    starts |= {match.end() for match in _HAN_ENTRY.finditer(shape, rest)}
+    starts |= {match.end() for match in _CJK_ENTRY.finditer(shape, rest)}
     starts |= {named.start for named in passage.author_years if named.sure and _may_head_reference(styled, named.end)}
     starts |= {span.start for span in styled.spans if span.kind == "link"}
     for start in sorted(starts):

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Styled
-from refkeeper_nb.extract.words import HAN
 from refkeeper_nb.records import Name
 from refkeeper_nb.text.names import PARTICLES, is_group, parse_name
+from refkeeper_nb.text.scripts import CJK
+from refkeeper_nb.text.stop_words import word_set
 
 PARTICLE = rf"(?:(?:{'|'.join(sorted(PARTICLES))}|St\.) )"
 WORD = r"(?:[dl]'|[ae]l-|d[ae])?[A-Z][A-Za-z']{0,30}[A-Za-z](?:- ?[A-Za-z][A-Za-z']{0,30}){0,3}(?<!'s)(?![A-Za-z\d])"
@@ -41,10 +42,10 @@ _FORMS = {
     "family, given": rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN}){_SUFFIX}(?: \({WORD}(?: {WORD})?\)(?=\.))?",
     "given family": rf"(?:[A-Z]\. )?{WORD}(?: {WORD})?(?: {_DOTTED}| [A-Z]\b| \({WORD}\))? {_FAMILY}{_SUFFIX}",
     "family": rf"(?P<family>{PARTICLE}{{0,3}}{WORD})(?P<given>)",
-    "han": rf"(?:欧|司|上|诸|皇|东|令|慕|夏(?=侯))?[{HAN}]{{2,3}}?(?:[·•][{HAN}]{{1,6}}){{0,2}}"
-    rf"(?=[等和与著编的]|主编|[^{HAN}]|$)",
+    "han": rf"(?:欧|司|上|诸|皇|东|令|慕|夏(?=侯))?[{CJK}]{{2,3}}?(?:[·•][{CJK}]{{1,6}}){{0,2}}"
+    rf"(?=[等和与著编的]|主编|[^{CJK}]|$)",
     "group": rf"{_CAPITALISED}(?: (?:(?:of|for|on|and|the|&) ){{0,2}}(?:{_CAPITALISED}|\d{{1,4}}(?= [A-Z]))){{0,9}}"
-    rf"(?: \([A-Z]{{2,8}}\))?|[{HAN}]{{2,25}}",
+    rf"(?: \([A-Z]{{2,8}}\))?|[{CJK}]{{2,25}}",
 }
 # The forms that later names may have, given that of the first. Inverted lists often invert only their first name.
 _FOLLOWERS = {
@@ -64,7 +65,7 @@ INITIALLED = re.compile(
     rf"| [A-Z]{{1,3}}(?:, {PARTICLE}{{0,2}}[A-Z]|,? et al|\. [A-Z(]| \(\d))"
     rf"|[A-Z]\.(?: ?-?[A-Z]\.){{0,3}} ?{PARTICLE}{{0,2}}[A-Z][a-z'])"
 )
-_AFTER_NAME = re.compile(rf"(?<=\.)|{_ENDS}|[)\]'*{HAN}]| (?:in|at|from|with|is|was|for|on)\b| ?[|/等]")
+_AFTER_NAME = re.compile(rf"(?<=\.)|{_ENDS}|[)\]'*{CJK}]| (?:in|at|from|with|is|was|for|on)\b| ?[|/等]")
 _SEPARATOR = re.compile(
     r"[.*†]? ?(?:[,;] ?)?(?P<last>(?:and|AND|und|et(?! al)|y|e) |& ?|和|与)"
     r"|[.*†]? ?[,;]{1,2} ?(?P<gap>(?:\. \. \.|\.{1,3}),? ?(?:& )?)?"
@@ -95,7 +96,7 @@ _VANCOUVER = re.compile(rf"{words.YEAR}[A-Za-z\d ]{{0,7}}; ?\d|\[[JMCD]\]")
 _VERB_NEXT = re.compile(r" [a-z]+(?:s|ed)\b")
 _MAY_BE_INVERTED = re.compile(r'[^,.]{5,40}, [^,.]{5,30}\. (?:"|\d{4}\. ")')
 _FIRM_END = re.compile(rf"\.|,? ?[(\"]|,? ?{words.YEAR}|[ ,]*(?:$|\x00)|[)*]| -")
-_ORDINARY = words.word_set(
+_ORDINARY = word_set(
     """The This These That In On Of For From With And To By As At It Is Are We Our See How What Why When Where Using
     Toward Towards Table Figure Fig Section Chapter Step Part Appendix Eq Note Example Version Type Vitamin Model Models
     Journal Proc Proceedings University Review Letters Learning Network Networks System Systems Data Analysis Theory

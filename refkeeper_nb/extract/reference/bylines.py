@@ -8,8 +8,10 @@ from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Styled
 from refkeeper_nb.extract.reference.authors import PARTICLE, WORD, Authors, is_ordinary, read_authors
 from refkeeper_nb.extract.reference.source import read_source
-from refkeeper_nb.extract.words import HAN, MONTH, YEAR, long_pattern
+from refkeeper_nb.extract.words import MONTH, YEAR, long_pattern
 from refkeeper_nb.records import Citation, Name
+from refkeeper_nb.text.scripts import CJK, has_cjk
+from refkeeper_nb.text.stop_words import word_set
 
 _LEAD_IN = long_pattern(
     r"""(?: ?\([A-Z][\w-]{0,10}[A-Z\d]s?\))?[ ,.:;|)\]-]{0,6}(?P<open>[(\[] ?)?
@@ -17,16 +19,16 @@ _LEAD_IN = long_pattern(
     (?:written |authored |published |edited )?
     (?P<by>[Bb]y:? |Authors?: |作者[:是为]? ?|由 ?))?"""
 )
-_DATED = re.compile(rf'[ ,.]{{0,3}}\(?(?:(?:[A-Z]\w+,? ){{0,2}}|"?(?P<han>[{HAN}]{{4,14}})"?[, ]{{0,2}}){YEAR}')
+_DATED = re.compile(rf'[ ,.]{{0,3}}\(?(?:(?:[A-Z]\w+,? ){{0,2}}|"?(?P<han>[{CJK}]{{4,14}})"?[, ]{{0,2}}){YEAR}')
 _VERB_NEXT = re.compile(r"(?:,? ?\(\d{4}\w?\))?,? (?!in |at |is |was )[a-z]")
 _JOURNAL_GOES_ON = re.compile(r"\.?,? \d{1,3}\b|\. [A-Z][a-z]{1,8}\.")
 _OPENED = re.compile(r"(?:[(\[;] ?|see |e\.g\.,? |cf\. )$")
-_LABORATORIES = words.word_set("Google Meta Facebook Microsoft Anthropic Amazon Apple Nvidia Baidu Alibaba Stanford")
+_LABORATORIES = word_set("Google Meta Facebook Microsoft Anthropic Amazon Apple Nvidia Baidu Alibaba Stanford")
 _NAME = rf"{PARTICLE}{{0,2}}{WORD}"
 _AUTHOR_YEAR = long_pattern(
-    rf"""(?<![A-Za-z'-])(?P<first>{_NAME}|(?<![{HAN}])[{HAN}]{{2,3}}?(?=等|和|与|, ?\d))
+    rf"""(?<![A-Za-z'-])(?P<first>{_NAME}|(?<![{CJK}])[{CJK}]{{2,3}}?(?=等|和|与|, ?\d))
     (?:(?P<others>,? ?(?:et\.? al\b\.?|and colleagues|等人?))
-        |(?:, {_NAME}){{0,4}}(?:,? (?:and|&) | ?[和与] ?)(?:{WORD} )?(?P<last>{_NAME}|[{HAN}]{{2,3}}))?
+        |(?:, {_NAME}){{0,4}}(?:,? (?:and|&) | ?[和与] ?)(?:{WORD} )?(?P<last>{_NAME}|[{CJK}]{{2,3}}))?
     (?P<possessive>'s?)?
     (?:(?P<joint>,? ?[(\[]|, ?| | ?[在于] ?)(?P<year>{YEAR})(?P<letter>[a-z]\b)?(?![\d-]|\.\d)(?P<close>[)\]])?)?""",
 )
@@ -122,7 +124,7 @@ def _author_year(styled: Styled, match: re.Match[str]) -> AuthorYear:
     enclosed = _OPENED.search(styled.shape, max(0, match.start() - 8), match.start())
     closed = match["close"] or styled.peek(match.end(), 1) in ";,:"
     sure = bool(year and closed and (narrative or enclosed) and (several or _is_surname(first)))
-    sure |= bool(match["others"] and (year or not words.has_han(first)))
+    sure |= bool(match["others"] and (year or not has_cjk(first)))
     end = match.end() - bool(match["close"] and not narrative)
     return AuthorYear(
         match.start(),

@@ -11,8 +11,9 @@ from refkeeper_nb.extract.reference.recognition import Position, Reading, is_ref
 from refkeeper_nb.extract.reference.source import read_source
 from refkeeper_nb.extract.reference.titles import TYPE_MARK, clean_title, marked_title, title_end
 from refkeeper_nb.extract.reference.untitled import is_journal, journal_start
-from refkeeper_nb.extract.words import HAN, MONTH, YEAR, long_pattern, names_venue
+from refkeeper_nb.extract.words import MONTH, YEAR, long_pattern, names_venue
 from refkeeper_nb.records import Citation
+from refkeeper_nb.text.scripts import CJK
 
 _MAX_LENGTH = 1500  # characters after the authors
 _DATE = long_pattern(
@@ -25,7 +26,7 @@ _GAP = re.compile(r"(?:[ ,.:;]|-+ )*")
 _DITTO = re.compile(r"[-_]{2,}[.,]?")  # the author of the entry above
 _CLOSED = re.compile(r"[.,?!] ?[\"']?$")
 _AFTER_TITLE = long_pattern(
-    rf""" ?(?:[.,;(\[\x00|]|- |$)| (?:in|by)\b(?! [A-Z]\w+ [a-z])| \d| [A-Z]\w*(?!\w| [a-z]{{4}})|[{HAN}]"""
+    rf""" ?(?:[.,;(\[\x00|]|- |$)| (?:in|by)\b(?! [A-Z]\w+ [a-z])| \d| [A-Z]\w*(?!\w| [a-z]{{4}})|[{CJK}]"""
 )
 _DESCRIPTOR = re.compile(r"\[(?:(?P<software>Computer software)|(?P<dataset>Data ?set))\]$")  # as APA has them
 _TYPES = {

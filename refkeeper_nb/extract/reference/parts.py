@@ -4,7 +4,8 @@ import re
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Styled
-from refkeeper_nb.extract.words import HAN, MONTH, YEAR, long_pattern
+from refkeeper_nb.extract.words import MONTH, YEAR, long_pattern
+from refkeeper_nb.text.scripts import CJK
 
 _PAGE = r"[A-Za-z]{0,4}\d{1,16}(?:[A-Za-z]\d{0,5}|\.e\d+)?"
 _RANGE = rf"{_PAGE}(?: ?-{{1,3}} ?{_PAGE})?"
@@ -38,7 +39,7 @@ PART = long_pattern(
         (?: ?年|(?:[a-z]\b|-\d\d-\d\d| {_DATE})?(?!\w| ?- ?\d|\.\d+ \())
     |(?P<month>{_DATE})(?= ?[),.;:])
     |(?P<number>(?<=\()(?:\d+(?:,? |/)[^()]{{1,12}}|(?:Pt|[Ss]uppl|Part)[^()]{{0,12}})(?=\))
-        |{_RANGE}(?:{_ISSUE}(?= \())?|[ivxl]{{2,6}}(?:-[ivxl]+)?(?=\.))(?![A-Za-z\d{HAN}%]|\.\d| [a-z]{{3}})"""
+        |{_RANGE}(?:{_ISSUE}(?= \())?|[ivxl]{{2,6}}(?:-[ivxl]+)?(?=\.))(?![A-Za-z\d{CJK}%]|\.\d| [a-z]{{3}})"""
 )
 # Where the numbers start that place an article in its journal.
 LOCATOR = long_pattern(
@@ -54,7 +55,7 @@ _NO_JOURNAL = re.compile(r'[\x00"]|\([Ee]ds?\b|\beds?\b|[Ee]dited|[Ee]ditors?\b'
 _NO_VOLUME = re.compile(rf"pp?\.|pages|{YEAR}\)?(?:, ?(?:pp?\.|\d+-)|: ?\d)")
 _TRAILING_DATE = re.compile(rf"[ ,.(]+(?:(?:{_DATE},? )?{YEAR}[a-z]?|{_DATE})[ ,.;)]*$")
 _PHRASE_END = long_pattern(
-    rf"""[,;:(\[)\]\x00"|]|\.(?= |$|[{HAN}])|(?<=[{HAN}])\.|(?<!\d) - |(?<=[{HAN}])(?={YEAR}年)
+    rf"""[,;:(\[)\]\x00"|]|\.(?= |$|[{CJK}])|(?<=[{CJK}])\.|(?<!\d) - |(?<=[{CJK}])(?={YEAR}年)
     | (?={YEAR}\b(?! [A-Z]| ?-))
     | (?=\d+ ?[,.(:;)]|\d+ *$|pp?\.|{MONTH} \d|in {YEAR})"""
 )

@@ -14,6 +14,7 @@ from refkeeper_nb.extract.reference.authors import INITIALLED, read_authors
 from refkeeper_nb.extract.reference.parts import MEETING, PART, journal_end, phrase_end
 from refkeeper_nb.extract.words import YEAR
 from refkeeper_nb.records import Citation
+from refkeeper_nb.text.scripts import has_cjk
 
 _GAP = re.compile(r"(?:[ ,.;:()\[\]/|\"*·]|-(?= )|(?<= )-){0,12}")
 _IN = re.compile(
@@ -220,7 +221,7 @@ class _Reader:
             return announced or before_year
         closes = self._dated and re.fullmatch(r".?\)?(?:, ?| \| )", gap) and _CREDIT_ENDS.match(self.styled.shape, end)
         phrase = self.styled.shape[start:end].strip()
-        may_be_remark = words.has_han(phrase) or phrase.endswith("Learning")
+        may_be_remark = has_cjk(phrase) or phrase.endswith("Learning")
         return bool(announced or before_year or (closes and not may_be_remark)) and words.may_name_journal(phrase)
 
     def _is_plainly_source(self, start: int, phrase: str, numbered: bool) -> bool:
@@ -233,7 +234,7 @@ class _Reader:
             return False
         if (self.closed and not set(".:|-").isdisjoint(gap)) or (self.phrases and " -" in gap):
             return (words.names_publisher(phrase) or words.starts_with_place(phrase)) and words.is_capitalised(phrase)
-        if words.has_han(phrase):
+        if has_cjk(phrase):
             return len(phrase) <= (40 if numbered or words.names_venue(phrase) or words.names_publisher(phrase) else 14)
         if not (_NAME_START.match(phrase) or (numbered and self.cited.formal and not self.cited.title)):
             return False

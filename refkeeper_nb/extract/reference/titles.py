@@ -7,14 +7,16 @@ from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Span, Styled
 from refkeeper_nb.extract.reference.authors import INITIALLED, read_authors
 from refkeeper_nb.extract.reference.parts import EDITION, LOCATOR, part_at
-from refkeeper_nb.extract.words import HAN, YEAR
+from refkeeper_nb.extract.words import YEAR
 from refkeeper_nb.text.names import is_group
+from refkeeper_nb.text.scripts import CJK, has_cjk
+from refkeeper_nb.text.stop_words import UNCAPITALISED
 
 MAX_TITLE = 450
 TYPE_MARK = re.compile(r"\[(?P<type>[JMCDRSPNAGZ]|EB|DB|CP|DS|PP)(?:/(?:OL|CD))?\]")
 
 _MARK = re.compile(
-    rf"(?P<stop>[.?!](?= |$|[{HAN}\x00])|(?<=[a-z]{{3}})\.(?=[A-Z][a-z])|(?<=[{HAN}])\.|[.?!][\"'](?= ))"
+    rf"(?P<stop>[.?!](?= |$|[{CJK}\x00])|(?<=[a-z]{{3}})\.(?=[A-Z][a-z])|(?<=[{CJK}])\.|[.?!][\"'](?= ))"
     r"|(?P<comma>[,;](?<!\d,)|,(?!\d))|(?P<bracket> ?[(\[])|(?P<dash> -+ | \| | ?//)|(?P<id> ?\x00)"
 )
 _ENDS_REFERENCE = re.compile(r"[\d)]\. (?:\[\d+\]|\d+\. |[A-Z])|\x00 ")
@@ -90,7 +92,7 @@ def title_end(styled: Styled, start: int, limit: int, commas: bool) -> int:
     end = _before_editors(styled, start, _first_boundary(styled, start, limit, commas))
     publisher = _PUBLISHER_LAST.search(shape, max(start + 8, end - 50), end)
     if publisher and _AFTER_PUBLISHER.match(shape, end) and not words.names_publisher(shape[end : end + 40]):
-        is_in_title = shape[start : publisher.start()].rpartition(" ")[2].lower() in words.SMALL
+        is_in_title = shape[start : publisher.start()].rpartition(" ")[2].lower() in UNCAPITALISED
         return end if is_in_title else publisher.start()
     return end
 
@@ -223,7 +225,7 @@ def _source_evidence(rest: str, part: str, kind: str) -> int:
         return 2 if rest[1:2].isupper() and words.lower_words(segment) < 2 else 0
     if _WITHIN.match(rest) and (kind != "comma" or not re.match(r"in (?:the )?[A-Z]\w+ [a-z]{4}", rest)):
         return 2
-    if not (segment[:1].isupper() or segment[:1].isdigit() or words.has_han(segment) or re.match("[a-z]+[A-Z]", rest)):
+    if not (segment[:1].isupper() or segment[:1].isdigit() or has_cjk(segment) or re.match("[a-z]+[A-Z]", rest)):
         return 0
     locator = LOCATOR.search(rest)
     name = rest[: locator.start()] if locator else segment
@@ -283,7 +285,7 @@ def without_acronym(title: str) -> str:
 
 def could_be_title(text: str) -> bool:
     """Whether words that something else marks as a title may be one."""
-    starts_well = re.match(rf"[\"'(\[$]?(?:[A-Z\d{HAN}]|[a-z]+[A-Z\d]|[a-z-]+: |[a-z]{{1,2}}-)", text)
+    starts_well = re.match(rf"[\"'(\[$]?(?:[A-Z\d{CJK}]|[a-z]+[A-Z\d]|[a-z-]+: |[a-z]{{1,2}}-)", text)
     if _NAMES.match(text) or _NO_TITLE.fullmatch(text):
         return False
     code = re.search(r"\x00|[{}]|(?<![a-z]{3} )=|=(?! [A-Z])|\w\(\)(?!: )|\w_\w", re.sub(r"\$[^$]*\$", "", text))

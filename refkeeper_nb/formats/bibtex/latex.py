@@ -5,8 +5,8 @@ import unicodedata
 from functools import lru_cache
 
 from refkeeper_nb.formats.bibtex.latex_math import COMMANDS, safe_formula
-from refkeeper_nb.formats.fields import CJK
 from refkeeper_nb.text.markup import MATH, RICH_TAG, balanced, without_math
+from refkeeper_nb.text.scripts import CJK_PUNCTUATION, has_cjk
 from refkeeper_nb.text.tex_symbols import ACCENTS, LETTERS
 
 # BibTeX counts escaped braces too, so each brings an invisible partner. (Pandoc drops \textbraceleft.)
@@ -77,7 +77,7 @@ def escape(text: str) -> str:
     text = _LIGATURE.sub(r"\1{}", escape_signs(text))
     if text.isascii():
         return text
-    encode = _in_cjk_text if CJK.search(text) else _encoded
+    encode = _in_cjk_text if has_cjk(text) else _encoded
     return _BEYOND_ASCII.sub(lambda match: encode(match[0]), text)
 
 
@@ -131,7 +131,7 @@ def _protected_word(word: str) -> str:
 
 
 def _in_cjk_text(characters: str) -> str:
-    is_cjk_punctuation = "\u3000" <= characters <= "\u30ff" or "\uff00" <= characters <= "\uffef"
+    is_cjk_punctuation = re.match(f"[{CJK_PUNCTUATION}・]", characters)
     return characters if is_cjk_punctuation else _encoded(characters)
 
 

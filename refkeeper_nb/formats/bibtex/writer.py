@@ -9,6 +9,7 @@ from refkeeper_nb.formats.bibtex import latex
 from refkeeper_nb.formats.remarks import remarks
 from refkeeper_nb.records import Entry, Name, Record
 from refkeeper_nb.text.markup import from_html, tidy
+from refkeeper_nb.text.scripts import has_cjk
 
 # For each CSL type: the entry type, and the fields that take the venue and the publisher.
 _TYPES = {
@@ -138,7 +139,7 @@ def _name(name: Name) -> str:
     if _PLAIN_NAME.fullmatch(usual) and not (name.literal or name.suffix) and "And" not in usual:
         return usual
     family, given = fields.text(name.family), fields.given_names(name)
-    if name.literal or not (family and given) or fields.CJK.match(family):
+    if name.literal or not (family and given) or has_cjk(family[:1]):
         # Braces keep a group from being read as people, and a Chinese name from being turned round.
         whole = latex.name(fields.whole_name(name))
         return whole and f"{{{whole}}}"

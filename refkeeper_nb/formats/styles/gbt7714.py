@@ -2,16 +2,16 @@
 
 import re
 
-from refkeeper_nb.formats import fields
 from refkeeper_nb.formats.styles.parts import Parts, bare, join, sentences, wrap
 from refkeeper_nb.records import Name
+from refkeeper_nb.text.scripts import has_cjk
 
 _CODES = {"article": "J", "paper": "C", "chapter": "M", "book": "M", "report": "R", "thesis": "D"}
 _ONLINE_CODES = {"dataset": "DS", "software": "CP"}
 
 
 def reference(work: Parts) -> str:
-    is_chinese = bool(fields.CJK.search(work.title or "".join(name.surname for name in work.leaders)))
+    is_chinese = has_cjk(work.title or "".join(name.surname for name in work.leaders))
     link = "" if work.kind in _CODES and (work.doi or work.kind != "report") else work.link
     code = _CODES.get(work.kind) or _ONLINE_CODES.get(work.kind, "EB" if link else "Z")
     title = join(": ", work.title, work.number if work.kind == "report" else "") + f"[{code}{'/OL' if link else ''}]"

@@ -7,6 +7,7 @@ from functools import lru_cache
 from refkeeper_nb.formats import fields
 from refkeeper_nb.records import Name, Record
 from refkeeper_nb.text.names import PARTICLES
+from refkeeper_nb.text.scripts import has_cjk
 
 _KINDS = {
     **dict.fromkeys(fields.PERIODICAL_ARTICLES, "article"),
@@ -75,7 +76,7 @@ def listed(names: Sequence[str], before_last: str) -> str:
 
 def is_whole(name: Name) -> bool:
     """Groups, single names and Chinese names are never turned round or cut to initials."""
-    return bool(name.literal or not (name.family and name.given) or fields.CJK.match(name.given))
+    return bool(name.literal or not (name.family and name.given) or has_cjk(name.given[:1]))
 
 
 def initials(name: Name) -> str:

@@ -9,13 +9,13 @@ from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
 from refkeeper_nb.research.annotation import citing_sentences, verbatim
 from refkeeper_nb.research.llm.filler import is_filler
+from refkeeper_nb.research.llm.grounding import ADDRESS
 from refkeeper_nb.research.llm.model import CutShort, Model
 from refkeeper_nb.text.markup import plain, tidy
 from refkeeper_nb.text.sentences import opening, sentences_of
 
 _SENTENCES, _ABSTRACT_LENGTH, _FIELD_LENGTH = 4, 1500, 600
 _TOKENS_TO_THINK, _TOKENS_A_WORK = 1000, 250
-_ADDRESS = re.compile(r"(?:https?://|www\.|\b10\.\d{4,9}/)[!-~]*[A-Za-z0-9]")
 
 _INSTRUCTIONS = """\
 You annotate a bibliography. You get works by key, each with its title, and where there are any, its abstract and the \
@@ -88,7 +88,7 @@ def _checked(answer: dict[str, str], entry: Entry) -> dict[str, str]:
     given = str(_material(entry))
 
     def stands(sentence: str) -> bool:
-        return not is_filler(sentence) and all(address in given for address in _ADDRESS.findall(sentence))
+        return not is_filler(sentence) and all(address in given for address in ADDRESS.findall(sentence))
 
     def prose(text: str) -> str:
         return opening("".join(filter(stands, sentences_of(tidy(text[: 4 * _FIELD_LENGTH])))), _FIELD_LENGTH)

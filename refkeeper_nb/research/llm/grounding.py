@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from refkeeper_nb.records import Record
+from refkeeper_nb.text.identifiers import LINK_START
 from refkeeper_nb.text.markup import fold, plain
+from refkeeper_nb.text.scripts import count_cjk
 from refkeeper_nb.text.sentences import sentences_of
 
 _NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?|(?<![\w.])\.\d+")
@@ -20,7 +22,7 @@ _OTHER_MARK = re.compile(
     r"(?i)\[[^\[\]\d]*\d[^\[\]]*\]|\\cite|\[@|(?<=[a-z]{3})[.,]?[¹²³⁰⁴-⁹]|\(\d{1,2}(?:, ?\d{1,2})*\)(?=[.,;])"
     r"|\b(?:refs?\.?|reference|paper|source) #?\d{1,2}\b(?![.,]\d)"
 )
-_ADDRESS = re.compile(r"(?i)(?:https?://|www\.|\b10\.\d{4,9}/)[!-~]*[a-z0-9]")
+ADDRESS = re.compile(rf"(?i){LINK_START}[!-~]*[a-z0-9]")
 _QUOTED = re.compile(r"[“\"]([^“”\"]+)[”\"]|《([^》]+)》|(?<![*\w])[*_]([A-Z][^*_]+)[*_](?![*\w])")
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]"
 _NAME = rf"[A-ZÀ-ÖØ-ÞĀ-ſ]{_LETTER}{{0,30}}(?:['’-]{_LETTER}{{1,30}}){{0,3}}"
@@ -119,7 +121,7 @@ class Grounder:
     def _stands(self, sentence: str, sources: Sequence[Material]) -> bool:
         known = {str(len(self.materials))} if self.numbered else set()
         quotes = ["".join(groups) for groups in _QUOTED.findall(sentence)]
-        verbatim = _ADDRESS.findall(sentence) + _OTHER_MARK.findall(sentence)
+        verbatim = ADDRESS.findall(sentence) + _OTHER_MARK.findall(sentence)
         credits = [(list(filter(None, found[:2])), "".join(found[2:])) for found in _CREDIT.findall(sentence)]
         return (
             numbers_in(sentence) <= known.union(*(source.numbers for source in sources))
@@ -168,4 +170,4 @@ def _cited(mark: str) -> list[int]:
 
 
 def _may_be_title(words: str) -> bool:
-    return len(plain(words).split()) >= 3 or len(re.findall("[\u3400-\u9fff]", words)) >= 8
+    return len(plain(words).split()) >= 3 or count_cjk(words) >= 8

@@ -8,6 +8,8 @@ from itertools import islice
 
 from refkeeper_nb.errors import InputError
 from refkeeper_nb.text import ranking, sentences
+from refkeeper_nb.text.identifiers import DOI_PREFIX
+from refkeeper_nb.text.scripts import CJK, CJK_PUNCTUATION
 
 LONGEST_TEXT = 50_000
 MOST_CLAIMS = 60
@@ -23,7 +25,7 @@ _NOT_WORDS = re.compile(r"https?://\S+|(?<!\S)[^\s@]+@\S+|`[^`\n]*`|\$[^$\n]*\$|
 _NAME = re.compile(r"\b(?:[a-z]-)?[A-Za-z]{0,9}[A-Z][a-z-]?[A-Z0-9][A-Za-z0-9]{0,12}(?:-\d+)?\b", re.ASCII)
 _NUMBERED = re.compile(r"\[([1-9]\d{0,2}(?: ?[,;–-] ?[1-9]\d{0,2})*)\]")
 _CITED = re.compile(
-    rf"{_NUMBERED.pattern}|\[[@^]\w|\\\w*cite|\bet al\b|\b10\.\d{{4,9}}/|(?i:arxiv):|[.,][¹²³⁴⁵⁶⁷⁸⁹]"
+    rf"{_NUMBERED.pattern}|\[[@^]\w|\\\w*cite|\bet al\b|\b{DOI_PREFIX}/|(?i:arxiv):|[.,][¹²³⁴⁵⁶⁷⁸⁹]"
     r"|[(（](?:[^()（）]{0,80}[^\W\d][,，] ?|[A-Z][^\W\d]+ )?(?:19|20)\d\d[a-z]?[);,）]"
 )
 _OWN = re.compile(
@@ -104,7 +106,7 @@ def with_marks(text: str, claims: Sequence[Claim], marks: Mapping[Claim, str]) -
                 stop = len(after) - len(after.lstrip(".,;。，"))
                 before, after = before.rstrip(" ") + after[:stop], after[stop:]
                 mark += "˒" * after[:1].isdigit()  # or two marks would read as one
-            elif claim.start == claim.end and before[-1] < "\u2e80":
+            elif claim.start == claim.end and not re.match(f"[{CJK}{CJK_PUNCTUATION}]", before[-1]):
                 before += " "
             text = before + mark + after
     return text

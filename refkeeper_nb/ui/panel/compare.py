@@ -8,13 +8,14 @@ from difflib import SequenceMatcher
 
 from refkeeper_nb.records import Citation, Correction, Record
 from refkeeper_nb.text.markup import fold, plain
+from refkeeper_nb.text.scripts import HAN
 from refkeeper_nb.view import html_text
 
 FIELDS = ("title", "authors", "year", "venue", "volume", "issue", "pages", "doi", "arxiv", "isbn")
 WORDING = "citation"  # the field of a correction that is about a whole citation
 _SHOWN_AUTHORS = 12
 _SHOWN_CHANGES = 6
-_PIECE = re.compile(r"([\u3400-\u9fff]|[^\W\u3400-\u9fff]+)")  # a Chinese character or a word
+_PIECE = re.compile(rf"([{HAN}]|[^\W{HAN}]+)")  # a Chinese character or a word
 
 
 def marked(cited: str, found: str) -> tuple[str, str]:
