@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from refkeeper_nb.errors import RefkeeperError
+from refkeeper_nb.version import __version__
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
     from refkeeper_nb.commands import Keeper
 
-__all__ = ["Keeper", "RefkeeperError", "load_ipython_extension"]
-__version__ = "0.1.0"
+__all__ = ["Keeper", "RefkeeperError", "__version__", "load_ipython_extension"]
 
 
 def load_ipython_extension(shell: InteractiveShell) -> None:

@@ -87,7 +87,7 @@ class Citing(Commands):
             return self._suggest(text, style, years, exclude) if service == "free" else self._buy(text, style, wishes)
 
         request = ("cite", sha256(text.encode(errors="replace")).hexdigest(), style, years, service, wishes)
-        return numbered_list(self, request, CiteResult, find, save)
+        return numbered_list(self.folder, self.save_records, request, CiteResult, find, save)
 
     def _text_to_cite(self, text: str, file: str) -> str:
         from refkeeper_nb.conversation import read_text

@@ -74,7 +74,14 @@ class Searching(Commands):
                 found = self._online(lambda client: works.search_semantic(client, asked, mode, limit, offset))
             return papers_result(found, f"for “{asked.text}”", limit, offset)
 
-        return numbered_list(self, ("search", asked, list(source), mode, limit, offset), PapersResult, find, save)
+        return numbered_list(
+            self.folder,
+            self.save_records,
+            ("search", asked, list(source), mode, limit, offset),
+            PapersResult,
+            find,
+            save,
+        )
 
     @command
     def paper(
@@ -137,7 +144,12 @@ class Searching(Commands):
             return papers_result(found, f"{_RELATIONS[show]} {names}", limit, offset, also)
 
         return numbered_list(
-            self, ("paper", wanted, show, source, unwanted, pool, limit, offset), PapersResult, find, save
+            self.folder,
+            self.save_records,
+            ("paper", wanted, show, source, unwanted, pool, limit, offset),
+            PapersResult,
+            find,
+            save,
         )
 
     @command
@@ -186,7 +198,9 @@ class Searching(Commands):
             label, found = self._online(lambda client: profiles.papers_by_name(client, name, source, limit, offset))
             return papers_result(found, f"by {label}", limit, offset)
 
-        return numbered_list(self, ("author", name, source, limit, offset), PapersResult, find, save)
+        return numbered_list(
+            self.folder, self.save_records, ("author", name, source, limit, offset), PapersResult, find, save
+        )
 
 
 def _no_saving(save: Sequence[str]) -> None:

@@ -124,7 +124,9 @@ class ZoteroLibrary(Commands):
                 total=len(keys),
             )
 
-        return numbered_list(self, ("zotero search", library, search, limit, offset), ItemsResult, find, save)
+        return numbered_list(
+            self.folder, self.save_records, ("zotero search", library, search, limit, offset), ItemsResult, find, save
+        )
 
     @command
     def zotero_browse(

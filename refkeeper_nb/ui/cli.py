@@ -7,8 +7,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from refkeeper_nb import __version__
 from refkeeper_nb.errors import InputError, RefkeeperError
+from refkeeper_nb.version import __version__
 from refkeeper_nb.view import one_line
 
 FAILED, INTERRUPTED, READER_GONE = 2, 130, 141

@@ -13,8 +13,8 @@ from refkeeper_nb import Keeper, settings
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.ui.cli import main
 from refkeeper_nb.ui.front import all_commands, as_json
-from refkeeper_nb.ui.help import reference
 from refkeeper_nb.ui.parser import parse
+from refkeeper_nb.ui.reference import reference
 from refkeeper_nb.ui.words import split
 
 PROGRAM = [sys.executable, "-m", "refkeeper_nb"]
@@ -113,7 +113,7 @@ def test_no_front_end_command_hides_one_of_keeper():
 
 def test_the_command_reference_is_current():
     written = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
-    assert written == reference(all_commands().values()), "Run: python -m refkeeper_nb.ui.help docs/commands.md"
+    assert written == reference(all_commands().values()), "Run: python -m refkeeper_nb.ui.reference docs/commands.md"
 
 
 def test_an_option_without_its_value_says_what_it_takes(capsys):

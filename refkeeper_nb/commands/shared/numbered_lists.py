@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-from refkeeper_nb.commands.base import Commands
+from refkeeper_nb.commands.results.entries import EntriesResult
 from refkeeper_nb.commands.results.papers import PapersResult
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.records import Record
@@ -20,7 +21,12 @@ _SHOWN_LIFETIME = 7 * 86400
 
 
 def numbered_list(
-    keeper: Commands, request: object, shape: type[_Papers], find: Callable[[], _Papers], save: Sequence[str]
+    folder: Path,
+    save_records: Callable[[Sequence[Record]], EntriesResult],
+    request: object,
+    shape: type[_Papers],
+    find: Callable[[], _Papers],
+    save: Sequence[str],
 ) -> _Papers:
     """What `find` gives, with the rows that `save` names stored.
 
@@ -29,7 +35,7 @@ def numbered_list(
     from refkeeper_nb.services.http.cache import Cache
 
     spans = _read_spans(save)
-    key = repr((str(keeper.folder), request)).encode(errors="backslashreplace")
+    key = repr((str(folder), request)).encode(errors="backslashreplace")
     result = None
     with closing(Cache()) as cache:
         if spans and (shown := cache.get("shown", key)):
@@ -41,7 +47,7 @@ def numbered_list(
             with suppress(UnicodeError):
                 cache.put("shown", [(key, msgspec.json.encode(result), _SHOWN_LIFETIME)])
     if spans and result.records:
-        saved = keeper.save_records(_picked(result, spans))
+        saved = save_records(_picked(result, spans))
         result.summary, result.entries = saved.summary, saved.entries
         result.notes += saved.notes
     return result

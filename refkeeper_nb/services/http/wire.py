@@ -11,9 +11,9 @@ from typing import Any
 
 import httpx
 
-from refkeeper_nb import __version__
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.services.http.policy import Service
+from refkeeper_nb.version import __version__
 
 AGENT = f"refkeeper-nb/{__version__}"
 CONNECT_TIMEOUT = 6

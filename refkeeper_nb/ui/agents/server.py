@@ -7,11 +7,12 @@ import signal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from refkeeper_nb import __version__, settings
+from refkeeper_nb import settings
 from refkeeper_nb.errors import MissingExtraError, RefkeeperError, UsageError
 from refkeeper_nb.ui.agents.paths import bounds_of
 from refkeeper_nb.ui.agents.replies import as_text
 from refkeeper_nb.ui.agents.tools import INSTRUCTIONS, Tool, offered_tools
+from refkeeper_nb.version import __version__
 
 if TYPE_CHECKING:
     from mcp.server import Server
