@@ -5,7 +5,8 @@ import time
 from string import ascii_lowercase
 
 from refkeeper_nb.records import Date, Name, Record
-from refkeeper_nb.research.search import suggestions, uncited, works
+from refkeeper_nb.research.cite import suggestions, uncited
+from refkeeper_nb.research.search import works
 from refkeeper_nb.services.http import loop
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.services.pages import Page, Query

@@ -32,7 +32,9 @@ def fit_one(parameter: Parameter, value: Any) -> Any:
         return bool(value)
     if parameter.type in (int, float):
         if not isinstance(value, Integral if parameter.type is int else Real):
-            raise UsageError(f"{name} takes a {'whole ' * (parameter.type is int)}number, not {value!r:.80}")
+            raise UsageError(
+                f"{name} takes a {'whole number' if parameter.type is int else 'number'}, not {value!r:.80}"
+            )
         return int(value) if isinstance(value, Integral) else value
     if isinstance(value, os.PathLike | Integral):
         value = str(value)

@@ -134,6 +134,14 @@ class Commands:
     def _check(self, citations: Sequence[Citation], catalog: Sequence[str] = (), *, refresh: bool = False) -> Verdicts:
         return self.checker.check(citations, catalog, refresh=refresh, transport=self.transport, report=self._report)
 
+    def _check_found(self, records: Sequence[Record], notes: list[str]) -> list[Entry]:
+        """A search result is no verdict, so each is checked as a citation would be."""
+        verdicts = self._check([Citation.of(record) for record in records])
+        if verdicts.interrupted:
+            raise KeyboardInterrupt
+        notes += [note for note in verdicts.notes if note not in notes]
+        return verdicts.entries
+
     def _online(self, work: Callable[[Client], Awaitable[T]], *, refresh: bool = False) -> T:
         """What `work` gives with a client of its own. With `refresh`, that client uses no cached reply."""
         from refkeeper_nb.services.http import loop

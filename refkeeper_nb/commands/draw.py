@@ -57,7 +57,7 @@ class Drawing(Commands):
         """
         from refkeeper_nb.integrations import accounts
         from refkeeper_nb.integrations.ai4scholar import client as ai4scholar
-        from refkeeper_nb.research import figures
+        from refkeeper_nb.integrations.ai4scholar import figures
         from refkeeper_nb.services import fields
 
         request = figures.request(action, prompt, image, self.paths.locate)
@@ -73,7 +73,7 @@ class Drawing(Commands):
             saved = files and f"Saved {' and '.join(project.shown(self.folder, file) for file in files)}."
             return FigureResult(
                 summary=saved or ("AI4Scholar's critique:" if critique else "No figure was saved."),
-                notes=[*notes, *[f"Prompt used: {improved}"] * bool(improved), bill.note],
+                notes=[*notes, f"Prompt used: {improved}", bill.note] if improved else [*notes, bill.note],
                 files=files,
                 prompt=improved or prompt,
                 critique=critique,

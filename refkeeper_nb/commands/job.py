@@ -57,7 +57,7 @@ class Background(Commands):
 
 def _row(job: Job) -> dict[str, Any]:
     state, step, request = job.state, job.step, job.request
-    progress = "" if state == "done" else step.label + (f": {step.done:,} of {step.total:,}" * (step.total > 1))
+    progress = "" if state == "done" else step.label + (f": {step.done:,} of {step.total:,}" if step.total > 1 else "")
     return {"job": job.number, "command": request.label if request else "", "state": state, "progress": progress}
 
 

@@ -79,9 +79,9 @@ class Reading(Commands):
             download 1706.03762v5
             download lecun2015deep --out=reading/deep-learning.pdf
         """
+        from refkeeper_nb.library.downloads import safe_name, write_new
         from refkeeper_nb.research.fulltext.fetching import Fetcher
         from refkeeper_nb.research.fulltext.wanted import Wanted
-        from refkeeper_nb.research.new_files import safe_name, write_new
 
         if max_mb < 1:
             raise UsageError("--max-mb takes a number from 1")

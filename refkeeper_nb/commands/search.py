@@ -136,7 +136,8 @@ class Searching(Commands):
             if show == "details":
                 return details_result(self._online(lambda client: graph.details(client, wanted, source)))
             if show == "recommended":
-                found = self._online(lambda client: graph.recommended(client, wanted, unwanted, pool, limit, offset))
+                page = self._online(lambda client: graph.recommended(client, wanted, unwanted, pool, limit, offset))
+                found = works.Found.of(works.SOURCES["semantic"][0], page, {})
             else:
                 found = self._online(lambda client: graph.linked(client, wanted[0], show, source, limit, offset))
             # Each source has an order of its own, so the next page must come from the same one.

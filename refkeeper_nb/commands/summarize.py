@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands.base import Commands, FilePath, Key, command
 from refkeeper_nb.commands.results.jobs import JobResult
 from refkeeper_nb.commands.results.texts import SummaryResult, TranslationResult
 from refkeeper_nb.commands.shared.papers import full_text, name_of, wanted_paper
 from refkeeper_nb.commands.shared.writing import check_options, delivered, dropped_notes
-from refkeeper_nb.errors import ServiceError, UsageError
-
-if TYPE_CHECKING:
-    from refkeeper_nb.research.llm.translation import Part, Translator
+from refkeeper_nb.errors import UsageError
 
 
 class Writing(Commands):
@@ -113,9 +109,9 @@ class Writing(Commands):
             return self._start("translate", str(wanted), paper=paper, to=to, out=out, refresh=refresh, **sizes)
         found = full_text(wanted, self._online, self._report)
         whole = translation.split(found, min(chunk_chars, max_chars or chunk_chars))
-        sent = accumulate(len(part.text) * part.translatable for part in whole)
+        sent = accumulate(len(part.text) if part.translatable else 0 for part in whole)
         parts = [part for part, size in zip(whole, sent, strict=True) if not max_chars or size <= max_chars]
-        texts = self._translated(translation.Translator(asker, to), parts, workers)
+        texts = translation.translate(asker, parts, to, workers, self._report)
         extent = "" if len(parts) == len(whole) else f": only the first {len(parts)} of {len(whole)} parts"
         result = TranslationResult(
             summary=f"{name_of(found, wanted)}, translated into {to} by {asker.model.name}{extent}.",
@@ -131,18 +127,3 @@ class Writing(Commands):
             if fault := translation.fault(part.text, text):
                 result.notes.append(f"Check the part that starts “{' '.join(text[:40].split())}”: it {fault}.")
         return delivered(self.paths, result, asker, out)
-
-    def _translated(self, translator: Translator, parts: list[Part], workers: int) -> list[str]:
-        from refkeeper_nb.research.llm.asking import concurrently
-
-        texts: dict[int, str] = {}
-        self._report("Translating", 0, len(parts))
-        try:
-            for position, text in concurrently(translator.translate, parts, workers):
-                texts[position] = text
-                self._report("Translating", len(texts), len(parts))
-        except ServiceError as error:
-            again = "the same command" + (" without --refresh" if translator.asker.refresh else "")
-            kept = f". {len(texts)} of {len(parts)} parts are kept, and {again} goes on from there" if texts else ""
-            raise ServiceError(f"{error}{kept}") from None
-        return [texts[position] for position in range(len(parts))]

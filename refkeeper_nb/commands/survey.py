@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
-from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from refkeeper_nb.commands.base import Commands, FilePath, Key, command
 from refkeeper_nb.commands.results import count, some
@@ -14,17 +14,12 @@ from refkeeper_nb.commands.results.papers import failure_notes
 from refkeeper_nb.commands.results.texts import SurveyResult
 from refkeeper_nb.commands.search import Source
 from refkeeper_nb.commands.shared.writing import check_options, delivered, dropped_notes
-from refkeeper_nb.errors import RefkeeperError, ServiceError, UsageError
+from refkeeper_nb.errors import ServiceError, UsageError
 from refkeeper_nb.formats.styles import reference_list
-from refkeeper_nb.records import Citation, Entry, Record
-
-if TYPE_CHECKING:
-    from refkeeper_nb.research.fulltext.paper import Paper
-    from refkeeper_nb.research.llm.asking import Asker
+from refkeeper_nb.records import Entry
 
 MOST_WORKS = 100
 _FOUND_WORKS = 10
-_PAPER_CHARS = 8000
 
 
 class Surveying(Commands):
@@ -93,7 +88,10 @@ class Surveying(Commands):
             entries = self._found_works(topic, source, year, limit or _FOUND_WORKS, notes)
         records = [entry.work for entry in entries]
         accounts = self._online(lambda client: survey.abstracts(client, records))
-        read = self._summaries(asker, records, workers, notes) if full_text else {}
+        read: dict[int, str] = {}
+        if full_text:
+            papers = self._online(lambda client: survey.full_texts(client, records, workers, self._report))
+            read = survey.summaries(asker, papers, workers, self._report, notes)
         accounts = [read.get(position, abstract) for position, abstract in enumerate(accounts)]
         self._report("Writing the survey", 0, 1)
         written = survey.write(asker, topic, records, accounts, language)
@@ -136,55 +134,21 @@ class Surveying(Commands):
         return entries[:limit]
 
     def _found_works(self, topic: str, sources: Sequence[str], year: str, limit: int, notes: list[str]) -> list[Entry]:
-        """A search result is no verdict, so each is checked as a citation would be."""
-        import msgspec
-
         from refkeeper_nb.research.search.works import read_query, search
 
         self._report("Searching", 0, 1)
         found = self._online(lambda client: search(client, read_query(topic, year), sources, limit))
         if not found.records:
             raise UsageError(f"The search for “{topic}” found nothing to survey: try other words, or another --source")
-        verdicts = self._check([Citation.of(record) for record in found.records])
-        if verdicts.interrupted:
-            raise KeyboardInterrupt
-        notes += [*failure_notes(found.failed), *verdicts.notes]
+        notes += failure_notes(found.failed)
         distinct: dict[str, Entry] = {}
-        for entry, record in zip(verdicts.entries, found.records, strict=True):
+        for entry, record in zip(self._check_found(found.records, notes), found.records, strict=True):
             if entry.record and not entry.record.abstract:
-                entry.record = msgspec.structs.replace(entry.record, abstract=record.abstract)
+                entry.record = replace(entry.record, abstract=record.abstract)
             distinct.setdefault(entry.work.link or entry.work.title, entry)
         if entries := _citable(list(distinct.values()), notes):
             return entries
         raise ServiceError(" ".join(["None of the works that were found could be verified.", *notes]))
-
-    def _summaries(self, asker: Asker, records: list[Record], workers: int, notes: list[str]) -> dict[int, str]:
-        """By position, for the papers that could be read."""
-        from refkeeper_nb.research.llm.asking import concurrently
-        from refkeeper_nb.research.llm.summary import summarize
-        from refkeeper_nb.research.llm.survey import full_texts
-
-        def report(label: str, done: int) -> None:
-            self._report(label, done, len(records))
-
-        def summary(paper: Paper | RefkeeperError) -> str | RefkeeperError:
-            if isinstance(paper, RefkeeperError):
-                return paper
-            try:
-                return " ".join(summarize(asker, paper, _PAPER_CHARS, "English").sections.values())
-            except ServiceError as error:
-                return error
-
-        report("Fetching papers", 0)
-        papers = self._online(lambda client: full_texts(client, records, workers, partial(report, "Fetching papers")))
-        outcomes = {}
-        report("Summarizing papers", 0)
-        for position, outcome in concurrently(summary, papers, workers):
-            outcomes[position] = outcome
-            report("Summarizing papers", len(outcomes))
-        failed = sorted(at for at, outcome in outcomes.items() if not isinstance(outcome, str))
-        notes += [f"[{at + 1}] was not read in full. {outcomes[at]}" for at in failed]
-        return {at: outcome for at, outcome in outcomes.items() if isinstance(outcome, str)}
 
 
 def _citable(entries: Sequence[Entry], notes: list[str]) -> list[Entry]:

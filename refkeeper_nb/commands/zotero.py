@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Literal
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated, Literal, get_args
 
 from refkeeper_nb.commands.base import Commands, FilePath, command
 from refkeeper_nb.commands.results import count
@@ -22,10 +22,6 @@ from refkeeper_nb.commands.results.zotero import (
 from refkeeper_nb.commands.shared.numbered_lists import numbered_list
 from refkeeper_nb.errors import InputError, UsageError
 from refkeeper_nb.library import project
-
-if TYPE_CHECKING:
-    from refkeeper_nb.integrations.zotero.children import Family
-    from refkeeper_nb.integrations.zotero.client import Shelf
 
 Tag = Annotated[str, "whole"]
 ChildKind = Literal["notes", "attachments", "annotations"]
@@ -82,12 +78,10 @@ class ZoteroLibrary(Commands):
             zotero search "sample size" --everything --collection=Thesis
             zotero search --tag="to cite" --save=all
         """
-        from refkeeper_nb.integrations.zotero import items, naming
-        from refkeeper_nb.integrations.zotero import search as finding
-        from refkeeper_nb.integrations.zotero.client import connect
+        from refkeeper_nb.integrations.zotero import items, naming, search
 
         _check_stretch(limit, offset)
-        search = finding.Search(
+        wanted = search.Search(
             words=query.strip(),
             everything=everything,
             collection=collection,
@@ -103,15 +97,14 @@ class ZoteroLibrary(Commands):
         )
 
         def find() -> ItemsResult:
-            with connect() as zotero:
-                shelf = naming.library(zotero, library)
-                keys = finding.matching_keys(shelf, search)
+            with naming.open_library(library) as shelf:
+                keys = search.matching_keys(shelf, wanted)
                 rows = shelf.items(keys[offset : offset + limit])
             refs = [shelf.ref(row.key) for row in rows]
             naming.remember_rows(self.folder, refs, offset)
             onward = offset + limit if offset + limit < len(keys) else None
             notes = [f"More: --offset={onward}."] if onward else []
-            if search.words and not keys and not everything:
+            if wanted.words and not keys and not everything:
                 notes.append("Titles, creators and years were searched: --everything looks further.")
             return ItemsResult(
                 summary=f"{_part(len(rows), len(keys), 'item')} in Zotero" + (f" for “{query}”." if query else "."),
@@ -125,7 +118,7 @@ class ZoteroLibrary(Commands):
             )
 
         return numbered_list(
-            self.folder, self.save_records, ("zotero search", library, search, limit, offset), ItemsResult, find, save
+            self.folder, self.save_records, ("zotero search", library, wanted, limit, offset), ItemsResult, find, save
         )
 
     @command
@@ -158,26 +151,22 @@ class ZoteroLibrary(Commands):
             zotero browse tags --collection=Thesis
             zotero browse fields --type=book
         """
-        from refkeeper_nb.integrations.zotero import naming
-        from refkeeper_nb.integrations.zotero import search as finding
-        from refkeeper_nb.integrations.zotero.client import connect
+        from refkeeper_nb.integrations.zotero import naming, search
 
         _check_stretch(limit, offset)
         fitting = {"collection": ("collections", "tags"), "items": ("tags",), "type": ("fields",)}
         for option, value in {"collection": collection, "items": items, "type": type}.items():
             if value and kind not in fitting[option]:
                 raise UsageError(f"--{option} narrows only {' and '.join(fitting[option])}: leave it out")
-        with connect() as zotero:
-            shelf = naming.library(zotero, library)
-            listings: dict[str, tuple[str, Callable[[], finding.Listing]]] = {
-                "libraries": ("library", lambda: finding.libraries(zotero)),
-                "collections": ("collection", lambda: finding.collections(shelf, collection)),
-                "searches": ("saved search", lambda: finding.saved_searches(shelf)),
-                "tags": ("tag", lambda: finding.tags(shelf, collection, items)),
-                "types": ("item type", lambda: finding.types(zotero)),
-                "fields": ("field", lambda: finding.item_fields(zotero, type)),
-            }
-            noun, listing = listings[kind]
+        with naming.open_library(library) as shelf:
+            noun, listing = {
+                "libraries": ("library", partial(search.libraries, shelf.zotero)),
+                "collections": ("collection", partial(search.collections, shelf, collection)),
+                "searches": ("saved search", partial(search.saved_searches, shelf)),
+                "tags": ("tag", partial(search.tags, shelf, collection, items)),
+                "types": ("item type", partial(search.types, shelf.zotero)),
+                "fields": ("field", partial(search.item_fields, shelf.zotero, type)),
+            }[kind]
             found = [row for row in listing() if match.casefold() in row["name"].casefold()]
         shown, onward = found[offset : offset + limit], offset + limit if offset + limit < len(found) else None
         plural = {"libraries": "libraries", "searches": "saved searches"}.get(kind, "")
@@ -205,10 +194,10 @@ class ZoteroLibrary(Commands):
             zotero get 1 --include=notes,annotations
             zotero get X42A7DEE --fields=all
         """
-        from refkeeper_nb.integrations.zotero import items
+        from refkeeper_nb.integrations.zotero import items, naming
 
         notes: list[str] = []
-        with self._family(item) as family:
+        with naming.open_family(self.folder, item) as family:
             row, ref = family.item, family.shelf.ref(family.item.key)
             children = family.children(include if row.is_work else [f"{row.kind}s", *include], notes)
         if save and not row.is_work:
@@ -216,9 +205,9 @@ class ZoteroLibrary(Commands):
         result = ItemResult(
             summary=f"Zotero {row.kind} {ref}" + (", in the trash." if row.data.get("deleted") else "."),
             notes=notes,
-            records=[items.record_of(row)] * row.is_work,
-            refs=[ref] * row.is_work,
-            tags=[items.tags_of(row)] * row.is_work,
+            records=[items.record_of(row)] if row.is_work else [],
+            refs=[ref] if row.is_work else [],
+            tags=[items.tags_of(row)] if row.is_work else [],
             whole_abstracts=not fields,
             fields=items.fields_of(row, fields),
             children=children,
@@ -240,11 +229,11 @@ class ZoteroLibrary(Commands):
             zotero children 1
             zotero children X42A7DEE --include=annotations
         """
-        from refkeeper_nb.integrations.zotero.children import KINDS
+        from refkeeper_nb.integrations.zotero import naming
 
         notes: list[str] = []
-        kinds = include or KINDS
-        with self._family(item) as family:
+        kinds = include or get_args(ChildKind)
+        with naming.open_family(self.folder, item) as family:
             children = family.children(kinds, notes)
         numbers = Counter(f"{child.kind}s" for child in children)
         tally = ", ".join(count(numbers[kind], kind[:-1]) for kind in kinds)
@@ -275,17 +264,16 @@ class ZoteroLibrary(Commands):
             zotero retrieve 1 methodology --source=fulltext,notes
             zotero retrieve 1,2,3 sample size --attachment=all
         """
-        from refkeeper_nb.integrations.zotero.children import Family
-        from refkeeper_nb.integrations.zotero.passages import best_passages
+        from refkeeper_nb.integrations.zotero import children, naming, passages
 
         _check_stretch(limit)
         notes: list[str] = []
-        with self._places([item]) as places:
-            families = [Family(*place) for place in places]
-            passages = best_passages(families, query, source, attachment, limit, notes)
+        with naming.open_items(self.folder, [item]) as places:
+            families = [children.Family(*place) for place in places]
+            best = passages.best_passages(families, query, source, attachment, limit, notes)
         where = count(len(families), "item") if families[1:] else f"“{families[0].title}”"
-        summary = f"{count(len(passages), 'passage')} for “{query}” in {where}."
-        return EvidenceResult(summary=summary, notes=list(dict.fromkeys(notes)), passages=passages)
+        summary = f"{count(len(best), 'passage')} for “{query}” in {where}."
+        return EvidenceResult(summary=summary, notes=list(dict.fromkeys(notes)), passages=best)
 
     @command
     def zotero_changes(
@@ -307,10 +295,9 @@ class ZoteroLibrary(Commands):
             zotero changes --include=items,deleted
         """
         from refkeeper_nb.integrations.zotero import changes, naming
-        from refkeeper_nb.integrations.zotero.client import connect
 
-        with connect() as zotero:
-            found = changes.changes(naming.library(zotero, library), since)
+        with naming.open_library(library) as shelf:
+            found = changes.changes(shelf, since)
         wanted = set(include)
         shown = [each for each in found.changes if not wanted or {each.kind, each.change} & wanted]
         summary = f"{count(len(shown), 'change')} in Zotero since {found.since}."
@@ -332,13 +319,13 @@ class ZoteroLibrary(Commands):
         Examples:
             zotero attachment 1
         """
-        from refkeeper_nb.integrations.zotero.children import locate_attachment
+        from refkeeper_nb.integrations.zotero import children, naming
 
-        with self._family(item) as family:
+        with naming.open_family(self.folder, item) as family:
             if not family.attachments:
                 raise InputError(f"“{family.title}” has no attachment in Zotero")
             notes: list[str] = []
-            row, path = locate_attachment(family, notes)
+            row, path = children.locate_attachment(family, notes)
         url = "" if path else row.text("url")
         ref, kind = family.shelf.ref(row.key), row.text("contentType")
         return AttachmentResult(summary=str(path or url), notes=notes, ref=ref, content_type=kind, path=path, url=url)
@@ -366,35 +353,18 @@ class ZoteroLibrary(Commands):
             zotero export X42A7DEE --style=apa
             zotero export 1,2 --format=biblatex --out=zotero.bib
         """
-        from refkeeper_nb.integrations.zotero.export import export
+        from refkeeper_nb.integrations.zotero import export, naming
         from refkeeper_nb.library.exports import write_exports
 
         file = self.paths.for_export(self.paths.locate(out)) if out else None
         by_ending = {".ris": "ris", ".json": "csl"}.get(file.suffix.lower() if file else "", "bibtex")
-        with self._places(items) as places:
-            text = export(places, format or ("bibliography" if style else by_ending), style, locale)
+        with naming.open_items(self.folder, items) as places:
+            text = export.export(places, format or ("bibliography" if style else by_ending), style, locale)
         if file:
             write_exports(self.library, {file: f"{text}\n".encode()})
         where = f" to {project.shown(self.folder, file)}" if file else ""
         summary = f"Exported {count(len(places), 'item')}{where} as Zotero has them, unchecked."
         return ExportedResult(summary=summary, text=text, file=file)
-
-    @contextmanager
-    def _places(self, items: Sequence[str]) -> Iterator[list[tuple[Shelf, str]]]:
-        from refkeeper_nb.integrations.zotero.client import connect
-        from refkeeper_nb.integrations.zotero.naming import locate
-
-        with connect() as zotero:
-            yield locate(zotero, self.folder, items)
-
-    @contextmanager
-    def _family(self, item: str) -> Iterator[Family]:
-        from refkeeper_nb.integrations.zotero.children import Family
-
-        with self._places([item]) as places:
-            if places[1:]:
-                raise UsageError("This command takes one item: run it for each")
-            yield Family(*places[0])
 
 
 def _check_stretch(limit: int, offset: int = 0) -> None:

@@ -38,4 +38,4 @@ def without_key(reply: Any, setting: str) -> Any:
 def remark(*candidates: Any) -> str:
     """The first text among them, as a short clause in brackets for one of our sentences, or ""."""
     text = next((tidy(each).rstrip(".") for each in candidates if isinstance(each, str) and each.strip()), "")
-    return text and f" ({text[:_LONGEST_REMARK]}{'…' * (len(text) > _LONGEST_REMARK)})"
+    return text and f" ({text[:_LONGEST_REMARK]}{'…' if len(text) > _LONGEST_REMARK else ''})"

@@ -21,9 +21,8 @@ def complete(line: str, commands: Mapping[str, Command], folder: Path, keys: Cal
     options = {each.option: each for each in command.parameters if not each.positional}
     name, equals, _ = last.partition("=")
     if last.startswith("-") and not equals:
-        return _starting(
-            last, [*(option + "=" * (each.type is not bool) for option, each in options.items()), "--json"]
-        )
+        spellings = [option if each.type is bool else f"{option}=" for option, each in options.items()]
+        return _starting(last, [*spellings, "--json"])
     if command.name == "config":
         return _starting(last.upper(), settings.NAMES)
     if equals:
@@ -57,7 +56,8 @@ def _files(typed: str, folder: Path) -> list[str]:
     except (OSError, RuntimeError):
         return []
     hidden_too = typed[len(parent) :].startswith(".")
-    return [parent + path.name + "/" * path.is_dir() for path in paths if hidden_too or not path.name.startswith(".")]
+    shown = [path for path in paths if hidden_too or not path.name.startswith(".")]
+    return [f"{parent}{path.name}/" if path.is_dir() else parent + path.name for path in shown]
 
 
 def _starting(typed: str, candidates: Iterable[str]) -> list[str]:

@@ -60,11 +60,11 @@ def usage(command: Command) -> str:
 def spelling(parameter: Parameter) -> str:
     choices = "|".join(str(choice) for choice in parameter.choices if choice != "")
     if parameter.positional:
-        return parameter.name.upper() + "..." * parameter.many
+        return parameter.name.upper() + ("..." if parameter.many else "")
     if parameter.type is bool:
         return parameter.option
     value = choices or _PLACEHOLDERS.get(parameter.role) or _PLACEHOLDERS.get(parameter.type, "TEXT")
-    return f"{parameter.option}={value}" + ",..." * parameter.takes_commas
+    return f"{parameter.option}={value}" + (",..." if parameter.takes_commas else "")
 
 
 def meaning(parameter: Parameter) -> str:

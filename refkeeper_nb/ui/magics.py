@@ -11,7 +11,7 @@ from IPython.core.magic import Magics, line_cell_magic, magics_class, no_var_exp
 
 from refkeeper_nb.conversation.session import Session
 from refkeeper_nb.errors import RefkeeperError
-from refkeeper_nb.ui.syntax import ShowEveryResult, keep_question_marks
+from refkeeper_nb.ui.ipython_syntax import ShowEveryResult, keep_question_marks
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell

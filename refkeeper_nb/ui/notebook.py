@@ -21,8 +21,8 @@ from refkeeper_nb.ui.front import FrontEnd, all_commands, as_json
 from refkeeper_nb.ui.labels import Labels, Language
 from refkeeper_nb.ui.parser import parse
 from refkeeper_nb.ui.progress import ProgressDisplay
+from refkeeper_nb.ui.quoting import split
 from refkeeper_nb.ui.terminal import progress_line
-from refkeeper_nb.ui.words import split
 from refkeeper_nb.view import HTML_ROWS
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from lxml import etree
 from refkeeper_nb import Keeper
 from refkeeper_nb.errors import RefkeeperError, ServiceError, UsageError
 from refkeeper_nb.integrations.ai4scholar import client as ai4scholar
-from refkeeper_nb.research import svg
+from refkeeper_nb.integrations.ai4scholar import svg
 
 KEY = "sk-s3cret-of-ai4scholar"
 PNG = b"\x89PNG\r\n\x1a\n picture"
@@ -85,7 +85,7 @@ def test_auto_cite_reads_a_stream_that_breaks_anywhere(service):
     )
     stream = f": ping\r\n\r\nevent: progress\r\ndata: {{}}\r\n\r\nevent: result\r\ndata: {outcome}".encode()
     service.gives((bytes([byte]) for byte in stream), headers=STREAM)
-    cited = service.call(ai4scholar.auto_cite, TEXT, "apa", exclude_preprints=True)
+    cited = service.call(ai4scholar.auto_cite, TEXT, "apa", excludePreprints=True)
     assert (cited.text, cited.references, cited.records[0].doi) == ("文\u2028本 [1]", ["[1] One."], "10.5555/one")
     assert service.orders == [
         {"text": TEXT.strip(), "mode": "manual", "citationStyle": "apa", "excludePreprints": True}

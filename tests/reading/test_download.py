@@ -7,7 +7,7 @@ from loopback import Reply
 from scenario import DEEP
 
 from refkeeper_nb.errors import ServiceError, UsageError
-from refkeeper_nb.research.new_files import inert_markdown, safe_name
+from refkeeper_nb.library.downloads import inert_markdown, safe_name
 
 ID, PDF = "2401.00001", "arxiv.org/pdf/2401.00001"
 

@@ -1,7 +1,7 @@
 import pytest
 
 from refkeeper_nb.errors import InputError
-from refkeeper_nb.research.search.uncited import find_claims, with_marks
+from refkeeper_nb.research.cite.uncited import find_claims, with_marks
 from refkeeper_nb.text.ranking import rank, terms
 
 WORMS = "Earthworms raise crop yields"

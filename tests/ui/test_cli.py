@@ -14,8 +14,8 @@ from refkeeper_nb.commands.results import Result
 from refkeeper_nb.ui.cli import main
 from refkeeper_nb.ui.front import all_commands, as_json
 from refkeeper_nb.ui.parser import parse
+from refkeeper_nb.ui.quoting import split
 from refkeeper_nb.ui.reference import reference
-from refkeeper_nb.ui.words import split
 
 PROGRAM = [sys.executable, "-m", "refkeeper_nb"]
 

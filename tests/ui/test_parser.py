@@ -12,7 +12,7 @@ from refkeeper_nb.commands.schema import commands_of
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.ui.completion import complete
 from refkeeper_nb.ui.parser import parse
-from refkeeper_nb.ui.words import split
+from refkeeper_nb.ui.quoting import split
 
 if TYPE_CHECKING:
     from refkeeper_nb.commands.results import Result

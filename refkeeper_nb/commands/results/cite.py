@@ -9,7 +9,7 @@ from refkeeper_nb.commands.results.papers import PapersResult
 from refkeeper_nb.view import Cell, View
 
 
-@dataclass(kw_only=True)
+@dataclass
 class Suggestion:
     claim: str
     number: int | None = None  # the work's row, from 1; none if the claim is left uncited

@@ -29,7 +29,7 @@ class FigureResult(Result):
 
     def _repr_html_(self) -> str:
         """An SVG in an <img> can run no script, load nothing, and restyle nothing around it."""
-        from refkeeper_nb.research.figures import preview
+        from refkeeper_nb.integrations.ai4scholar.figures import preview
 
         if not (source := next(filter(None, map(preview, self.files)), "")):
             return self.view().html()

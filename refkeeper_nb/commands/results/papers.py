@@ -41,7 +41,7 @@ class PapersResult(Result):
         """How `records[at]` is shown."""
         record = self.records[at]
         cited = f"cited by {record.cited_by:,}" if record.cited_by else ""
-        facts = [f"PMID:{record.pmid}" * bool(record.pmid and not record.doi), cited, self._sources(at)]
+        facts = [f"PMID:{record.pmid}" if record.pmid and not record.doi else "", cited, self._sources(at)]
         quotes = [f"“{passage}”" for passage in self._passages(at)[:3]]
         abstract = record.abstract if self.whole_abstracts else "" if quotes else _excerpt(record.abstract)
         details = [byline(record), " · ".join(filter(None, facts)), *quotes, abstract]
@@ -94,9 +94,8 @@ def details_result(found: Found) -> PapersResult:
     result.summary = f"Found {len(found.works):,} of {count(len(found.works) + len(found.missing), 'work')}."
     result.whole_abstracts = True
     if found.missing:
-        result.notes.insert(
-            0, f"Not found{' by the sources that answered' * bool(found.failed)}: {some(found.missing)}."
-        )
+        label = "Not found by the sources that answered" if found.failed else "Not found"
+        result.notes.insert(0, f"{label}: {some(found.missing)}.")
     return result
 
 

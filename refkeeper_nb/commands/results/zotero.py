@@ -81,7 +81,7 @@ class EvidenceResult(Result):
         rows = []
         for number, passage in enumerate(self.passages, 1):
             page = passage.page and f"{'PDF page' if passage.source == 'fulltext' else 'p.'} {passage.page}"
-            where = " · ".join(filter(None, (passage.item * several, passage.source, page, passage.ref)))
+            where = " · ".join(filter(None, (passage.item if several else "", passage.source, page, passage.ref)))
             rows.append((f"[{number}]", Cell(passage.text, details=[where])))
         return View(self.summary, ("#", "Passage"), rows, notes=self.notes)
 

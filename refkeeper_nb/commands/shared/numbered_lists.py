@@ -57,14 +57,11 @@ def _read_spans(save: Sequence[str]) -> list[tuple[int, int] | None]:
     """None stands for all rows."""
     spans: list[tuple[int, int] | None] = []
     for word in save:
-        if word == "all":
-            spans.append(None)
-        elif (span := re.fullmatch(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", word)) and int(span[1]) <= int(
-            span[2] or span[1]
-        ):
-            spans.append((int(span[1]), int(span[2] or span[1])))
-        else:
+        match = re.fullmatch(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", word)
+        span = (int(match[1]), int(match[2] or match[1])) if match else None
+        if word != "all" and (not span or span[0] > span[1]):
             raise UsageError("--save takes row numbers, such as 1,3 or 2-5, or all")
+        spans.append(span)
     return spans
 
 

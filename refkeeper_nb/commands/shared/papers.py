@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library.store import Library
 from refkeeper_nb.records import Entry
+from refkeeper_nb.research import Report
 
 if TYPE_CHECKING:
     from refkeeper_nb.research.fulltext.paper import Paper
@@ -41,9 +42,7 @@ def wanted_paper(library: Library, name: str) -> Wanted:
     return Wanted.of(entry.work)
 
 
-def full_text(
-    wanted: Wanted, online: Callable[..., Any], report: Callable[[str, int, int], None], *, refresh: bool = False
-) -> Paper:
+def full_text(wanted: Wanted, online: Callable[..., Any], report: Report, *, refresh: bool = False) -> Paper:
     """From the cache, else fetched with the client that `online` gives."""
     from refkeeper_nb.research.fulltext.paper import recall, remember
 

@@ -31,7 +31,7 @@ def check_options(paths: Paths, language: str, out: str, workers: int = 1) -> No
 
 
 def delivered(paths: Paths, result: _Written, asker: Asker, out: str) -> _Written:
-    from refkeeper_nb.research.new_files import inert_markdown, write_new
+    from refkeeper_nb.library.downloads import inert_markdown, write_new
 
     if out:
         path = paths.locate(out)

@@ -110,36 +110,18 @@ async def scholar_search(
     return [_scholar_record(row) for row in _objects(reply.get("results"))], bill
 
 
-async def auto_cite(
-    client: Client,
-    text: str,
-    style: str = "ieee",
-    *,
-    min_citations: int | None = None,
-    field: str = "",
-    year_preference: int | None = None,
-    exclude_preprints: bool = False,
-    exclude_conferences: bool = False,
-    preferred_venues: Sequence[str] = (),
-) -> AutoCited:
-    """Citations go where the text has [CITE] marks or, if it has none, where the service sees fit."""
+async def auto_cite(client: Client, text: str, style: str = "ieee", **wishes: Any) -> AutoCited:
+    """Citations go where the text has [CITE] marks or, if it has none, where the service sees fit.
+
+    `wishes` are in the service's own field names.
+    """
     if not SHORTEST_TEXT <= len(text.strip()) <= LONGEST_TEXT:
         raise InputError(f"AI4Scholar cites texts of {SHORTEST_TEXT} to {LONGEST_TEXT:,} characters, not {len(text):,}")
     if style not in CITE_STYLES:
         raise UsageError(f"AI4Scholar has no style {style!r}: choose one of {', '.join(CITE_STYLES)}")
-    if min_citations is not None and not 1 <= min_citations <= 50:
+    if wishes.get("minCitations") not in (None, *range(1, 51)):
         raise UsageError("AI4Scholar adds from 1 to 50 citations: ask for a number in that range")
-    body = {
-        "text": text.strip(),
-        "mode": "manual" if "[CITE]" in text else "auto",
-        "citationStyle": style,
-        "minCitations": min_citations,
-        "field": field,
-        "yearPreference": year_preference,
-        "excludePreprints": exclude_preprints,
-        "excludeConferences": exclude_conferences,
-        "preferredVenues": list(preferred_venues),
-    }
+    body = {"text": text.strip(), "mode": "manual" if "[CITE]" in text else "auto", "citationStyle": style, **wishes}
     reply, bill = await _call(client, "/api/proxy/auto-cite", body, SLOW, "annotatedText", events=True)
     rows = _objects(reply.get("references"))
     formatted = [fields.raw(row.get("formatted")) for row in rows]
@@ -170,7 +152,7 @@ async def _call(
             is_stream = "text/event-stream" in headers.get("content-type", "")
             reply = await _last_event(response) if is_stream else _decode(await response.aread())
         fault = _fault(response.status_code, reply, one_of)
-        doubt *= response.status_code not in _REFUSALS
+        doubt = "" if response.status_code in _REFUSALS else doubt
     except TimeoutError:
         fault = f"AI4Scholar did not answer within {seconds} seconds."
     except RequestError as error:

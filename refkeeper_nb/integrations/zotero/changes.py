@@ -72,8 +72,9 @@ def changes(shelf: Shelf, since: str) -> Changes:
         latest = {new.cursor: msgspec.json.encode(new), _LATEST: new.cursor.encode()}
         cache.put("zotero snapshot", [(key(name), value, LIFETIME) for name, value in latest.items()])
     unseen = "deletions" if shelf.zotero.server_id else "deletions, nor edits that are not yet synced"
-    notes = [f"A bare version cannot show {unseen}: a cursor can."] * is_version
-    notes += ["Zotero 7 does not report annotations or full text."] * shelf.zotero.is_version_7
+    notes = [f"A bare version cannot show {unseen}: a cursor can."] if is_version else []
+    if shelf.zotero.is_version_7:
+        notes.append("Zotero 7 does not report annotations or full text.")
     return Changes(found, cursor if old or is_version else "", new.cursor, len(new.versions["items"]), notes)
 
 

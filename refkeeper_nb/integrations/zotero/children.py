@@ -10,12 +10,11 @@ from urllib.request import url2pathname
 
 import msgspec
 
-from refkeeper_nb.errors import InputError, UsageError
+from refkeeper_nb.errors import InputError
 from refkeeper_nb.integrations.zotero.client import NotFound, Row, Shelf, decode
 from refkeeper_nb.integrations.zotero.items import html_text, label
 from refkeeper_nb.services import fields
 
-KINDS = ("notes", "attachments", "annotations")
 NO_ANNOTATIONS = "Zotero 7 does not give out annotations: update to Zotero 8 or newer to see them."
 
 
@@ -63,9 +62,7 @@ class Family:
         )
 
     def children(self, kinds: Collection[str], remarks: list[str]) -> list[Child]:
-        if unknown := set(kinds) - set(KINDS):
-            raise UsageError(f"--include takes {', '.join(KINDS)}, not {min(unknown)!r}")
-        rows = [*self.notes * ("notes" in kinds), *self.attachments * ("attachments" in kinds)]
+        rows = [row for row in self.notes + self.attachments if f"{row.kind}s" in kinds]
         if "annotations" in kinds:
             rows += self.annotations(self.attachments, remarks)
         return [child_of(self.shelf, row) for row in rows]

@@ -1,13 +1,14 @@
 """From what users type to Zotero's libraries, items, collections and saved searches."""
 
 import re
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from refkeeper_nb.errors import UsageError
-from refkeeper_nb.integrations.zotero.client import Row, Shelf, Zotero
+from refkeeper_nb.integrations.zotero.children import Family
+from refkeeper_nb.integrations.zotero.client import Row, Shelf, Zotero, connect
 from refkeeper_nb.services import fields
 from refkeeper_nb.services.http.cache import Cache
 
@@ -27,28 +28,40 @@ def remember_rows(folder: Path, refs: Sequence[str], offset: int) -> None:
         cache.put("zotero rows", [(bytes(folder), " ".join([str(offset), *refs]).encode(), _SHOWN_LIFETIME)])
 
 
-def locate(zotero: Zotero, folder: Path, refs: Sequence[str | int]) -> list[tuple[Shelf, str]]:
+@contextmanager
+def open_library(name: str) -> Iterator[Shelf]:
+    with connect() as zotero:
+        group = choose(name, libraries(zotero), "library", "libraries") if name else "0"
+        yield Shelf(zotero, "" if group == "0" else group)
+
+
+@contextmanager
+def open_items(folder: Path, refs: Sequence[str]) -> Iterator[list[tuple[Shelf, str]]]:
     """The library and key of each item."""
-    places = []
-    for word in re.findall(r"[^\s,]+", " ".join(map(str, refs))):
-        match = _REF.fullmatch(_shown(folder, int(word)) if re.fullmatch("[0-9]{1,6}", word) else word)
-        if not match:
-            raise UsageError(f"{word[:60]!r} names no Zotero item: give a key or a row number from `zotero search`")
-        places.append((Shelf(zotero, match[1] or match[2] or ""), match[3].upper()))
-    if not places:
-        raise UsageError("Name an item, by a key or a row number from `zotero search`")
-    return list(dict.fromkeys(places))
+    with connect() as zotero:
+        places = []
+        for word in re.findall(r"[^\s,]+", " ".join(refs)):
+            match = _REF.fullmatch(_shown(folder, int(word)) if re.fullmatch("[0-9]{1,6}", word) else word)
+            if not match:
+                raise UsageError(f"{word[:60]!r} names no Zotero item: give a key or a row number from `zotero search`")
+            places.append((Shelf(zotero, match[1] or match[2] or ""), match[3].upper()))
+        if not places:
+            raise UsageError("Name an item, by a key or a row number from `zotero search`")
+        yield list(dict.fromkeys(places))
+
+
+@contextmanager
+def open_family(folder: Path, ref: str) -> Iterator[Family]:
+    with open_items(folder, [ref]) as places:
+        if places[1:]:
+            raise UsageError("This command takes one item: run it for each")
+        yield Family(*places[0])
 
 
 def libraries(zotero: Zotero) -> dict[str, str]:
     """Names by group id; the user's own has the id 0."""
     groups = zotero.json("users/0/groups", list[dict[str, Any]])
     return {"0": OWN_LIBRARY} | {str(each.get("id")): fields.raw(fields.dig(each, "data", "name")) for each in groups}
-
-
-def library(zotero: Zotero, name: str | int) -> Shelf:
-    group = choose(str(name), libraries(zotero), "library", "libraries") if name else "0"
-    return Shelf(zotero, "" if group == "0" else group)
 
 
 def collection_paths(rows: Sequence[Row]) -> dict[str, str]:

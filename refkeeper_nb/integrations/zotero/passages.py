@@ -40,8 +40,6 @@ def best_passages(
     remarks: list[str],
 ) -> list[Passage]:
     """`attachments` is empty for the best one's text, or holds "all" or keys. `remarks` gains what was not searched."""
-    if unknown := set(sources) - set(SOURCES):
-        raise UsageError(f"--source takes {', '.join(SOURCES)}, not {min(unknown)!r}")
     if not ranking.words(query):
         raise UsageError("There is nothing to look for: give some telling words, as in: zotero retrieve 1 sample size")
     keys = {each.rpartition("/")[2].upper() for each in attachments}
@@ -88,5 +86,6 @@ def _pages(
         for number, page in enumerate(pages, 1):
             yield Passage(page, "fulltext", ref, title, str(number) if len(pages) > 1 else "")
         if only_best:
-            remarks += ["It has more files: --attachment=all searches them too."] * (file is not files[-1])
+            if file is not files[-1]:
+                remarks.append("It has more files: --attachment=all searches them too.")
             return

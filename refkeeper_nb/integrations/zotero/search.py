@@ -37,7 +37,7 @@ def matching_keys(shelf: Shelf, search: Search) -> list[str]:
     and a word in a PDF or a note matches that child, where the user is looking for its parent.
     """
     top = f"{_scope(shelf, search.collection, search.publications)}/top"
-    trashed = "1" * search.trashed
+    trashed = "1" if search.trashed else ""
     words = "" if search.everything else search.words
     keys = shelf.keys(top, q=words, includeTrashed=trashed, sort=SORTS[search.sort], direction=search.direction)
     types = [" || ".join(_item_types(shelf.zotero, search.types))] if search.types else ["-attachment", "-note"]
@@ -124,7 +124,7 @@ def _tag_filters(search: Search) -> list[str]:
 
     wanted = list(map(literal, search.tags))
     wanted = [" || ".join(wanted)] if search.any_tag and wanted else wanted
-    escaped = ["\\" * each.startswith("-") + each for each in wanted]
+    escaped = [f"\\{each}" if each.startswith("-") else each for each in wanted]
     return escaped + [f"-{literal(tag)}" for tag in search.without_tags]
 
 

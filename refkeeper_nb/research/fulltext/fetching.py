@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from typing import TypeVar
 
 from refkeeper_nb.errors import InputError, MissingExtraError, ServiceError, UsageError
+from refkeeper_nb.research import Report
 from refkeeper_nb.research.fulltext import articles, pdf
 from refkeeper_nb.research.fulltext.paper import Paper
 from refkeeper_nb.research.fulltext.sources import Finder, Source
@@ -17,7 +18,6 @@ from refkeeper_nb.services.http.client import NO_NETWORK, Client
 from refkeeper_nb.text.markup import fold, plain
 
 _Copy = TypeVar("_Copy", Paper, "Pdf")
-Report = Callable[[str, int, int], None]  # a label, what is done, and the total
 
 READING_LIMIT = 100 * web.MEGABYTE
 MARKUP_LIMIT = 50 * web.MEGABYTE

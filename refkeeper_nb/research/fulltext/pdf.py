@@ -76,6 +76,6 @@ def _rejoined(text: str) -> str:
     def mend(match: re.Match[str]) -> str:
         head, tail, rest = match.groups()
         is_compound = (head + tail).lower() not in words and {head.lower(), tail} <= words
-        return f"{head}{'-' * is_compound}{tail}{rest}\n"
+        return f"{head}{'-' if is_compound else ''}{tail}{rest}\n"
 
     return _BROKEN.sub(mend, text)

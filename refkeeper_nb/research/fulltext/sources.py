@@ -125,7 +125,13 @@ class Finder:
         if work is None:
             return ""
         hits = await self._ask(_one(datacite.by_titles(self.client, [work.title])))
-        return next((hit.arxiv for hit in hits.records if _marks(hit) == _marks(work)), "") if hits else ""
+        return (
+            next(
+                (hit.arxiv for hit in hits.records if _title_and_first_author(hit) == _title_and_first_author(work)), ""
+            )
+            if hits
+            else ""
+        )
 
     async def _ask(self, question: Awaitable[T]) -> T | None:
         try:
@@ -144,7 +150,7 @@ def _on_arxiv(name: str, *, is_preprint: bool = False) -> Iterator[Source]:
     yield Source(f"https://arxiv.org/pdf/{name}", "pdf", "arXiv's PDF", is_preprint)
 
 
-def _marks(record: Record) -> tuple[str, list[str]]:
+def _title_and_first_author(record: Record) -> tuple[str, list[str]]:
     return fold(record.title), [fold(name.surname) for name in record.author[:1]]
 
 

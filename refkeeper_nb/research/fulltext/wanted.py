@@ -39,8 +39,8 @@ class Wanted:
                 return wanted
         if not (record.title or record.url or record.pdf_url):
             raise UsageError("That entry has no identifier, title or address to find it by: add one with `edit`")
-        marks = repr((record.title, record.author, record.url, record.pdf_url))
-        return cls("work", sha256(marks.encode()).hexdigest()[:16], record)
+        description = repr((record.title, record.author, record.url, record.pdf_url))
+        return cls("work", sha256(description.encode()).hexdigest()[:16], record)
 
     @property
     def landing_page(self) -> str:

@@ -45,7 +45,9 @@ class Asker:
         return result
 
 
-def concurrently(function: Callable[[T], R], items: Sequence[T], workers: int) -> Iterator[tuple[int, R]]:
+def concurrently(
+    function: Callable[[T], R], items: Sequence[T], workers: int, on_step: Callable[[int, int], None]
+) -> Iterator[tuple[int, R]]:
     """Each item's position and result, as they finish. After a failure or an interrupt nothing more is started.
 
     The first failure is raised once the calls under way have ended, so that their answers are not lost.
@@ -59,6 +61,7 @@ def concurrently(function: Callable[[T], R], items: Sequence[T], workers: int) -
     def call(position: int) -> tuple[int, R]:
         return position, function(items[position])
 
+    on_step(0, len(items))
     with ThreadPool(workers) as pool:
         while finished < (started if failure else len(items)):
             while not failure and started < min(len(items), finished + workers):
@@ -73,5 +76,6 @@ def concurrently(function: Callable[[T], R], items: Sequence[T], workers: int) -
                 failure = failure or outcome
             else:
                 yield outcome
+                on_step(finished, len(items))
     if failure:
         raise failure

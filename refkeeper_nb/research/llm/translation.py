@@ -1,13 +1,15 @@
 """A paper's translation, part by part. Parts are cut the same way each time, so a later run can reuse them."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from refkeeper_nb.errors import ServiceError
+from refkeeper_nb.research import Report
 from refkeeper_nb.research.fulltext.paper import Paper, cut
-from refkeeper_nb.research.llm.asking import ONLY_MATERIAL, SECONDS, Asker
-from refkeeper_nb.research.llm.model import CutShort
+from refkeeper_nb.research.llm.asking import ONLY_MATERIAL, SECONDS, Asker, concurrently
+from refkeeper_nb.research.llm.model import CutShort, Model
 
 SHORTEST_PART = 400
 
@@ -17,32 +19,37 @@ class Part(NamedTuple):
     translatable: bool = True
 
 
-@dataclass
-class Translator:
-    asker: Asker
-    language: str
+def translate(asker: Asker, parts: Sequence[Part], language: str, workers: int, report: Report) -> list[str]:
+    system = (
+        f"Translate this part of a scientific paper into {language}, completely and faithfully. Keep the "
+        "headings' # marks, formulas between $ signs, figures, names and citation marks exactly as they are. "
+        f"Reply with the translation alone. {ONLY_MATERIAL}"
+    )
 
-    def __post_init__(self) -> None:
-        self._system = (
-            f"Translate this part of a scientific paper into {self.language}, completely and faithfully. Keep the "
-            "headings' # marks, formulas between $ signs, figures, names and citation marks exactly as they are. "
-            f"Reply with the translation alone. {ONLY_MATERIAL}"
-        )
-
-    def translate(self, part: Part) -> str:
+    def one(part: Part) -> str:
         if not part.translatable:
             return part.text
-        return self.asker.recalled(self._system, part.text, str, lambda: self._whole(part.text))
+        return asker.recalled(system, part.text, str, lambda: _translated(asker.model, system, part.text))
 
-    def _whole(self, text: str) -> str:
-        """A model that runs out of tokens gets the two halves."""
-        try:
-            return self.asker.model.ask(text, system=self._system, timeout=SECONDS)
-        except CutShort:
-            if len(text) < 2 * SHORTEST_PART:
-                raise
-        middle = cut(text, 0, len(text) * 2 // 3)
-        return f"{self._whole(text[:middle].strip())}\n\n{self._whole(text[middle:].strip())}"
+    texts: dict[int, str] = {}
+    try:
+        texts.update(concurrently(one, parts, workers, partial(report, "Translating")))
+    except ServiceError as error:
+        again = "the same command" + (" without --refresh" if asker.refresh else "")
+        kept = f". {len(texts)} of {len(parts)} parts are kept, and {again} goes on from there" if texts else ""
+        raise ServiceError(f"{error}{kept}") from None
+    return [texts[position] for position in range(len(parts))]
+
+
+def _translated(model: Model, system: str, text: str) -> str:
+    """A model that runs out of tokens gets the two halves."""
+    try:
+        return model.ask(text, system=system, timeout=SECONDS)
+    except CutShort:
+        if len(text) < 2 * SHORTEST_PART:
+            raise
+    middle = cut(text, 0, len(text) * 2 // 3)
+    return "\n\n".join(_translated(model, system, half.strip()) for half in (text[:middle], text[middle:]))
 
 
 def split(paper: Paper, size: int) -> list[Part]:

@@ -10,25 +10,27 @@ from refkeeper_nb.research.search.duplicates import Work
 from refkeeper_nb.research.search.works import SOURCES, TIME_LIMIT, Found, ask_all
 from refkeeper_nb.services import crossref, datacite
 from refkeeper_nb.services.http.client import NO_NETWORK, Client
-from refkeeper_nb.services.openalex import by_doi as openalex_by_doi
-from refkeeper_nb.services.openalex import by_dois as openalex_by_dois
+from refkeeper_nb.services.openalex import by_doi, by_dois
 from refkeeper_nb.services.openalex import discovery as openalex
 from refkeeper_nb.services.pages import Author, Page
 from refkeeper_nb.services.pubmed import discovery as pubmed
-from refkeeper_nb.services.semanticscholar import by_ids as semantic_by_ids
+from refkeeper_nb.services.semanticscholar import by_ids
 from refkeeper_nb.services.semanticscholar import discovery as semanticscholar
+from refkeeper_nb.services.semanticscholar.discovery import Pool
 from refkeeper_nb.text import identifiers
 from refkeeper_nb.text.paper_ids import PaperId
 
 T = TypeVar("T")
+_Reply = Record | ServiceError | None
+_Batch = Callable[[Client, list[str]], Awaitable[Mapping[str, _Reply]]]
 Link = Literal["citations", "references", "related"]
 
 
 async def details(client: Client, ids: Sequence[PaperId], source: str = "") -> Found:
     """Each work as the registry that issued its id describes it, with the counts and abstracts of the indexes."""
     calls = {
-        name: _at_least_one(ask(client, wanted))
-        for key, name, schemes, ask in _DESCRIBERS
+        name: _describe(client, wanted, str if key == "semantic" else _bare, batch)
+        for key, name, schemes, batch in _DESCRIBERS
         if source in ("", key) and (wanted := [each for each in ids if not schemes or each.scheme in schemes])
     }
     if not calls:
@@ -49,7 +51,7 @@ async def details(client: Client, ids: Sequence[PaperId], source: str = "") -> F
 async def linked(client: Client, paper: PaperId, link: Link, source: str, limit: int, offset: int) -> Found:
     async def semantic() -> Page[Record]:
         if link == "related":
-            return await _recommended(client, [paper], [], "recent", limit, offset)
+            return await recommended(client, [paper], [], "recent", limit, offset)
         return await semanticscholar.linked(client, str(paper), link, offset, limit)
 
     async def medline() -> Page[Record]:
@@ -65,17 +67,6 @@ async def linked(client: Client, paper: PaperId, link: Link, source: str, limit:
         order.insert(0 if link == "related" and paper.scheme == "PMID" else 2, "pubmed")
     name, page, failed = await first_answer(client, {key: calls[key] for key in ([source] if source else order)})
     return Found.of(name, page, failed)
-
-
-async def recommended(
-    client: Client,
-    liked: Sequence[PaperId],
-    unliked: Sequence[PaperId],
-    pool: semanticscholar.Pool,
-    limit: int,
-    offset: int,
-) -> Found:
-    return Found.of(SOURCES["semantic"][0], await _recommended(client, liked, unliked, pool, limit, offset), {})
 
 
 async def authors(
@@ -106,13 +97,8 @@ async def first_answer(
     raise ServiceError(NO_NETWORK if client.offline else " ".join(failed.values()))
 
 
-async def _recommended(
-    client: Client,
-    liked: Sequence[PaperId],
-    unliked: Sequence[PaperId],
-    pool: semanticscholar.Pool,
-    limit: int,
-    offset: int,
+async def recommended(
+    client: Client, liked: Sequence[PaperId], unliked: Sequence[PaperId], pool: Pool, limit: int, offset: int
 ) -> Page[Record]:
     """The service has no paging, so one more than is shown tells whether the list goes on."""
     end = offset + limit
@@ -135,58 +121,45 @@ async def _pmid(client: Client, paper: PaperId) -> str:
     raise ServiceError(f"PubMed does not know {paper}.")
 
 
-_Replies = Mapping[PaperId, Record | ServiceError | None]
-
-
-async def _at_least_one(call: Awaitable[_Replies]) -> _Replies:
+async def _describe(
+    client: Client, ids: Sequence[PaperId], key_of: Callable[[PaperId], str], batch: _Batch
+) -> dict[PaperId, _Reply]:
     """Batch calls hand errors back as values. If there is nothing else, the source has failed."""
-    replies = await call
+    found = await batch(client, list(map(key_of, ids)))
+    replies = {each: found.get(key_of(each)) for each in ids}
     errors = [reply for reply in replies.values() if isinstance(reply, ServiceError)]
     if errors and len(errors) == len(replies):
         raise errors[0]
     return replies
 
 
-async def _from_crossref(client: Client, ids: Sequence[PaperId]) -> _Replies:
-    found = await crossref.by_dois(client, [each.value for each in ids])
-    return {each: found[each.value] for each in ids}
+def _bare(paper: PaperId) -> str:
+    """Without its scheme. An arXiv id becomes its DOI."""
+    return identifiers.ARXIV_DOI_PREFIX + paper.value if paper.scheme == "ARXIV" else paper.value
 
 
-async def _from_datacite(client: Client, ids: Sequence[PaperId]) -> _Replies:
-    dois = {each: identifiers.ARXIV_DOI_PREFIX * (each.scheme == "ARXIV") + each.value for each in ids}
-    found = await datacite.by_dois(client, dois.values())
-    return {each: found[doi] for each, doi in dois.items()}
+async def _from_pubmed(client: Client, pmids: list[str]) -> Mapping[str, _Reply]:
+    return {record.pmid: record for record in (await pubmed.records(client, pmids)).items}
 
 
-async def _from_pubmed(client: Client, ids: Sequence[PaperId]) -> _Replies:
-    found = {record.pmid: record for record in (await pubmed.records(client, [each.value for each in ids])).items}
-    return {each: found.get(each.value) for each in ids}
-
-
-async def _from_openalex(client: Client, ids: Sequence[PaperId]) -> _Replies:
-    async def one(paper: PaperId) -> Record | ServiceError | None:
+async def _from_openalex(client: Client, dois: list[str]) -> Mapping[str, _Reply]:
+    async def one(doi: str) -> _Reply:
         try:
-            return await openalex_by_doi(client, paper.value)
+            return await by_doi(client, doi)
         except ServiceError as error:
             return error
 
-    if len(ids) <= _FREE_SINGLES:
-        return dict(zip(ids, await asyncio.gather(*map(one, ids)), strict=True))
-    found = await openalex_by_dois(client, [each.value for each in ids])
-    return {each: found[each.value] for each in ids}
-
-
-async def _from_semantic(client: Client, ids: Sequence[PaperId]) -> _Replies:
-    found = await semantic_by_ids(client, map(str, ids))
-    return {each: found[str(each)] for each in ids}
+    if len(dois) > _FREE_SINGLES:
+        return await by_dois(client, dois)
+    return dict(zip(dois, await asyncio.gather(*map(one, dois)), strict=True))
 
 
 _FREE_SINGLES = 3  # more DOIs are worth the one credit of a batch
 # The value of --source, the name, the kinds of id (none: all kinds) and the call. Issuers of ids come first.
-_DESCRIBERS = (
-    ("crossref", "Crossref", ("DOI",), _from_crossref),
-    ("datacite", "DataCite", ("DOI", "ARXIV"), _from_datacite),
+_DESCRIBERS: tuple[tuple[str, str, tuple[str, ...], _Batch], ...] = (
+    ("crossref", "Crossref", ("DOI",), crossref.by_dois),
+    ("datacite", "DataCite", ("DOI", "ARXIV"), datacite.by_dois),
     ("pubmed", "PubMed", ("PMID",), _from_pubmed),
     ("openalex", "OpenAlex", ("DOI",), _from_openalex),
-    ("semantic", "Semantic Scholar", (), _from_semantic),
+    ("semantic", "Semantic Scholar", (), by_ids),
 )

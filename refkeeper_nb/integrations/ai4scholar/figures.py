@@ -9,8 +9,8 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from refkeeper_nb.errors import InputError, LibraryError, ServiceError, UsageError
-from refkeeper_nb.research import svg
-from refkeeper_nb.research.new_files import safe_name, write_new
+from refkeeper_nb.integrations.ai4scholar import svg
+from refkeeper_nb.library.downloads import safe_name, write_new
 from refkeeper_nb.services import fields
 from refkeeper_nb.services.http import web
 from refkeeper_nb.services.http.client import Client

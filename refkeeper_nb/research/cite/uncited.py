@@ -105,7 +105,7 @@ def with_marks(text: str, claims: Sequence[Claim], marks: Mapping[Claim, str]) -
             if mark.isdigit():  # a raised number follows the punctuation, without a space
                 stop = len(after) - len(after.lstrip(".,;。，"))
                 before, after = before.rstrip(" ") + after[:stop], after[stop:]
-                mark += "˒" * after[:1].isdigit()  # or two marks would read as one
+                mark += "˒" if after[:1].isdigit() else ""  # or two marks would read as one
             elif claim.start == claim.end and not re.match(f"[{CJK}{CJK_PUNCTUATION}]", before[-1]):
                 before += " "
             text = before + mark + after

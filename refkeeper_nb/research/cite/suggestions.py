@@ -5,13 +5,14 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import count, pairwise
 
 from refkeeper_nb import settings
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Record
+from refkeeper_nb.research import Report
+from refkeeper_nb.research.cite.uncited import SEARCH_WORDS, Claim
 from refkeeper_nb.research.search.duplicates import Works
-from refkeeper_nb.research.search.uncited import SEARCH_WORDS, Claim
 from refkeeper_nb.research.search.works import ROUND, SOURCES, TIME_LIMIT, ask_all
 from refkeeper_nb.services import openalex, titles
 from refkeeper_nb.services.http.client import Client
@@ -48,21 +49,27 @@ class Proposals:
 
 
 async def propose(
-    client: Client, claims: Sequence[Claim], years: Query, unwanted: Collection[str], on_claim: Callable[[], None]
+    client: Client, claims: Sequence[Claim], years: Query, unwanted: Collection[str], report: Report
 ) -> Proposals:
     """`years` gives its range to every search, and `unwanted` holds types of record."""
-    hunt = _Hunt(client, years, unwanted)
-    await hunt.search([claim for claim in claims if claim.words], FIRST_SOURCES, on_claim)
-    await hunt.add_abstracts()
-    met = {claim: hunt.matches(claim) for claim in claims}
+    done = count()
+
+    def step() -> None:
+        report("Searching for claims", next(done), len(claims))
+
+    step()
+    candidates = _Candidates(client, years, unwanted)
+    await candidates.search([claim for claim in claims if claim.words], FIRST_SOURCES, step)
+    await candidates.add_abstracts()
+    met = {claim: candidates.matches(claim) for claim in claims}
     unmet = [claim for claim in claims if claim.words and not met[claim]]
     allowed = len(unmet) if settings.get(openalex.SERVICE.setting) else KEYLESS_SEARCHES
-    await hunt.search(unmet[:allowed], SECOND_SOURCES, lambda: None)
-    if hunt.error and not hunt.found:
-        raise hunt.error
-    notes = [f"OpenAlex was asked about only {allowed} of the claims: set OPENALEX_API_KEY to ask it about all."]
-    found = {claim: met[claim] or hunt.matches(claim) for claim in hunt.found}
-    return Proposals(found, hunt.failed, notes * (len(unmet) > allowed))
+    await candidates.search(unmet[:allowed], SECOND_SOURCES, lambda: None)
+    if candidates.error and not candidates.found:
+        raise candidates.error
+    note = f"OpenAlex was asked about only {allowed} of the claims: set OPENALEX_API_KEY to ask it about all."
+    found = {claim: met[claim] or candidates.matches(claim) for claim in candidates.found}
+    return Proposals(found, candidates.failed, [note] if len(unmet) > allowed else [])
 
 
 def matches(claim: Claim, records: Sequence[Record]) -> list[Match]:
@@ -74,7 +81,7 @@ def matches(claim: Claim, records: Sequence[Record]) -> list[Match]:
         at, passage, share = fitting[position]
         # Among works that fit equally well, the one that everybody cites is likely the source of the claim.
         merit = share + 0.2 * score / scored[0][1] + 0.04 * math.log10(1 + (records[at].cited_by or 0))
-        merit += 0.1 * bool(passage)  # evidence that can be shown
+        merit += 0.1 if passage else 0  # evidence that can be shown
         best[at] = max(best.get(at, (0, "")), (merit, passage))
     return [Match(records[at], best[at][1]) for at in sorted(best, key=lambda at: -best[at][0])]
 
@@ -101,7 +108,7 @@ def _passages(abstract: str) -> list[str]:
     return [abstract[start:end].strip() for start, end in spans + pairs]
 
 
-class _Hunt:
+class _Candidates:
     def __init__(self, client: Client, years: Query, unwanted: Collection[str]) -> None:
         self.client, self.years, self.unwanted = client, years, unwanted
         self.found: dict[Claim, Works] = {}

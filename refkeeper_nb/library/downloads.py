@@ -1,4 +1,4 @@
-"""Writing a new file for the user. Whatever is already there is never replaced."""
+"""Saving a paper, a figure or a model's text for the user. Whatever is already there is never replaced."""
 
 import re
 from itertools import count

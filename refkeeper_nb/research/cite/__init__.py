@@ -1,0 +1,1 @@
+"""Finding works for the statements of a text that cite none."""
