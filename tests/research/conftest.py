@@ -1,8 +1,18 @@
 import pytest
+from fake_papers import serving
 from literature import Literature
 from loopback import Loopback
 
-from refkeeper_nb.commands import Keeper
+
+@pytest.fixture
+def site(monkeypatch):
+    with serving(monkeypatch) as site:
+        yield site
+
+
+@pytest.fixture
+def keeper(site, tmp_path):
+    return site.keeper(tmp_path)
 
 
 @pytest.fixture
@@ -14,8 +24,3 @@ def literature():
 def server(literature):
     with Loopback(literature) as running:
         yield running
-
-
-@pytest.fixture
-def keeper(server, tmp_path):
-    return Keeper(tmp_path, transport=server.transport())
