@@ -1,7 +1,5 @@
 """Asking a Cited installation about its documents."""
 
-from __future__ import annotations
-
 from refkeeper_nb.commands.base import Commands, command
 from refkeeper_nb.commands.results import count
 from refkeeper_nb.commands.results.cited import AnswerResult, PassagesResult

@@ -3,8 +3,6 @@
 The parser, the help, completion, the command reference and the agent tools all read these descriptions.
 """
 
-from __future__ import annotations
-
 import inspect
 import re
 import textwrap

@@ -1,7 +1,5 @@
 """Finding real works: search, paper and author."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Literal
 

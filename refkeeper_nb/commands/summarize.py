@@ -1,7 +1,5 @@
 """What a model writes from one paper: summarize and translate."""
 
-from __future__ import annotations
-
 from itertools import accumulate
 
 from refkeeper_nb.commands.base import Commands, FilePath, Key, command

@@ -1,7 +1,5 @@
 """What a model writes from many papers: survey."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """The user's Zotero library. Nothing in it is ever changed."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial

@@ -1,7 +1,5 @@
 """What Tab offers on a `%refs` line."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """What the command line and the magic share: the commands that only a front end can carry out, and running one."""
 
-from __future__ import annotations
-
 import getpass
 import json
 import os

@@ -1,7 +1,5 @@
 """The help, from the commands' own descriptions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Turns the words of a command line into a command and its values. It raises, and never prints or exits."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import deque

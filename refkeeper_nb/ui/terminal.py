@@ -1,7 +1,5 @@
 """What a terminal gets and a pipe does not: colour, wrapping and a progress line."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import sys

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import msgspec
 
@@ -22,6 +22,8 @@ class Result:
     Subclasses are declared the same way (`repr=False` keeps this repr), add fields, and override `view` and `rows`.
     """
 
+    rows_field: ClassVar[str] = ""  # the field that lists the rows, if they need no flattening
+
     summary: str
     notes: list[str] = field(default_factory=list)
 
@@ -30,7 +32,8 @@ class Result:
 
     def rows(self) -> list[dict[str, Any]]:
         """One flat dictionary per row of the DataFrame."""
-        return [self.to_json()]
+        data = self.to_json()
+        return list(data[self.rows_field]) if self.rows_field else [data]
 
     @property
     def exit_code(self) -> int:

@@ -1,7 +1,5 @@
 """What `cite` returns."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from typing import Any
 

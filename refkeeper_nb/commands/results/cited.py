@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
-
-import msgspec
+from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.view import Cell, View
@@ -16,13 +14,11 @@ if TYPE_CHECKING:
 
 @dataclass(kw_only=True, repr=False)
 class PassagesResult(Result):
+    rows_field = "passages"
     passages: list[Passage]
 
     def view(self) -> View:
         return self._view("")
-
-    def rows(self) -> list[dict[str, Any]]:
-        return [msgspec.structs.asdict(passage) for passage in self.passages]
 
     def _view(self, intro: str) -> View:
         rows = [(f"[{each.n}]", Cell(each.excerpt, details=[_where(each)])) for each in self.passages]

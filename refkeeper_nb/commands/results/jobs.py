@@ -1,7 +1,5 @@
 """What `job`, and a command with --background, return."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,11 +25,9 @@ class JobResult(Result):
 
 @dataclass(kw_only=True, repr=False)
 class JobsResult(Result):
+    rows_field = "jobs"
     jobs: list[dict[str, Any]] = field(default_factory=list)  # job, command, state, progress
 
     def view(self) -> View:
         rows = [[str(value) for value in job.values()] for job in self.jobs]
         return View(self.summary, ("Job", "Command", "State", "Progress"), rows, notes=self.notes)
-
-    def rows(self) -> list[dict[str, Any]]:
-        return self.jobs

@@ -1,7 +1,5 @@
 """A paper's text or file, and what a model wrote about papers."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -44,6 +44,7 @@ class ItemResult(ItemsResult):
 
 @dataclass(kw_only=True, repr=False)
 class ListingResult(Result):
+    rows_field = "listed"
     listed: list[dict[str, Any]]
     total: int
     next_offset: int | None = None
@@ -53,12 +54,10 @@ class ListingResult(Result):
         rows = [["" if value is None else str(value) for value in row.values()] for row in self.listed]
         return View(self.summary, columns, rows, notes=self.notes)
 
-    def rows(self) -> list[dict[str, Any]]:
-        return self.listed
-
 
 @dataclass(kw_only=True, repr=False)
 class ChildrenResult(Result):
+    rows_field = "children"
     children: list[Child]
 
     def view(self) -> View:
@@ -68,12 +67,10 @@ class ChildrenResult(Result):
             rows.append((child.ref, _kind(child), Cell(first, details=rest)))
         return View(self.summary, ("Key", "Kind", "Content"), rows, notes=self.notes)
 
-    def rows(self) -> list[dict[str, Any]]:
-        return [asdict(child) for child in self.children]
-
 
 @dataclass(kw_only=True, repr=False)
 class EvidenceResult(Result):
+    rows_field = "passages"
     passages: list[Passage]
 
     def view(self) -> View:
@@ -85,12 +82,10 @@ class EvidenceResult(Result):
             rows.append((f"[{number}]", Cell(passage.text, details=[where])))
         return View(self.summary, ("#", "Passage"), rows, notes=self.notes)
 
-    def rows(self) -> list[dict[str, Any]]:
-        return [asdict(passage) for passage in self.passages]
-
 
 @dataclass(kw_only=True, repr=False)
 class ChangesResult(Result):
+    rows_field = "changes"
     changes: list[Change]
     since: str  # what was compared with; empty the first time
     cursor: str  # the present state, for a later --since
@@ -98,9 +93,6 @@ class ChangesResult(Result):
     def view(self) -> View:
         rows = [(each.kind, each.change, each.ref, each.name) for each in self.changes]
         return View(self.summary, ("In", "Change", "Key", "Name"), rows, notes=self.notes)
-
-    def rows(self) -> list[dict[str, Any]]:
-        return [asdict(change) for change in self.changes]
 
 
 @dataclass(kw_only=True, repr=False)

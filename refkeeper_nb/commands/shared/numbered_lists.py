@@ -1,7 +1,5 @@
 """Lists of works that were found, whose rows --save stores by their numbers."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress

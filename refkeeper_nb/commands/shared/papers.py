@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 def paper_ids(library: Library, names: Sequence[str]) -> list[PaperId]:
+    from refkeeper_nb.text.identifiers import DOI_PREFIX
     from refkeeper_nb.text.paper_ids import id_of, read_id
 
     def from_library(name: str) -> PaperId:
@@ -27,7 +28,8 @@ def paper_ids(library: Library, names: Sequence[str]) -> list[PaperId]:
             raise UsageError(f"{name} has no verified DOI, arXiv id or PMID: look for its title with `search`")
         return paper
 
-    words = [word for name in names for word in re.split(r",(?=\s|$|10\.\d{4,9}/)" if "/" in name else ",", name)]
+    comma = rf",(?=\s|$|{DOI_PREFIX}/)"  # a DOI may hold one
+    words = [word for name in names for word in re.split(comma if "/" in name else ",", name)]
     return list(dict.fromkeys(read_id(word) or from_library(word.strip()) for word in words if word.strip()))
 
 

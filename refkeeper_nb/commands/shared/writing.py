@@ -49,6 +49,5 @@ def delivered(paths: Paths, result: _Written, asker: Asker, out: str) -> _Writte
 
 
 def dropped_notes(sentences: int, source: str) -> list[str]:
-    return (
-        [f"Dropped {count(sentences, 'sentence')} with a figure or a reference not in {source}."] if sentences else []
-    )
+    note = f"Dropped {count(sentences, 'sentence')} with a figure or a reference not in {source}."
+    return [note] if sentences else []
