@@ -39,7 +39,8 @@ class ConfinedPaths(Paths):
         real = self.locate(path).resolve()
         if any(self.locate(name).resolve() == real for name in self.library.settings().catalogs):
             raise UsageError("That file is one of the user's catalogs: export elsewhere with `out`")
-        if ".json" in (path.suffix.lower(), real.suffix.lower()) and real.parent.name in ("refs", "backups"):
+        may_be_json = not {path.suffix.lower(), real.suffix.lower()} <= {".bib", ".ris"}
+        if may_be_json and real.parent.name in ("refs", "backups"):
             raise UsageError("That file would lie among a library's own: export elsewhere with `out`")
         return real
 

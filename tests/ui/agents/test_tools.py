@@ -17,7 +17,7 @@ from refkeeper_nb.errors import UsageError
 from refkeeper_nb.records import Citation, Entry
 from refkeeper_nb.ui.agents import policy, replies
 from refkeeper_nb.ui.agents.keeper import AgentKeeper
-from refkeeper_nb.ui.agents.paths import bounds_of
+from refkeeper_nb.ui.agents.paths import ConfinedPaths, bounds_of
 from refkeeper_nb.ui.agents.tools import offered_tools
 
 KEY = "lecun2015deep"
@@ -138,6 +138,23 @@ def test_a_library_that_is_linked_from_outside_is_refused(user, agent, link):
     (user.folder / link).symlink_to(other.folder / link)
     with pytest.raises(UsageError, match="outside the project"):
         agent("ref_list")
+
+
+def test_the_paths_policy_alone_confines_a_keeper(user):
+    capture(user, DEEP_LINE)
+    (user.folder / "link.bib").symlink_to(user.folder / "refs/settings.json")
+    confined = Keeper(paths=ConfinedPaths(user.folder, user.folder), transport=user.transport)
+    for call in (
+        lambda: confined.verify("../outside/secret.md"),
+        lambda: confined.verify(text=DEEP_LINE, catalog="../outside/trusted.bib"),
+        lambda: confined.cite(file="../outside/secret.md"),
+        lambda: confined.download("1706.03762", out="../outside"),
+        lambda: confined.export(out="../outside"),
+        lambda: confined.export(out="link.bib"),
+    ):
+        with pytest.raises(UsageError, match=r"outside the project|among a library's own"):
+            call()
+    assert confined.export(out="paper.bib").files == [user.folder / "paper.bib"]
 
 
 def test_a_home_folder_is_no_project(tmp_path, monkeypatch):
