@@ -46,7 +46,7 @@ _UNPRINTABLE = re.compile(
 )
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _WIDE = UNSPACED + CJK_PUNCTUATION
-_UNBROKEN = re.compile(f" *(?:[{_WIDE}][，。、；：）》]?|[^ {_WIDE}]+)")  # Chinese may break between any two characters
+_UNBROKEN = f" *(?:[{_WIDE}][，。、；：）》]?|[^ {_WIDE}]+)"  # Chinese may break between any two characters
 
 
 class Alert(str):
@@ -231,7 +231,7 @@ def _wrap(text: str, width: int, *, split_words: bool = True) -> list[str]:
     if _width(text) <= width:
         return [text]
     lines, used = [""], 0
-    for word in _UNBROKEN.findall(text):
+    for word in re.findall(_UNBROKEN, text):
         if used + (needed := _width(word)) <= width:
             lines[-1] += word
             used += needed

@@ -95,10 +95,10 @@ class ZoteroLibrary(Commands):
         )
 
         def find() -> ItemsResult:
-            with naming.open_library(library) as shelf:
-                keys = search.matching_keys(shelf, wanted)
-                rows = shelf.items(keys[offset : offset + limit])
-            refs = [shelf.ref(row.key) for row in rows]
+            with naming.open_library(library) as opened:
+                keys = search.matching_keys(opened, wanted)
+                rows = opened.items(keys[offset : offset + limit])
+            refs = [opened.ref(row.key) for row in rows]
             naming.remember_rows(self.folder, refs, offset)
             onward = offset + limit if offset + limit < len(keys) else None
             notes = [f"More: --offset={onward}."] if onward else []
@@ -156,14 +156,14 @@ class ZoteroLibrary(Commands):
         for option, value in {"collection": collection, "items": items, "type": type}.items():
             if value and kind not in fitting[option]:
                 raise UsageError(f"--{option} narrows only {' and '.join(fitting[option])}: leave it out")
-        with naming.open_library(library) as shelf:
+        with naming.open_library(library) as opened:
             noun, listing = {
-                "libraries": ("library", partial(search.libraries, shelf.zotero)),
-                "collections": ("collection", partial(search.collections, shelf, collection)),
-                "searches": ("saved search", partial(search.saved_searches, shelf)),
-                "tags": ("tag", partial(search.tags, shelf, collection, items)),
-                "types": ("item type", partial(search.types, shelf.zotero)),
-                "fields": ("field", partial(search.item_fields, shelf.zotero, type)),
+                "libraries": ("library", partial(search.libraries, opened.zotero)),
+                "collections": ("collection", partial(search.collections, opened, collection)),
+                "searches": ("saved search", partial(search.saved_searches, opened)),
+                "tags": ("tag", partial(search.tags, opened, collection, items)),
+                "types": ("item type", partial(search.types, opened.zotero)),
+                "fields": ("field", partial(search.item_fields, opened.zotero, type)),
             }[kind]
             found = [row for row in listing() if match.casefold() in row["name"].casefold()]
         shown, onward = found[offset : offset + limit], offset + limit if offset + limit < len(found) else None
@@ -196,7 +196,7 @@ class ZoteroLibrary(Commands):
 
         notes: list[str] = []
         with naming.open_family(self.folder, item) as family:
-            row, ref = family.item, family.shelf.ref(family.item.key)
+            row, ref = family.item, family.library.ref(family.item.key)
             children = family.children(include if row.is_work else [f"{row.kind}s", *include], notes)
         if save and not row.is_work:
             raise UsageError(f"{ref} is a Zotero {row.kind}, not a work: nothing was saved")
@@ -294,8 +294,8 @@ class ZoteroLibrary(Commands):
         """
         from refkeeper_nb.integrations.zotero import changes, naming
 
-        with naming.open_library(library) as shelf:
-            found = changes.changes(shelf, since)
+        with naming.open_library(library) as opened:
+            found = changes.changes(opened, since)
         wanted = set(include)
         shown = [each for each in found.changes if not wanted or {each.kind, each.change} & wanted]
         summary = f"{count(len(shown), 'change')} in Zotero since {found.since}."
@@ -325,7 +325,7 @@ class ZoteroLibrary(Commands):
             notes: list[str] = []
             row, path = children.locate_attachment(family, notes)
         url = "" if path else row.text("url")
-        ref, kind = family.shelf.ref(row.key), row.text("contentType")
+        ref, kind = family.library.ref(row.key), row.text("contentType")
         return AttachmentResult(summary=str(path or url), notes=notes, ref=ref, content_type=kind, path=path, url=url)
 
     @command

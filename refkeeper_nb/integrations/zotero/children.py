@@ -11,7 +11,7 @@ from urllib.request import url2pathname
 import msgspec
 
 from refkeeper_nb.errors import InputError
-from refkeeper_nb.integrations.zotero.client import NotFound, Row, Shelf, decode
+from refkeeper_nb.integrations.zotero.client import Library, NotFound, Row, decode
 from refkeeper_nb.integrations.zotero.items import html_text, label
 from refkeeper_nb.services import fields
 
@@ -47,12 +47,12 @@ class FullText(msgspec.Struct, rename="camel"):
 class Family:
     """An item with its notes and attachments. A note or an attachment stands for itself."""
 
-    def __init__(self, shelf: Shelf, key: str) -> None:
-        self.shelf = shelf
-        self.item = shelf.item(key)
+    def __init__(self, library: Library, key: str) -> None:
+        self.library = library
+        self.item = library.item(key)
         self.title = fields.text(label(self.item))
         below = (
-            list(shelf.rows(f"items/{key}/children", sort="dateAdded", direction="asc")) if self.item.is_work else []
+            list(library.rows(f"items/{key}/children", sort="dateAdded", direction="asc")) if self.item.is_work else []
         )
         self.notes = [row for row in below or [self.item] if row.kind == "note"]
         self.attachments = [row for row in below or [self.item] if row.kind == "attachment"]
@@ -65,27 +65,27 @@ class Family:
         rows = [row for row in self.notes + self.attachments if f"{row.kind}s" in kinds]
         if "annotations" in kinds:
             rows += self.annotations(self.attachments, remarks)
-        return [child_of(self.shelf, row) for row in rows]
+        return [child_of(self.library, row) for row in rows]
 
     def annotations(self, attachments: Sequence[Row], remarks: list[str]) -> list[Row]:
         """In reading order. They hang under attachments, and are left out of `children` unless asked for by type."""
         files = list(filter(is_file, attachments))
         found = [self.item] if self.item.kind == "annotation" else []
         for file in files:
-            rows = self.shelf.rows(f"items/{file.key}/children", itemType="annotation")
+            rows = self.library.rows(f"items/{file.key}/children", itemType="annotation")
             found += sorted(rows, key=lambda row: row.text("annotationSortIndex"))
-        if files and not found and self.shelf.zotero.is_version_7:
+        if files and not found and self.library.zotero.is_version_7:
             remarks.append(NO_ANNOTATIONS)
         return found
 
 
-def child_of(shelf: Shelf, row: Row) -> Child:
+def child_of(library: Library, row: Row) -> Child:
     parent = row.text("parentItem")
     texts = {"note": html_text(row.text("note")), "annotation": row.text("annotationText")}
     return Child(
         kind=row.kind,
-        ref=shelf.ref(row.key),
-        parent=parent and shelf.ref(parent),
+        ref=library.ref(row.key),
+        parent=parent and library.ref(parent),
         text=texts[row.kind] if row.kind in texts else label(row),
         detail=row.text("annotationType") or row.text("contentType"),
         comment=row.text("annotationComment"),
@@ -102,31 +102,31 @@ def locate_attachment(family: Family, remarks: list[str]) -> tuple[Row, Path | N
     """The best attachment that can be opened, with its path unless it is a link."""
     missing: list[str] = []
     for row in family.attachments:
-        path = file_of(family.shelf, row) if is_file(row) else None
+        path = file_of(family.library, row) if is_file(row) else None
         if (path and os.path.isfile(path)) or not is_file(row):  # noqa: PTH113 (Path's raises in a closed folder)
             remarks += missing
-            if others := [family.shelf.ref(other.key) for other in family.attachments if other is not row]:
+            if others := [family.library.ref(other.key) for other in family.attachments if other is not row]:
                 remarks.append(f"Its other attachments: {', '.join(others)}.")
             return row, path
         missing.append(f"The file of “{label(row)}” is not {f'at {path}' if path else 'on this machine'}.")
     raise InputError(f"{missing[0]} Open it in Zotero, which will download it or ask where it is.")
 
 
-def file_of(shelf: Shelf, attachment: Row) -> Path | None:
+def file_of(library: Library, attachment: Row) -> Path | None:
     """Where Zotero expects the file. It may not have been downloaded, or may have been moved."""
     with suppress(NotFound, ValueError):
-        url = urlsplit(shelf.get(f"items/{attachment.key}/file/view/url").text.strip())
+        url = urlsplit(library.get(f"items/{attachment.key}/file/view/url").text.strip())
         if url.scheme == "file":
             return Path(url2pathname(f"//{url.netloc}{url.path}" if url.netloc else url.path))
     return None
 
 
-def full_text(shelf: Shelf, attachment: Row) -> FullText | None:
+def full_text(library: Library, attachment: Row) -> FullText | None:
     """None if Zotero has not indexed it."""
     with suppress(NotFound):
-        return decode(shelf.get(f"items/{attachment.key}/fulltext"), FullText)
+        return decode(library.get(f"items/{attachment.key}/fulltext"), FullText)
     # Zotero 7 has no such route, but keeps the same text beside each file that it stores.
-    if shelf.zotero.is_version_7 and (file := file_of(shelf, attachment)) and file.parent.name == attachment.key:
+    if library.zotero.is_version_7 and (file := file_of(library, attachment)) and file.parent.name == attachment.key:
         with suppress(OSError):
             return FullText(file.with_name(".zotero-ft-cache").read_text(encoding="utf-8", errors="replace"))
     return None

@@ -111,7 +111,7 @@ class Zotero:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Library:
     """One of Zotero's libraries: the user's own, or a group's."""
 
     zotero: Zotero

@@ -8,7 +8,7 @@ from typing import Any
 
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.integrations.zotero.children import Family
-from refkeeper_nb.integrations.zotero.client import Row, Shelf, Zotero, connect
+from refkeeper_nb.integrations.zotero.client import Library, Row, Zotero, connect
 from refkeeper_nb.services import fields
 from refkeeper_nb.services.http.cache import Cache
 
@@ -29,14 +29,14 @@ def remember_rows(folder: Path, refs: Sequence[str], offset: int) -> None:
 
 
 @contextmanager
-def open_library(name: str) -> Iterator[Shelf]:
+def open_library(name: str) -> Iterator[Library]:
     with connect() as zotero:
         group = choose(name, libraries(zotero), "library", "libraries") if name else "0"
-        yield Shelf(zotero, "" if group == "0" else group)
+        yield Library(zotero, "" if group == "0" else group)
 
 
 @contextmanager
-def open_items(folder: Path, refs: Sequence[str]) -> Iterator[list[tuple[Shelf, str]]]:
+def open_items(folder: Path, refs: Sequence[str]) -> Iterator[list[tuple[Library, str]]]:
     """The library and key of each item."""
     with connect() as zotero:
         places = []
@@ -44,7 +44,7 @@ def open_items(folder: Path, refs: Sequence[str]) -> Iterator[list[tuple[Shelf, 
             match = _REF.fullmatch(_shown(folder, int(word)) if re.fullmatch("[0-9]{1,6}", word) else word)
             if not match:
                 raise UsageError(f"{word[:60]!r} names no Zotero item: give a key or a row number from `zotero search`")
-            places.append((Shelf(zotero, match[1] or match[2] or ""), match[3].upper()))
+            places.append((Library(zotero, match[1] or match[2] or ""), match[3].upper()))
         if not places:
             raise UsageError("Name an item, by a key or a row number from `zotero search`")
         yield list(dict.fromkeys(places))
@@ -77,13 +77,13 @@ def collection_paths(rows: Sequence[Row]) -> dict[str, str]:
     return paths
 
 
-def collection(shelf: Shelf, name: str) -> str:
+def collection(library: Library, name: str) -> str:
     """Its key. Zotero lists the items of an unknown collection without an error, so it must be looked up first."""
-    return choose(name, collection_paths(list(shelf.rows("collections"))), "collection", "collections")
+    return choose(name, collection_paths(list(library.rows("collections"))), "collection", "collections")
 
 
-def saved_searches(shelf: Shelf) -> dict[str, str]:
-    return {row.key: row.text("name") for row in shelf.rows("searches") if not row.data.get("deleted")}
+def saved_searches(library: Library) -> dict[str, str]:
+    return {row.key: row.text("name") for row in library.rows("searches") if not row.data.get("deleted")}
 
 
 def choose(wanted: str, names: Mapping[str, str], noun: str, listing: str) -> str:

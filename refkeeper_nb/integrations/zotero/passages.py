@@ -56,19 +56,19 @@ def best_passages(
 
 
 def _texts(family: Family, sources: Collection[str], keys: set[str], remarks: list[str]) -> Iterator[Passage]:
-    shelf, title = family.shelf, family.title
+    library, title = family.library, family.title
     files = [row for row in family.attachments if is_file(row) and (not keys or keys & {"ALL", row.key})]
     if "annotations" in sources:
-        for mark in (child_of(shelf, row) for row in family.annotations(files, remarks)):
+        for mark in (child_of(library, row) for row in family.annotations(files, remarks)):
             yield Passage(mark.text, "annotation", mark.ref, title, mark.page)
             yield Passage(mark.comment, "comment", mark.ref, title, mark.page)
     if "notes" in sources:
-        yield from (Passage(html_text(row.text("note")), "note", shelf.ref(row.key), title) for row in family.notes)
+        yield from (Passage(html_text(row.text("note")), "note", library.ref(row.key), title) for row in family.notes)
     if "abstract" in sources:
-        yield Passage(fields.text(family.item.text("abstractNote")), "abstract", shelf.ref(family.item.key), title)
+        yield Passage(fields.text(family.item.text("abstractNote")), "abstract", library.ref(family.item.key), title)
     if "fulltext" in sources:
         if not files:
-            remarks.append(f"{shelf.ref(family.item.key)} has no attached file, so no full text was searched.")
+            remarks.append(f"{library.ref(family.item.key)} has no attached file, so no full text was searched.")
         yield from _pages(family, files, title, remarks, only_best=not keys)
 
 
@@ -76,7 +76,7 @@ def _pages(
     family: Family, files: Sequence[Row], title: str, remarks: list[str], *, only_best: bool
 ) -> Iterator[Passage]:
     for file in files:
-        ref, text = family.shelf.ref(file.key), full_text(family.shelf, file)
+        ref, text = family.library.ref(file.key), full_text(family.library, file)
         if not (text and text.content.strip()):
             remarks.append(f"Zotero has no indexed text of “{label(file)}” ({ref}), so it was not searched.")
             continue

@@ -6,7 +6,7 @@ from typing import Any
 
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.integrations.zotero import naming
-from refkeeper_nb.integrations.zotero.client import Row, Shelf, Zotero
+from refkeeper_nb.integrations.zotero.client import Library, Row, Zotero
 from refkeeper_nb.services import fields
 
 Listing = list[dict[str, Any]]
@@ -30,24 +30,24 @@ class Search:
     direction: str = ""
 
 
-def matching_keys(shelf: Shelf, search: Search) -> list[str]:
+def matching_keys(library: Library, search: Search) -> list[str]:
     """Those of every top-level item that fits, in order.
 
     Each condition is a request of its own. Zotero's filters let child items in, a saved search has no top-level form,
     and a word in a PDF or a note matches that child, where the user is looking for its parent.
     """
-    top = f"{_scope(shelf, search.collection, search.publications)}/top"
+    top = f"{_scope(library, search.collection, search.publications)}/top"
     trashed = "1" if search.trashed else ""
     words = "" if search.everything else search.words
-    keys = shelf.keys(top, q=words, includeTrashed=trashed, sort=SORTS[search.sort], direction=search.direction)
-    types = [" || ".join(_item_types(shelf.zotero, search.types))] if search.types else ["-attachment", "-note"]
-    conditions = [set(shelf.keys(top, itemType=types, tag=_tag_filters(search), includeTrashed=trashed))]
+    keys = library.keys(top, q=words, includeTrashed=trashed, sort=SORTS[search.sort], direction=search.direction)
+    types = [" || ".join(_item_types(library.zotero, search.types))] if search.types else ["-attachment", "-note"]
+    conditions = [set(library.keys(top, itemType=types, tag=_tag_filters(search), includeTrashed=trashed))]
     if search.everything and search.words:
-        hits = shelf.rows("items", q=search.words, qmode="everything", includeTrashed=trashed)
-        conditions.append(_with_ancestors(shelf, hits))
+        hits = library.rows("items", q=search.words, qmode="everything", includeTrashed=trashed)
+        conditions.append(_with_ancestors(library, hits))
     if search.saved_search:
-        saved = naming.choose(search.saved_search, naming.saved_searches(shelf), "saved search", "searches")
-        conditions.append(_with_ancestors(shelf, shelf.rows(f"searches/{saved}/items", includeTrashed=trashed)))
+        saved = naming.choose(search.saved_search, naming.saved_searches(library), "saved search", "searches")
+        conditions.append(_with_ancestors(library, library.rows(f"searches/{saved}/items", includeTrashed=trashed)))
     allowed = set.intersection(*conditions)
     return [key for key in keys if key in allowed]
 
@@ -56,8 +56,8 @@ def libraries(zotero: Zotero) -> Listing:
     return [{"name": name, "id": group} for group, name in naming.libraries(zotero).items()]
 
 
-def collections(shelf: Shelf, parent: str) -> Listing:
-    rows = list(shelf.rows("collections"))
+def collections(library: Library, parent: str) -> Listing:
+    rows = list(library.rows("collections"))
     paths = naming.collection_paths(rows)
     within = f"{paths[naming.choose(parent, paths, 'collection', 'collections')]}/" if parent else ""
     listed = [
@@ -68,16 +68,16 @@ def collections(shelf: Shelf, parent: str) -> Listing:
     return sorted(listed, key=lambda each: str(each["name"]).casefold().split("/"))
 
 
-def saved_searches(shelf: Shelf) -> Listing:
-    named = sorted(naming.saved_searches(shelf).items(), key=lambda each: each[1].casefold())
+def saved_searches(library: Library) -> Listing:
+    named = sorted(naming.saved_searches(library).items(), key=lambda each: each[1].casefold())
     return [{"name": name, "key": key} for key, name in named]
 
 
-def tags(shelf: Shelf, collection: str, item_words: str) -> Listing:
+def tags(library: Library, collection: str, item_words: str) -> Listing:
     """The most used first. Zotero lists a tag twice if it is both typed and automatic, and counts library-wide."""
-    path = f"{_scope(shelf, collection, False)}/tags" if collection or item_words else "tags"
+    path = f"{_scope(library, collection, False)}/tags" if collection or item_words else "tags"
     counts: dict[str, int] = {}
-    for row in shelf.zotero.json(shelf.path(path), Listing, itemQ=item_words):
+    for row in library.zotero.json(library.path(path), Listing, itemQ=item_words):
         name = fields.raw(row.get("tag"))
         counts[name] = max(counts.get(name, 0), fields.count(fields.dig(row, "meta", "numItems")) or 0)
     ranked = sorted(counts.items(), key=lambda each: (-each[1], each[0].casefold()))
@@ -102,11 +102,11 @@ def _schema(zotero: Zotero, path: str, name: str, item_type: str = "") -> Listin
     return [{"name": fields.raw(row.get(name)), "label": fields.raw(row.get("localized"))} for row in rows]
 
 
-def _scope(shelf: Shelf, collection: str, publications: bool) -> str:
-    if publications and (collection or shelf.group):
+def _scope(library: Library, collection: str, publications: bool) -> str:
+    if publications and (collection or library.group):
         raise UsageError("My Publications is in no collection or group: leave out --collection and --library")
     if collection:
-        return f"collections/{naming.collection(shelf, collection)}/items"
+        return f"collections/{naming.collection(library, collection)}/items"
     return "publications/items" if publications else "items"
 
 
@@ -128,9 +128,9 @@ def _tag_filters(search: Search) -> list[str]:
     return escaped + [f"-{literal(tag)}" for tag in search.without_tags]
 
 
-def _with_ancestors(shelf: Shelf, hits: Iterable[Row]) -> set[str]:
+def _with_ancestors(library: Library, hits: Iterable[Row]) -> set[str]:
     rows = list(hits)
     keys = {row.key for row in rows}
     annotated = {row.text("parentItem") for row in rows if row.kind == "annotation"} - keys
-    rows += shelf.items(sorted(annotated), "items")
+    rows += library.items(sorted(annotated), "items")
     return keys | {row.text("parentItem") for row in rows}
