@@ -4,7 +4,7 @@ import ast
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from hashlib import blake2s
 from typing import Any
@@ -13,7 +13,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from refkeeper_nb.conversation.code import read_code
-from refkeeper_nb.conversation.prose import message, prose_turns
+from refkeeper_nb.conversation.prose import Role, message, prose_turns
 from refkeeper_nb.conversation.turns import Aside, Conversation
 from refkeeper_nb.errors import InputError
 from refkeeper_nb.text.turn import Turn
@@ -90,13 +90,13 @@ def cell_turns(cell: Cell, include_tools: bool, line: int = 1) -> list[Turn]:
     if magic == "latex":
         return [replace(each, format="tex") for each in message(body, "author", line)]
     if magic == "ai":
-        return message(body, "user", line) + message("\n\n".join(_shown(cell.outputs)), "assistant")
+        return message(body, "user", line) + _output_turns(cell, "assistant")
     code = read_code(body)
     turns = [] if magic in _FILE_MAGICS and not include_tools else message(code.prose, "author", line)
     if include_tools:
         turns = message(body, "tool", line) if magic in _FILE_MAGICS else turns + message(code.data, "tool", line)
         if not _OUR_CODE.search(text):
-            turns += message("\n\n".join(_shown(cell.outputs)), "tool")
+            turns += _output_turns(cell, "tool")
     return [Aside(**asdict(each)) for each in turns]
 
 
@@ -114,8 +114,9 @@ def bundle_text(data: dict[str, Any]) -> str:
     return _unquoted(_NOT_SHOWN.sub("", _joined(data.get("text/plain"))))
 
 
-def _shown(outputs: Iterable[Output]) -> Iterator[str]:
-    return filter(None, (bundle_text(output.data or {"text/plain": output.text}) for output in outputs))
+def _output_turns(cell: Cell, role: Role) -> list[Turn]:
+    shown = (bundle_text(output.data or {"text/plain": output.text}) for output in cell.outputs)
+    return [replace(turn, is_source=False) for turn in message("\n\n".join(filter(None, shown)), role)]
 
 
 def _unquoted(text: str) -> str:

@@ -48,7 +48,7 @@ def read_export(chats: list[Chat], source: str, include_tools: bool, pick: str) 
     try:
         messages = {f"{chat.id or chat.title or source}:{n}": each for n, each in enumerate(chat.reader(chat.data), 1)}
         turns = [
-            replace(turn, cell_id=cell_id)
+            replace(turn, cell_id=cell_id, is_source=False)
             for cell_id, (role, text) in messages.items()
             if include_tools or role != "tool"
             for turn in message(text, role)
@@ -72,15 +72,15 @@ def _picked(chats: list[Chat], source: str, pick: str) -> Chat:
     }
     if len(matches) == 1:
         return next(iter(matches.values()))
-    problem = f"{source} has {len(matches) or 'no'} chats" + f" that match “{pick}”" * bool(pick)
+    problem = f"{source} has {len(matches) or 'no'} chats" + (f" that match “{pick}”" if pick else "")
     offers = [f"{number} {_described(chat)}" for number, chat in list((matches or numbered).items())[:_LISTED]]
-    more = "; …" * (len(matches or numbered) > _LISTED)
+    more = "; …" if len(matches or numbered) > _LISTED else ""
     raise InputError(f"{problem}: choose with --chat=NUMBER or --chat='words of the title': {'; '.join(offers)}{more}")
 
 
 def _described(chat: Chat) -> str:
     title = chat.title[:60].encode(errors="replace").decode() or "Untitled"
-    return f"“{title}”" + f" ({chat.updated[:10]})" * bool(chat.updated)
+    return f"“{title}” ({chat.updated[:10]})" if chat.updated else f"“{title}”"
 
 
 def _iso(time: Any) -> str:

@@ -58,7 +58,7 @@ class _Lines:
         self._line = 0
 
     def put(self, line: int, text: str) -> None:
-        self._pieces += ("\n" * (line - self._line) or " " * bool(self._pieces), text)
+        self._pieces += ("\n" * (line - self._line) or (" " if self._pieces else ""), text)
         self._line = line + text.count("\n")
 
     def __str__(self) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from refkeeper_nb.conversation import chats
-from refkeeper_nb.conversation.cells import COLOUR_CODE, Cell, cell_turns, cells_of, read_notebook
+from refkeeper_nb.conversation.cells import COLOUR_CODE, Cell, cell_ids, cell_turns, cells_of, read_notebook
 from refkeeper_nb.conversation.documents import read_markdown, read_tex
 from refkeeper_nb.conversation.turns import Conversation
 from refkeeper_nb.errors import InputError
@@ -47,6 +47,14 @@ def read_text(path: Path) -> str:
     return _as_shown(_decoded(_read_bytes(path, TEXT_LIMIT), path.name))
 
 
+def read_sources(path: Path) -> dict[str, str]:
+    """By cell id, the texts in which `extract.locations` counts: line ends as they are, and no byte order mark."""
+    if path.suffix.lower() != ".ipynb":
+        return {"": _decoded(_read_bytes(path, TEXT_LIMIT), path.name)}
+    cells = read_cells(path)
+    return {name: "".join(cell.source) for name, cell in zip(cell_ids(cells), cells, strict=True)}
+
+
 def read_cells(path: Path) -> list[Cell]:
     return cells_of(_parsed(_read_bytes(path, JSON_LIMIT), path.name), path.name)
 
@@ -64,7 +72,7 @@ def saved_when(path: Path) -> str:
     age = time.time() - path.stat().st_mtime
     for unit, seconds in (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)):
         if (count := int(age // seconds)) > 0:
-            return f", saved {count} {unit}{'s' * (count > 1)} ago"
+            return f", saved {count} {unit}{'s' if count > 1 else ''} ago"
     return ", saved just now"
 
 

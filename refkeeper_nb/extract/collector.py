@@ -1,11 +1,25 @@
-"""What extraction gives, and the placing of each find in its file or cell."""
+"""What extraction gives, and the placing of each citation and mention in its file or cell."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
 from refkeeper_nb.extract.mentions.linking import Handle, Linker, Place
 from refkeeper_nb.formats.bibliography import Bibliography
 from refkeeper_nb.records import Citation, Mention
 from refkeeper_nb.text.turn import Turn
+
+if TYPE_CHECKING:
+    from refkeeper_nb.extract.passage import Passage
+
+
+class Origin(NamedTuple):
+    """What a citation or a mention was read from. An entry of a bibliography has no passage."""
+
+    of: Citation | Mention
+    turn: Turn
+    passage: "Passage | None" = None
+    start: int = 0
+    end: int = 0
 
 
 @dataclass
@@ -26,11 +40,12 @@ class Extraction:
     citations: list[Citation] = field(default_factory=list)
     unresolved: list[Mention] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
+    origins: dict[int, Origin] = field(default_factory=dict, repr=False, compare=False)  # by id(), for `locations`
 
 
 @dataclass
 class Collector:
-    """Takes the finds of one turn. Lines count from 0 within the turn."""
+    """Takes what is found in one turn. Lines count from 0 within the turn."""
 
     number: int
     turn: Turn
@@ -45,9 +60,15 @@ class Collector:
 
     def add_bibliography(self, bibliography: Bibliography) -> None:
         for item in bibliography.items:
-            self.add_citation(item.citation(), item.line - 1)
+            self.add_citation(cited := item.citation(), item.line - 1)
+            self.add_origin(cited)
         for broken in bibliography.broken:
             self.add_unread(broken.text, broken.line - 1, broken.reason)
+
+    def add_origin(
+        self, of: Citation | Mention, passage: "Passage | None" = None, start: int = 0, end: int = 0
+    ) -> None:
+        self.found.origins[id(of)] = Origin(of, self.turn, passage, start, end)
 
     def add_unread(self, text: str, line: int, reason: str) -> None:
         self.found.unread.append(Unread(text, self.turn.source, self.turn.cell, self.turn.line + line, reason))

@@ -41,7 +41,7 @@ _FIELDS = {"old": "arxiv", "bracketed": "arxiv", "ean": "isbn"}
 _OPENERS = {")": "(", "]": "["}
 
 
-class Found(NamedTuple):
+class Identifier(NamedTuple):
     """An identifier or address, where it stands, and the field of a citation that it fills."""
 
     start: int
@@ -54,7 +54,7 @@ class Found(NamedTuple):
         return self.field != "url" or leads_to_paper(self.value)
 
 
-def find_ids(text: str) -> Iterator[Found]:
+def find_ids(text: str) -> Iterator[Identifier]:
     if not _HINT.search(text):
         return
     text = identifiers.plain_dashes(text)
@@ -67,7 +67,7 @@ def find_ids(text: str) -> Iterator[Found]:
             position = match.start(kind) + len(value)
         field, value = _canonical(_FIELDS.get(kind, kind), value)
         if value or kind == "isbn":
-            yield Found(match.start(), position, field, value)
+            yield Identifier(match.start(), position, field, value)
 
 
 def trim(address: str) -> str:

@@ -2,14 +2,13 @@
 
 import re
 from bisect import bisect_left, insort
-from dataclasses import dataclass
 from functools import cached_property
 
 from refkeeper_nb.extract.markup.blocks import Block
 from refkeeper_nb.extract.markup.styled import read_styled
 from refkeeper_nb.extract.reference.bylines import AuthorYear, find_author_years
+from refkeeper_nb.extract.reference.line import Work
 from refkeeper_nb.extract.words import long_pattern
-from refkeeper_nb.records import Citation
 
 _ORNAMENT = re.compile(r"[^\w\"'(\[\x00$_-]*")
 _TAG = long_pattern(  # "[CVPR 2023] Title", "Optional: Title"
@@ -20,15 +19,6 @@ _TAG = long_pattern(  # "[CVPR 2023] Title", "Optional: Title"
 _LINKED_LABEL = re.compile(r"\[[^\s\]]{1,40}\]:? +(?=\S)")
 
 
-@dataclass(slots=True)
-class Work:
-    """A citation and the range of text that it was read from."""
-
-    cited: Citation
-    start: int
-    end: int
-
-
 class Passage:
     def __init__(self, block: Block, scholarly: bool) -> None:
         self.block = block
@@ -36,6 +26,7 @@ class Passage:
         self.styled = read_styled(block.markup)
         self.works: list[Work] = []  # by start; they never overlap
         self.absorbed = False  # it gives fields of a work in a block above
+        self.continued_in: list[Passage] = []  # those that give fields of its work
         ornament = _ORNAMENT.match(self.styled.shape)
         self.start = ornament.end() if ornament else 0
         if (label := _LINKED_LABEL.match(self.styled.shape, self.start)) and self.styled.spans_in(0, self.start + 2):

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from refkeeper_nb.text.names import PARTICLES
 from refkeeper_nb.text.scripts import CJK, count_cjk
 from refkeeper_nb.text.stop_words import UNCAPITALISED, word_set
 
@@ -12,6 +13,14 @@ MONTH = (
     r"|Nov(?:ember)?|Dec(?:ember)?|Spring|Summer|Fall|Autumn|Winter"
     r"|(?i:januar|februar|marz|juni|juli|oktober|dezember|enero|febrero|marzo|abril|mayo|junio|julio|agosto"
     r"|septiembre|octubre|noviembre|diciembre|janvier|fevrier|mars|avril|mai|juin|juillet|aout|septembre|octobre|novembre|decembre))\b\.?"
+)
+PARTICLE = rf"(?:(?:{'|'.join(sorted(PARTICLES))}|St\.) )"
+NAME = r"(?:[dl]'|[ae]l-|d[ae])?[A-Z][A-Za-z']{0,30}[A-Za-z](?:- ?[A-Za-z][A-Za-z']{0,30}){0,3}(?<!'s)(?![A-Za-z\d])"
+# The start of a name as only references write it.
+INITIALLED = re.compile(
+    rf"(?<![\w.'-])(?:{PARTICLE}{{0,2}}{NAME}(?:, [A-Z]\."
+    rf"| [A-Z]{{1,3}}(?:, {PARTICLE}{{0,2}}[A-Z]|,? et al|\. [A-Z(]| \(\d))"
+    rf"|[A-Z]\.(?: ?-?[A-Z]\.){{0,3}} ?{PARTICLE}{{0,2}}[A-Z][a-z'])"
 )
 
 

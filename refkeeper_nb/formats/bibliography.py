@@ -84,11 +84,11 @@ def locates_the_work(note: str) -> bool:
 
 
 def finish(record: Record, *remarks: str) -> Record:
-    """Make a record's identifiers bare, and find those that hide in its other fields or in the entry's `remarks`."""
+    """Make a record's identifiers canonical, and find those that hide in its other fields or in the `remarks`."""
     places = " ; ".join((record.doi, record.url, record.venue, record.volume, record.pages, record.number, *remarks))
-    record.arxiv = identifiers.arxiv(record.arxiv) or _found(_ARXIV_IN_TEXT, places, identifiers.arxiv)
-    record.doi = _doi(record.doi) or _found(_DOI_IN_TEXT, places, _doi)
-    record.pmid = identifiers.pmid(record.pmid) or _found(_PMID_IN_TEXT, places, identifiers.pmid)
+    record.arxiv = identifiers.arxiv(record.arxiv) or _first_in(_ARXIV_IN_TEXT, places, identifiers.arxiv)
+    record.doi = _doi(record.doi) or _first_in(_DOI_IN_TEXT, places, _doi)
+    record.pmid = identifiers.pmid(record.pmid) or _first_in(_PMID_IN_TEXT, places, identifiers.pmid)
     record.isbn = record.isbn and _first_isbn(record.isbn)
     record.pages = re.sub(r" ?[-‐-―−]+ ?", "-", record.pages)
     is_published = (
@@ -107,9 +107,9 @@ def _make_preprint(record: Record) -> None:
     record.volume = record.issue = record.pages = record.number = ""
 
 
-def _found(pattern: re.Pattern[str], text: str, bare: Callable[[str], str]) -> str:
+def _first_in(pattern: re.Pattern[str], text: str, canonical: Callable[[str], str]) -> str:
     match = pattern.search(text)
-    return bare(match[1]) if match else ""
+    return canonical(match[1]) if match else ""
 
 
 def _doi(text: str) -> str:

@@ -81,7 +81,7 @@ def _formula(math: re.Match[str]) -> str:
     is_script = text.startswith("<su")
     space_before = before.isalnum() and not is_script
     space_after = after.isalnum() and not (is_script and after.isupper())
-    return " " * space_before + text + " " * space_after
+    return (" " if space_before else "") + text + (" " if space_after else "")
 
 
 def _linear(mathml: str) -> str:
@@ -101,4 +101,4 @@ def _element(name: str, parts: list[str]) -> str:
     if name.startswith("annotation"):
         return ""
     layout = _LAYOUTS.get((name, len(parts)))
-    return layout.format(*parts) if layout else "√" * (name == "msqrt") + "".join(parts)
+    return layout.format(*parts) if layout else ("√" if name == "msqrt" else "") + "".join(parts)

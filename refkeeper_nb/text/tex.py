@@ -47,7 +47,7 @@ _SYMBOLS = MATH_SYMBOLS | TEXT_SYMBOLS
 _MARKS = ACCENTS | MATH_ACCENTS
 
 _GROUP = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
-_BARE_SCRIPT = re.compile(r"(?<!\\)([_^])\s*(\\[A-Za-z]+(?:\{[^{}]*\})?|\\.|[^\s{}\\])")
+_UNBRACED_SCRIPT = re.compile(r"(?<!\\)([_^])\s*(\\[A-Za-z]+(?:\{[^{}]*\})?|\\.|[^\s{}\\])")
 _FRACTION = re.compile(rf"\\[dt]?frac\s*(?:{_GROUP}|(\w))\s*(?:{_GROUP}|(\w))")
 _ROOT = re.compile(rf"\\sqrt\s*{_GROUP}")
 _NUMBER_SET = re.compile(r"\\mathbb\s*(?:\{\s*([A-Z])\s*\}|([A-Z]))")
@@ -77,7 +77,7 @@ def decode_math(formula: str) -> str:
     formula = _FRACTION.sub(lambda m: f"{{{_enclosed(m[1] or m[2] or '')}/{_enclosed(m[3] or m[4] or '')}}}", formula)
     formula = _ROOT.sub(lambda match: f"{{√{_enclosed(match[1])}}}", formula)
     formula = re.sub(r"\^(?:\\circ\b|\{\\circ\})", "°", formula)
-    formula = _BARE_SCRIPT.sub(r"\1{\2}", formula)
+    formula = _UNBRACED_SCRIPT.sub(r"\1{\2}", formula)
     formula = re.sub(r"(?<!\\)_\s*\{", r"\\textsubscript{", re.sub(r"(?<!\\)\^\s*\{", r"\\textsuperscript{", formula))
     return unicodedata.normalize("NFC", _Reader(in_math=True).read(formula))
 
@@ -132,7 +132,8 @@ class _Reader:
             # Whoever writes "\alpha decay" outside math means the space.
             self._write(_SYMBOLS[name] + (space if name in MATH_SYMBOLS and not self.in_math else ""))
         elif name in OPERATORS:
-            self._write(" " * bool(self.out and self.out[-1][-1:].isalnum()) + name + space)
+            follows_word = self.out and self.out[-1][-1:].isalnum()
+            self._write(f" {name}{space}" if follows_word else name + space)
         elif name not in _SWITCHES and not _SILENT.fullmatch(name):
             # An author's macro is most often its own name (\iid), or formats its argument (\acro{DNA}).
             is_word = not has_argument or name.endswith("TeX")

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from refkeeper_nb.ui.panel import Panel
     from refkeeper_nb.ui.panel.frame import Frame
 
-GLIMPSE = 30  # rows of the library that a bare %refs leaves in the saved notebook
+SAVED_ROWS = 30  # rows of the library that a bare %refs leaves in the saved notebook
 LIVE_PANELS = 5  # of each kind; an older one gives way to its static table
 
 # Once the kernel is gone, JupyterLab has only broken links, or "model not found", for the panel before this table.
@@ -53,8 +53,8 @@ class Notebook:
         shell.events.register("post_run_cell", self._refresh_panels)
 
     def run(self, line: str, body: str | None) -> Result:
-        bare = "verify" if body is not None else "panel" if self._has_widgets else "status"
-        invocation = parse(split(line) or [bare], all_commands(), body=body)
+        default = "verify" if body is not None else "panel" if self._has_widgets else "status"
+        invocation = parse(split(line) or [default], all_commands(), body=body)
         keeper = self._keeper()
         if body is not None and invocation.command.name == "capture" and not invocation.values.get("files"):
             del invocation.values["text"]  # read as a cell of its notebook, so that running it again replaces it
@@ -77,12 +77,12 @@ class Notebook:
             return None
         if self._has_widgets and isinstance(result, CaptureResult) and result.saved:
             self._open_panel().notice.tell(result)
-            self._show_twin(result)
+            self._show_static_table(result)
         elif self._has_widgets and isinstance(result, PapersResult) and result.records and not result.entries:
             from refkeeper_nb.ui.panel.papers import PapersPanel
 
             self._keep(PapersPanel(self._keeper(), self._labels, result, self._refresh_panels))
-            self._show_twin(result)
+            self._show_static_table(result)
         elif is_last:
             return result
         else:
@@ -114,7 +114,7 @@ class Notebook:
             if status.notes:  # the panel itself shows what the library holds
                 panel.notice.tell(Result(summary="", notes=status.notes))
             result = EntriesResult(summary=status.summary, notes=status.notes, entries=panel.listing.listed)
-            self._show_twin(result, GLIMPSE)
+            self._show_static_table(result, SAVED_ROWS)
         return result
 
     def _open_panel(self) -> Panel:
@@ -131,7 +131,7 @@ class Notebook:
         if len(alike) > LIVE_PANELS:
             alike.popleft().close()
 
-    def _show_twin(self, result: Result, rows: int = HTML_ROWS) -> None:
+    def _show_static_table(self, result: Result, rows: int = HTML_ROWS) -> None:
         """A widget does not outlive its kernel, so a static table follows it for the saved notebook."""
         view = result.view().capped(rows)
         advice = f"<div hidden>{self._labels('Run this cell again to get the panel back.')}</div>"

@@ -1,20 +1,11 @@
 import sys
 
 import pytest
-from extracting import read
+from extracting import TEXTS, read
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from refkeeper_nb.extract import merge
-
-PIECES = [
-    *'*_[]()"“”《》|.,;:\\`$<>{}²İ \n',
-    *("**", "\n- ", "\n  - ", "\n\n", "# ", "[1] ", "[^a]: ", "```", "<i>", "</i>", "&#0;", "\ue200", "[J]", " by "),
-    *("Kim, J.", "A. B. Wu", "Lee AB", " et al.", " and ", "张三，", "(2020)", " 2019", "12(3), 45-67", "vol. ", "In "),
-    *("River flow in winter", "A Title Of Note", "Nature", "MIT Press", "Authors: ", "Title: ", "References:\n"),
-    *("10.1000/a", "arXiv:1706.03762", "](https://doi.org/10.1000/b)", "\\bibitem{a}", "@misc{a, title={"),
-]
-TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join)
 
 
 @settings(max_examples=400, derandomize=True, database=None, deadline=None)

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import shape_of
-from refkeeper_nb.extract.reference.authors import INITIALLED
-from refkeeper_nb.extract.words import long_pattern
+from refkeeper_nb.extract.words import INITIALLED, long_pattern
 from refkeeper_nb.text.identifiers import LINK_START
 from refkeeper_nb.text.scripts import has_cjk
 from refkeeper_nb.text.stop_words import word_set
@@ -76,7 +75,7 @@ class Block:
     subject: str = ""  # what else a lead-in announces: "topics" (findings), "media" (films), "other" or "vague"
     recommended: bool = False  # something above it, or the question, speaks of works or recommends something
     listed: bool = False  # a heading or a lead-in announces works or web pages
-    announced: bool = False  # it, a label or a table's header announces works alone, so a bare title is one
+    announced: bool = False  # it, a label or a table's header announces works alone, so a lone title is one
     level: int = 0  # of a heading
 
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
-from refkeeper_nb.extract.identifiers import ADDRESS, DOI, Found, find_ids, trim
+from refkeeper_nb.extract.identifiers import ADDRESS, DOI, Identifier, find_ids, trim
 from refkeeper_nb.extract.links import identifier_in
 from refkeeper_nb.extract.words import long_pattern
 
@@ -77,7 +77,7 @@ class Styled:
     text: str
     shape: str
     spans: list[Span]  # by start, outer ones first
-    ids: list[Found]  # by start; that of a link has the range of the link's text
+    ids: list[Identifier]  # by start; that of a link has the range of the link's text
 
     def spans_in(self, start: int, end: int) -> list[Span]:
         """Those that start in the range."""
@@ -85,7 +85,7 @@ class Styled:
             return []
         return self.spans[bisect_left(self.spans, (start,)) : bisect_left(self.spans, (end,))]
 
-    def ids_in(self, start: int, end: int) -> list[Found]:
+    def ids_in(self, start: int, end: int) -> list[Identifier]:
         return self.ids[bisect_left(self.ids, (start,)) : bisect_left(self.ids, (end,))]
 
     def starts_italic(self, position: int) -> bool:
@@ -108,7 +108,7 @@ def read_styled(markup: str) -> Styled:
         for found in ids:
             letters[found.start : found.end] = MASK * (found.end - found.start)
         shape = "".join(letters)
-    ids += [Found(span.start, span.end, *identifier_in(span.url)) for span in spans if "/" in span.url]
+    ids += [Identifier(span.start, span.end, *identifier_in(span.url)) for span in spans if "/" in span.url]
     return Styled(text, shape, sorted(spans, key=lambda span: (span.start, -span.end)), sorted(ids))
 
 

@@ -30,7 +30,7 @@ class Item(NamedTuple):
 def split_tex(text: str, is_tex: bool) -> tuple[str, list[Item]]:
     r"""The prose, with blank lines where the `\bibitem`s were, and those."""
     if is_tex:
-        text = "\n".join(_without_comment(line) for line in text.split("\n"))
+        text = without_comments(text)
     prose, items = [], []
     position = line = 0
     for start, end, match in _item_ranges(text):
@@ -43,12 +43,13 @@ def split_tex(text: str, is_tex: bool) -> tuple[str, list[Item]]:
     return _URL.sub(_address, text).replace("~\\", " \\") if is_tex else text, items
 
 
-def _without_comment(line: str) -> str:
+def without_comments(text: str, filler: str = "") -> str:
     """A percent sign in an address starts none."""
-    return (
+    return "\n".join(
         line
-        if re.search(r"\\(?:url|href|doi)\s*\{[^{}]*%", line) and line.lstrip()[:1] != "%"
-        else _COMMENT.sub("", line)
+        if "%" not in line or (re.search(r"\\(?:url|href|doi)\s*\{[^{}]*%", line) and line.lstrip()[:1] != "%")
+        else _COMMENT.sub(lambda comment: filler * len(comment[0]), line)
+        for line in text.split("\n")
     )
 
 

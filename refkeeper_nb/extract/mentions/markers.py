@@ -19,14 +19,14 @@ _KEY = long_pattern(
 )
 
 
-class Pointer(NamedTuple):
+class Marker(NamedTuple):
     start: int
     end: int
     name: Handle
     sure: bool  # it can be nothing but a mention of a work
 
 
-def find_mentions(passage: Passage) -> Iterator[Pointer]:
+def find_mentions(passage: Passage) -> Iterator[Marker]:
     """Those outside code, formulas and the citations themselves."""
     if passage.is_one_reference:
         return
@@ -36,15 +36,15 @@ def find_mentions(passage: Passage) -> Iterator[Pointer]:
         yield from (found for found in find(passage) if found.start not in code and passage.is_free(*found[:2]))
 
 
-def _by_author(passage: Passage) -> Iterator[Pointer]:
+def _by_author(passage: Passage) -> Iterator[Marker]:
     styled = passage.styled
     for named in passage.author_years:
         enclosed = styled.peek(named.start - 1, 1) == "(" and styled.peek(named.end, 1) == ")"
         name = Handle.of_author(named.surname, named.year, named.letter)
-        yield Pointer(named.start - enclosed, named.end + enclosed, name, named.sure)
+        yield Marker(named.start - enclosed, named.end + enclosed, name, named.sure)
 
 
-def _by_label(passage: Passage) -> Iterator[Pointer]:
+def _by_label(passage: Passage) -> Iterator[Marker]:
     shape = passage.styled.shape
     for match in _LABEL.finditer(shape):
         before = shape[max(0, match.start() - 2) : match.start()]
@@ -53,24 +53,24 @@ def _by_label(passage: Passage) -> Iterator[Pointer]:
         labels = _expand(match["numbers"]) if match["numbers"] else [match["name"]]
         may_index = re.search(r"[\w\])]$", before, re.ASCII)
         sure = labels[0][0] == "^" or (not may_index and len(labels) == 1 and len(labels[0]) < 3 and not match["name"])
-        yield from (Pointer(*match.span(), Handle("label", label), sure) for label in labels)
+        yield from (Marker(*match.span(), Handle("label", label), sure) for label in labels)
 
 
-def _by_key(passage: Passage) -> Iterator[Pointer]:
+def _by_key(passage: Passage) -> Iterator[Marker]:
     r"""TeX's \cite{key}, MyST's {cite}`key` and Quarto's @key."""
     for match in _KEY.finditer(passage.styled.shape):
         for key in (match["keys"] or match["role"] or match["key"].rstrip(":-")).split(","):
             sure = not match["key"] or (passage.styled.peek(match.start() - 1, 1) == "[" and not key.isalpha())
-            yield Pointer(*match.span(), Handle("key", key.strip()), sure)
+            yield Marker(*match.span(), Handle("key", key.strip()), sure)
 
 
-def _by_title(passage: Passage) -> Iterator[Pointer]:
+def _by_title(passage: Passage) -> Iterator[Marker]:
     for span in passage.styled.spans:
         if span.kind in ("quote", "italic", "bold") and span.end - span.start < 300:
             text = passage.styled.text[span.start : span.end]
             is_long = span.kind != "bold" and words.length(text) > 4 and not has_cjk(text)
             sure = passage.scholarly and is_long and words.is_capitalised(text) and not words.names_venue(text)
-            yield Pointer(span.start, span.end, Handle("title", fold(text)), sure)
+            yield Marker(span.start, span.end, Handle("title", fold(text)), sure)
 
 
 def _expand(numbers: str) -> list[str]:

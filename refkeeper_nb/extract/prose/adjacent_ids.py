@@ -4,11 +4,12 @@ import re
 from bisect import bisect_left
 
 from refkeeper_nb.extract import words
-from refkeeper_nb.extract.identifiers import Found
+from refkeeper_nb.extract.identifiers import Identifier
 from refkeeper_nb.extract.links import leads_to_paper, leads_to_web_page
 from refkeeper_nb.extract.markup.styled import MASK
-from refkeeper_nb.extract.passage import Passage, Work
+from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.reference.bylines import AuthorYear, read_credit
+from refkeeper_nb.extract.reference.line import Work
 from refkeeper_nb.extract.words import long_pattern
 from refkeeper_nb.records import Citation
 
@@ -30,7 +31,7 @@ def join_ids(passage: Passage) -> None:
         if found.value:
             work = _owner(passage, found, described)
             if not (work and attach(work.cited, found)) and found.field != "url":
-                passage.add(_bare(passage, found))
+                passage.add(_from_identifier(passage, found))
 
 
 def only_points(text: str) -> bool:
@@ -38,7 +39,7 @@ def only_points(text: str) -> bool:
     return bool(_POINTER.fullmatch(text))
 
 
-def attach(cited: Citation, found: Found) -> bool:
+def attach(cited: Citation, found: Identifier) -> bool:
     """False if the citation already has another identifier of this kind."""
     present = getattr(cited, found.field)
     if not present or (found.field == "url" and leads_to_paper(found.value)):
@@ -59,7 +60,7 @@ def is_web_page(cited: Citation) -> bool:
     return cited.type == "webpage" or not (by_people or cited.type or cited.url.lower().endswith(".pdf"))
 
 
-def _owner(passage: Passage, found: Found, described: list[Work]) -> Work | None:
+def _owner(passage: Passage, found: Identifier, described: list[Work]) -> Work | None:
     shape = passage.styled.shape
     around = passage.work_before(max(found.end, found.start + 1))
     if around and around.end > found.start:
@@ -90,7 +91,7 @@ def _owner(passage: Passage, found: Found, described: list[Work]) -> Work | None
     return work if is_only_work and found.is_scholarly and ends_entry(passage, found) else None
 
 
-def ends_entry(passage: Passage, found: Found) -> bool:
+def ends_entry(passage: Passage, found: Identifier) -> bool:
     """Whether a link stands by itself after the description in a list item, and so is that of the item's work."""
     shape = passage.styled.shape
     alone = _STANDS_ALONE.search(shape, max(0, found.start - 25), found.start)
@@ -108,16 +109,16 @@ def _is_rest_of_reference(shape: str, start: int, end: int) -> bool:
     return words.lower_words(between) == 0 and not _OTHER_WORK.search(between)
 
 
-def _bare(passage: Passage, found: Found) -> Work:
+def _from_identifier(passage: Passage, found: Identifier) -> Work:
     work = _credited(passage, found) or _mentioned(passage, found) or Work(Citation(), found.start, found.end)
     cited, work.end = work.cited, max(work.end, work.start + 1)
     setattr(cited, found.field, found.value)
-    named = cited.first_author + " et al." * (cited.et_al or len(cited.authors) > 1)
+    named = f"{cited.first_author} et al." if cited.et_al or len(cited.authors) > 1 else cited.first_author
     cited.text = " ".join(filter(None, (named, str(cited.year or ""), _PREFIXES.get(found.field, "") + found.value)))
     return work
 
 
-def _credited(passage: Passage, found: Found) -> Work | None:
+def _credited(passage: Passage, found: Identifier) -> Work | None:
     """Authors, a year and perhaps a venue that are all of the link's text, or all that stands before the identifier."""
     styled = passage.styled
     for start in (found.start, passage.start):
@@ -129,7 +130,7 @@ def _credited(passage: Passage, found: Found) -> Work | None:
     return None
 
 
-def _mentioned(passage: Passage, found: Found) -> Work | None:
+def _mentioned(passage: Passage, found: Identifier) -> Work | None:
     """ "Daly et al. (2008)" in the link's text, just before the identifier, or in brackets just after the link."""
     styled = passage.styled
     if named := passage.author_year_before(found.end):

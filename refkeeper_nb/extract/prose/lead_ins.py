@@ -27,7 +27,7 @@ _TOPICS = long_pattern(
 _SUBJECT = re.compile(
     r" (?:\w+(?:ed|ing|ant) )?(?:on|about|regarding|related|that|which|\w+ing|for|to|in|by|from|with|I|you)\b.+"
 )
-# A bare title is only safe to send if the lead-in does nothing but present works. So these list what may stand
+# A lone title is only safe to send if the lead-in does nothing but present works. So these list what may stand
 # before and after the word for them, which rules out "Reading the data" and "The papers show that".
 _BEFORE_WORKS = long_pattern(
     rf"""(?i)(?:.*\b(?:(?:here|below|these|following) (?:are|is)|recommend|suggest|found|check out

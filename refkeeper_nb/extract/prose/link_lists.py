@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from refkeeper_nb.extract import words
-from refkeeper_nb.extract.passage import Passage, Work
+from refkeeper_nb.extract.passage import Passage
+from refkeeper_nb.extract.reference.line import Work
 from refkeeper_nb.extract.reference.titles import clean_title, could_be_title, looks_like_title, without_site
 from refkeeper_nb.extract.words import YEAR
 from refkeeper_nb.records import Citation

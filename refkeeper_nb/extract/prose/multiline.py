@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.blocks import Block
 from refkeeper_nb.extract.markup.styled import MASK, Span, read_styled
-from refkeeper_nb.extract.passage import Passage, Work
+from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.prose.adjacent_ids import attach, only_points
 from refkeeper_nb.extract.reference.authors import read_authors
 from refkeeper_nb.extract.reference.bylines import copy_authors, read_credit
-from refkeeper_nb.extract.reference.line import read_reference
+from refkeeper_nb.extract.reference.line import Work, read_reference
 from refkeeper_nb.extract.reference.recognition import Position
 from refkeeper_nb.extract.reference.source import read_source
 from refkeeper_nb.extract.reference.titles import clean_title, could_be_title, looks_like_title, marked_title
@@ -24,7 +24,7 @@ _MAX_LENGTH = 1500
 _YEAR = re.compile(rf"(?<!\d){words.YEAR}(?!\d)")
 
 
-def read_card(passages: Sequence[Passage], index: int) -> None:
+def read_multiline(passages: Sequence[Passage], index: int) -> None:
     """Completes the work at the head of a passage from the passages around it, or finds that its head is one."""
     lead = passages[index]
     if lead.block.field not in ("", "title") or len(lead.works) > 1:
@@ -38,10 +38,12 @@ def read_card(passages: Sequence[Passage], index: int) -> None:
     if not (work := lead.works[0] if lead.works else _head(lead)):
         return
     cited = replace(work.cited)
+    used = []
     if above and cited.title and not cited.authors:
+        used.append(passages[index - 1])
         copy_authors(cited, above)
         cited.year = cited.year or above.year
-    used = [passage for passage in beneath if _add_fields(passage, cited)]
+    used += [passage for passage in beneath if _add_fields(passage, cited)]
     if not lead.works and not _is_work(lead, cited):
         if not (cited.authors and cited.year and (cited.doi or cited.arxiv or cited.pmid)):
             _read_broken_line(lead, beneath)
@@ -49,6 +51,7 @@ def read_card(passages: Sequence[Passage], index: int) -> None:
         cited.title = cited.text = ""  # the head is the name of a model or a topic
     for passage in used:
         passage.absorbed = True
+    lead.continued_in = used
     if not lead.works:
         cited.text = _describe(cited)
     lead.works = [Work(cited, work.start, work.end)]
@@ -218,13 +221,14 @@ def _read_broken_line(lead: Passage, beneath: list[Passage]) -> None:
     if work and (work.cited.venue or work.cited.publisher or styled.ids):
         for found in styled.ids_in(0, work.end):
             attach(work.cited, found)
-        for part in parts[1 : 1 + styled.text.count("\n", 0, work.end)]:
+        lead.continued_in = parts[1 : 1 + styled.text.count("\n", 0, work.end)]
+        for part in lead.continued_in:
             part.absorbed = True
         lead.works = [Work(work.cited, lead.start, len(lead.styled.text))]
 
 
 def _describe(cited: Citation) -> str:
     """From the fields, since the blocks that gave them may go on with remarks."""
-    authors = ", ".join(map(str, cited.authors)) + " et al" * cited.et_al
+    authors = ", ".join(map(str, cited.authors)) + (" et al" if cited.et_al else "")
     parts = (cited.title, authors, cited.venue, cited.year, cited.doi or cited.arxiv)
     return ". ".join(str(part) for part in parts if part)

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Span
-from refkeeper_nb.extract.passage import Passage, Work
+from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.prose.adjacent_ids import ends_entry, only_points
+from refkeeper_nb.extract.reference.line import Work
 from refkeeper_nb.extract.reference.titles import looks_like_title
 from refkeeper_nb.extract.words import YEAR
 from refkeeper_nb.records import Citation
@@ -36,7 +37,7 @@ _METHOD = re.compile(
 
 
 @dataclass(slots=True)
-class _Signs:
+class _Cues:
     cited: Citation
     title: str
     kinds: set[str]  # how it is set off
@@ -45,7 +46,7 @@ class _Signs:
     in_list: bool  # it is the first thing set off in an item of a list of works
     linked: bool  # to a paper
     by: bool  # "by" comes before the authors
-    cued: bool  # "the paper" or the like comes before the title
+    introduced: bool  # "the paper" or the like comes before the title
     dated: bool  # the year alone comes after it
     bracketed: bool  # its credit is
     follows_in: bool
@@ -82,7 +83,7 @@ class _Signs:
 
 def is_cited(passage: Passage, span: Span, work: Work, title: str, before: str, *, follows_authors: bool) -> bool:
     styled, cited = passage.styled, work.cited
-    signs = _Signs(
+    cues = _Cues(
         cited,
         title,
         kinds={other.kind for other in styled.spans_in(span.start - 1, span.start + 2)} | {span.kind},
@@ -91,7 +92,7 @@ def is_cited(passage: Passage, span: Span, work: Work, title: str, before: str, 
         in_list=passage.block.listed and passage.block.kind == "item" and not passage.works and span.start < 40,
         linked=_is_linked(passage, work, title) or (span.kind == "run" and "\x00" in before[-4:]),
         by=bool(cited.authors and re.search(r"\bby\b|作者", styled.shape[span.end : work.end])),
-        cued=bool(_CUE.search(before) or _CUE_AFTER.match(styled.shape, span.end)),
+        introduced=bool(_CUE.search(before) or _CUE_AFTER.match(styled.shape, span.end)),
         dated=bool(re.fullmatch(rf"\W*{YEAR}\W*", styled.shape[span.end : work.end])),
         bracketed=styled.peek(span.end, 2) == " (",
         follows_in=before.endswith((" in ", "In ", " see ", "See ")),
@@ -99,35 +100,37 @@ def is_cited(passage: Passage, span: Span, work: Work, title: str, before: str, 
         announced=passage.block.announced and not passage.works,
         in_title_marks=styled.text[span.start] == "《",
     )
-    if not (signs.linked or signs.sourced or cited.et_al):
+    if not (cues.linked or cues.sourced or cited.et_al):
         is_other = passage.block.subject == "media" or words.names_medium(before[-30:] + styled.peek(work.end, 12))
         by_several = sum(bool(name.given) for name in cited.authors) > 1
         if is_other or not (
-            passage.scholarly or signs.cued or by_several or (cited.authors and words.is_academic(title))
+            passage.scholarly or cues.introduced or by_several or (cited.authors and words.is_academic(title))
         ):
             return False
-    is_bare = not (signs.quoted or signs.by or signs.sourced or signs.cued or "link" in signs.kinds or ": " in title)
-    is_effect = _EFFECT.match(title) and not (signs.listed or signs.linked or "italic" in signs.kinds)
-    is_topic = (
-        passage.block.subject == "other" and signs.kinds <= {"bold", "plain"} and signs.size < 6 and not signs.linked
+    is_unsupported = not (
+        cues.quoted or cues.by or cues.sourced or cues.introduced or "link" in cues.kinds or ": " in title
     )
-    is_topic |= bool(_SECTION_NUMBER.match(title)) or _heads_remark(passage, work, signs)
-    if is_bare and (passage.block.subject == "topics" or is_effect or is_topic):
+    is_effect = _EFFECT.match(title) and not (cues.listed or cues.linked or "italic" in cues.kinds)
+    is_topic = (
+        passage.block.subject == "other" and cues.kinds <= {"bold", "plain"} and cues.size < 6 and not cues.linked
+    )
+    is_topic |= bool(_SECTION_NUMBER.match(title)) or _heads_remark(passage, work, cues)
+    if is_unsupported and (passage.block.subject == "topics" or is_effect or is_topic):
         return False  # "Better Sleep Quality (Kredlow et al., 2015)"
     if span.kind == "run":
-        return _is_title_in_capitals(signs, before)
-    return _is_unmarked_title(signs) if span.kind == "plain" else _is_marked_title(signs)
+        return _is_title_in_capitals(cues, before)
+    return _is_unmarked_title(cues) if span.kind == "plain" else _is_marked_title(cues)
 
 
-def _heads_remark(passage: Passage, work: Work, signs: _Signs) -> bool:
+def _heads_remark(passage: Passage, work: Work, cues: _Cues) -> bool:
     """As in "**Sleep and Mood** (Yoo, 2007): less sleep, more anger", where nothing has promised works."""
-    if signs.listed or passage.styled.ids or passage.block.recommended or not signs.kinds <= {"bold", "plain"}:
+    if cues.listed or passage.styled.ids or passage.block.recommended or not cues.kinds <= {"bold", "plain"}:
         return False
-    if not (signs.leads and signs.bracketed) or signs.size > 5 or words.is_claim(signs.title.lower()):
+    if not (cues.leads and cues.bracketed) or cues.size > 5 or words.is_claim(cues.title.lower()):
         return False
     remark = passage.styled.peek(work.end, 80).lstrip(" ):.-")
     is_on_work = words.is_prose(remark.capitalize()) or re.match(r"(?i)(?:an?|the|\w+ed) ", remark)
-    return bool(_CONCEPT.search(signs.title) or (remark and not is_on_work))
+    return bool(_CONCEPT.search(cues.title) or (remark and not is_on_work))
 
 
 def _is_linked(passage: Passage, work: Work, title: str) -> bool:
@@ -142,93 +145,91 @@ def _is_linked(passage: Passage, work: Work, title: str) -> bool:
     return bool(link and is_plain and work.start <= passage.start + 1 and ends_entry(passage, link))
 
 
-def _is_title_in_capitals(signs: _Signs, before: str) -> bool:
+def _is_title_in_capitals(cues: _Cues, before: str) -> bool:
     """Methods, data sets and places have capitals as well, but shorter names."""
-    title = signs.title
-    if not looks_like_title(title, signs.shortest) or _METHOD.search(title):
+    title = cues.title
+    if not looks_like_title(title, cues.shortest) or _METHOD.search(title):
         return False
-    if signs.cued:
-        return signs.supported or signs.size > 3
-    if not signs.supported:
+    if cues.introduced:
+        return cues.supported or cues.size > 3
+    if not cues.supported:
         return False
-    if signs.follows_authors:
-        return signs.listed or signs.linked or signs.sourced or (signs.size > 3 and words.is_academic(title))
+    if cues.follows_authors:
+        return cues.listed or cues.linked or cues.sourced or (cues.size > 3 and words.is_academic(title))
     pointed_at = before.lower().endswith(("see ", "see: ", "read ", "见", "见 ")) or "\x00" in before[-4:]
     return (
-        (":" in title and signs.size > 3)
-        or signs.size > (3 if signs.by else 5)
-        or (pointed_at and signs.size > 3 - signs.linked)
+        (":" in title and cues.size > 3)
+        or cues.size > (3 if cues.by else 5)
+        or (pointed_at and cues.size > 3 - cues.linked)
     )
 
 
-def _is_unmarked_title(signs: _Signs) -> bool:
-    cited = signs.cited
-    if not (signs.supported and looks_like_title(signs.title, signs.shortest)) or re.search(
-        r"[a-z]{3}\. ", signs.title
-    ):
+def _is_unmarked_title(cues: _Cues) -> bool:
+    cited = cues.cited
+    if not (cues.supported and looks_like_title(cues.title, cues.shortest)) or re.search(r"[a-z]{3}\. ", cues.title):
         return False
-    if signs.capitalised and words.lower_words(" ".join(signs.title.split()[:4])) < 2:
-        dated = (cited.year and (signs.by or signs.size > 3)) or (cited.et_al and (signs.by or signs.size > 5))
-        if signs.size < 4 and not (cited.authors or cited.year or signs.listed):
+    if cues.capitalised and words.lower_words(" ".join(cues.title.split()[:4])) < 2:
+        dated = (cited.year and (cues.by or cues.size > 3)) or (cited.et_al and (cues.by or cues.size > 5))
+        if cues.size < 4 and not (cited.authors or cited.year or cues.listed):
             return False
-        return signs.linked or signs.sourced or signs.listed or signs.announced or bool(dated)
-    named = signs.by or (len(cited.authors) > 1 and bool(cited.authors[0].given))
-    if signs.size <= 3 or not (signs.leads or signs.cued):
+        return cues.linked or cues.sourced or cues.listed or cues.announced or bool(dated)
+    named = cues.by or (len(cited.authors) > 1 and bool(cited.authors[0].given))
+    if cues.size <= 3 or not (cues.leads or cues.introduced):
         return False
-    if (signs.listed or signs.cued) and (signs.linked or signs.sourced or named):
+    if (cues.listed or cues.introduced) and (cues.linked or cues.sourced or named):
         return True
-    if signs.by and cited.year and (cited.et_al or cited.authors[1:]):
+    if cues.by and cited.year and (cited.et_al or cited.authors[1:]):
         return True
-    if words.is_claim(signs.title):
+    if words.is_claim(cues.title):
         return False
     # A writer's sentence has its source in brackets, and a title has it after a full stop or a comma.
-    is_worded_so = (signs.sourced and not signs.bracketed) or _SUBTITLE.search(signs.title)
-    return (signs.announced and words.is_academic(signs.title)) or bool(signs.linked and is_worded_so)
+    is_worded_so = (cues.sourced and not cues.bracketed) or _SUBTITLE.search(cues.title)
+    return (cues.announced and words.is_academic(cues.title)) or bool(cues.linked and is_worded_so)
 
 
-def _is_marked_title(signs: _Signs) -> bool:
-    cited, title = signs.cited, signs.title
-    if (signs.by or (signs.sourced and cited.authors)) and (
-        signs.leads or signs.kinds & {"quote", "italic"} or (signs.by and cited.et_al and signs.size > 4)
+def _is_marked_title(cues: _Cues) -> bool:
+    cited, title = cues.cited, cues.title
+    if (cues.by or (cues.sourced and cited.authors)) and (
+        cues.leads or cues.kinds & {"quote", "italic"} or (cues.by and cited.et_al and cues.size > 4)
     ):
-        if signs.quoted:
-            return signs.leads or signs.capitalised or not words.is_prose(title)
-        return looks_like_title(title, 1 if "italic" in signs.kinds else 2)
-    if not looks_like_title(title, 2 if signs.quoted and (signs.cued or signs.sourced or cited.authors) else 3):
+        if cues.quoted:
+            return cues.leads or cues.capitalised or not words.is_prose(title)
+        return looks_like_title(title, 1 if "italic" in cues.kinds else 2)
+    if not looks_like_title(title, 2 if cues.quoted and (cues.introduced or cues.sourced or cited.authors) else 3):
         return False
-    if signs.cued:
-        return signs.supported or signs.quoted or ("italic" in signs.kinds and signs.capitalised)
-    return _leads_entry(signs) if signs.leads else _stands_in_prose(signs)
+    if cues.introduced:
+        return cues.supported or cues.quoted or ("italic" in cues.kinds and cues.capitalised)
+    return _leads_entry(cues) if cues.leads else _stands_in_prose(cues)
 
 
-def _leads_entry(signs: _Signs) -> bool:
-    if has_cjk(signs.title) and not signs.quoted:
-        return signs.supported and (signs.sourced or ("link" in signs.kinds and signs.listed))
-    cited = signs.cited
-    is_claim = not signs.capitalised and (words.is_claim(signs.title) or (signs.size < 4 and not signs.quoted))
-    is_claim &= not (signs.quoted and (signs.linked or signs.sourced or cited.et_al))
-    if signs.kinds == {"bold"} and signs.size < 4 and not (cited.authors or cited.year or signs.announced):
+def _leads_entry(cues: _Cues) -> bool:
+    if has_cjk(cues.title) and not cues.quoted:
+        return cues.supported and (cues.sourced or ("link" in cues.kinds and cues.listed))
+    cited = cues.cited
+    is_claim = not cues.capitalised and (words.is_claim(cues.title) or (cues.size < 4 and not cues.quoted))
+    is_claim &= not (cues.quoted and (cues.linked or cues.sourced or cited.et_al))
+    if cues.kinds == {"bold"} and cues.size < 4 and not (cited.authors or cited.year or cues.announced):
         return False  # a topic, with a source after it
-    if signs.supported:
-        return not is_claim or signs.listed or "link" in signs.kinds
-    if signs.quoted or ("italic" in signs.kinds and (signs.capitalised or cited.year)):
-        return (signs.listed and (signs.capitalised or bool(cited.year))) or (signs.dated and signs.size > 3)
-    return signs.listed and bool(cited.year) and signs.size > 3
+    if cues.supported:
+        return not is_claim or cues.listed or "link" in cues.kinds
+    if cues.quoted or ("italic" in cues.kinds and (cues.capitalised or cited.year)):
+        return (cues.listed and (cues.capitalised or bool(cited.year))) or (cues.dated and cues.size > 3)
+    return cues.listed and bool(cited.year) and cues.size > 3
 
 
-def _stands_in_prose(signs: _Signs) -> bool:
-    if not signs.supported:
-        if signs.in_title_marks and signs.size > 4 and words.is_academic(signs.title):
+def _stands_in_prose(cues: _Cues) -> bool:
+    if not cues.supported:
+        if cues.in_title_marks and cues.size > 4 and words.is_academic(cues.title):
             return True
-        is_set_off = (signs.quoted and signs.dated) or (signs.capitalised and bool(signs.kinds & {"quote", "italic"}))
-        return is_set_off and signs.size > 3 and (signs.dated or signs.in_list)
-    if signs.quoted:  # in lower case and with "(Daly, 2008)" after it, it is a quotation
-        plain = signs.capitalised or signs.linked or signs.sourced or signs.dated or "italic" in signs.kinds
-        plain |= signs.follows_authors and words.is_academic(signs.title) and not words.is_claim(signs.title)
-        return plain or signs.follows_in or ": " in signs.title or (has_cjk(signs.title) and signs.size > 3)
-    if has_cjk(signs.title) or _METHOD.search(signs.title):
+        is_set_off = (cues.quoted and cues.dated) or (cues.capitalised and bool(cues.kinds & {"quote", "italic"}))
+        return is_set_off and cues.size > 3 and (cues.dated or cues.in_list)
+    if cues.quoted:  # in lower case and with "(Daly, 2008)" after it, it is a quotation
+        plain = cues.capitalised or cues.linked or cues.sourced or cues.dated or "italic" in cues.kinds
+        plain |= cues.follows_authors and words.is_academic(cues.title) and not words.is_claim(cues.title)
+        return plain or cues.follows_in or ": " in cues.title or (has_cjk(cues.title) and cues.size > 3)
+    if has_cjk(cues.title) or _METHOD.search(cues.title):
         return False
-    is_long = signs.size > 3 or ":" in signs.title
-    if "link" in signs.kinds and signs.linked:
-        return is_long or bool(signs.cited.authors) or signs.follows_in
-    return is_long and (signs.capitalised or signs.sourced or (signs.follows_authors and "italic" in signs.kinds))
+    is_long = cues.size > 3 or ":" in cues.title
+    if "link" in cues.kinds and cues.linked:
+        return is_long or bool(cues.cited.authors) or cues.follows_in
+    return is_long and (cues.capitalised or cues.sourced or (cues.follows_authors and "italic" in cues.kinds))

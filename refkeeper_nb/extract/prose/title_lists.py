@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Span
-from refkeeper_nb.extract.passage import Passage, Work
+from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.prose.capitalised import BY, PART_OF_WORK, SMALL, is_name
-from refkeeper_nb.extract.reference.authors import INITIALLED, WORD, is_ordinary
+from refkeeper_nb.extract.reference.authors import is_ordinary
 from refkeeper_nb.extract.reference.bylines import read_credit
+from refkeeper_nb.extract.reference.line import Work
 from refkeeper_nb.extract.reference.titles import clean_title, looks_like_title, marked_title
-from refkeeper_nb.extract.words import YEAR, long_pattern
+from refkeeper_nb.extract.words import INITIALLED, NAME, YEAR, long_pattern
 from refkeeper_nb.records import Citation, Name
 from refkeeper_nb.text.scripts import CJK, has_cjk
 
@@ -19,7 +20,7 @@ _REMARK = long_pattern(
     |, (?=(?i:ch(?:ap(?:ter)?)?s?|sec(?:tion)?s?|part)\.? \d)
     |,? (?={YEAR}\W*$)|, (?=[A-Z]\w+ [A-Z]\w+\W*$)| ?[\[\x00]"""
 )
-_SURNAMES = re.compile(rf"{WORD}(?:(?:, {WORD}){{2,9}}|(?:, {WORD}){{1,9}},? & {WORD}): ")
+_SURNAMES = re.compile(rf"{NAME}(?:(?:, {NAME}){{2,9}}|(?:, {NAME}){{1,9}},? & {NAME}): ")
 # An instruction, or a kind of work.
 _ORDER = long_pattern(
     rf"""(?:Load|Read|Write|Review|Bring|Take|Find|Check|Compare|Identify|Summari[sz]e|Discuss|Implement|Run|Install
@@ -35,10 +36,10 @@ _MATERIAL = long_pattern(
 )
 
 
-def read_bare_title(passages: Sequence[Passage], index: int) -> bool:
+def read_lone_title(passages: Sequence[Passage], index: int) -> bool:
     """Takes the head of an entry for a work, if a lead-in or a table's header says that it is one."""
     passage = passages[index]
-    if passage.block.subject == "vague" or not may_be_bare_title(passages, index):
+    if passage.block.subject == "vague" or not may_be_lone_title(passages, index):
         return False
     styled, cited = passage.styled, Citation()
     head = _after_authors(passage, cited)
@@ -79,7 +80,7 @@ def _is_title(title: str, marked: bool, rest: str) -> bool:
     return size > 4 and (marked or not is_sentence)
 
 
-def may_be_bare_title(passages: Sequence[Passage], index: int) -> bool:
+def may_be_lone_title(passages: Sequence[Passage], index: int) -> bool:
     """Not a remark under a work, a heading over some, or a link to a web page."""
     passage = passages[index]
     block, shape = passage.block, passage.styled.shape

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Span
-from refkeeper_nb.extract.passage import Passage, Work
+from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.prose.adjacent_ids import only_points
 from refkeeper_nb.extract.prose.capitalised import capitalised_runs
 from refkeeper_nb.extract.prose.title_cues import KINDS, is_cited
-from refkeeper_nb.extract.reference.authors import INITIALLED, read_authors
+from refkeeper_nb.extract.reference.authors import read_authors
 from refkeeper_nb.extract.reference.bylines import AuthorYear, copy_authors, credit, read_credit
+from refkeeper_nb.extract.reference.line import Work
 from refkeeper_nb.extract.reference.source import read_source
 from refkeeper_nb.extract.reference.titles import clean_title, could_be_title, marked_title, without_site
-from refkeeper_nb.extract.words import YEAR, long_pattern
+from refkeeper_nb.extract.words import INITIALLED, YEAR, long_pattern
 from refkeeper_nb.records import Citation
 from refkeeper_nb.text.scripts import has_cjk
 
@@ -119,7 +120,8 @@ def _read(passage: Passage, span: Span) -> Work | None:
     ):
         return None
     cited.text = styled.cut(span.start, work.end, strip=" ,;:")
-    cited.text += ")" * (cited.text.count("(") > cited.text.count(")"))
+    if cited.text.count("(") > cited.text.count(")"):
+        cited.text += ")"
     if cited.authors and not credited:
         cited.text = " ".join(filter(None, (cited.first_author, str(cited.year or ""), cited.text)))
     return work

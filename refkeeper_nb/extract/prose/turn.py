@@ -9,13 +9,14 @@ from refkeeper_nb.extract.markup.embedded import split_embedded
 from refkeeper_nb.extract.markup.link_targets import with_inline_links
 from refkeeper_nb.extract.markup.tex import split_tex
 from refkeeper_nb.extract.mentions.markers import find_mentions
-from refkeeper_nb.extract.passage import Passage, Work
+from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.prose.adjacent_ids import is_web_page, join_ids
 from refkeeper_nb.extract.prose.lead_ins import read_lead_ins
-from refkeeper_nb.extract.prose.multiline import read_card
-from refkeeper_nb.extract.prose.title_lists import may_be_bare_title, read_bare_title
+from refkeeper_nb.extract.prose.multiline import read_multiline
+from refkeeper_nb.extract.prose.title_lists import may_be_lone_title, read_lone_title
 from refkeeper_nb.extract.prose.works import find_in_lists, find_works
 from refkeeper_nb.extract.reference.authors import read_authors
+from refkeeper_nb.extract.reference.line import Work
 from refkeeper_nb.extract.reference.titles import looks_like_title, without_acronym
 from refkeeper_nb.records import Mention
 from refkeeper_nb.text import sentences
@@ -45,11 +46,11 @@ def read_prose(collector: Collector, question: str) -> None:
     find_in_lists(passages)
     for index, passage in enumerate(passages):
         if not passage.absorbed:
-            read_card(passages, index)
-            if not passage.works and read_bare_title(passages, index):
-                read_card(passages, index)
+            read_multiline(passages, index)
+            if not passage.works and read_lone_title(passages, index):
+                read_multiline(passages, index)
             join_ids(passage)
-            _collect(collector, passage, announced=not passage.works and may_be_bare_title(passages, index))
+            _collect(collector, passage, announced=not passage.works and may_be_lone_title(passages, index))
 
 
 def _collect(collector: Collector, passage: Passage, *, announced: bool) -> None:
@@ -89,11 +90,14 @@ def _collect_work(collector: Collector, passage: Passage, work: Work) -> None:
         if words.length(mention.sentence) > words.length(mention.text) + 2:
             cited.mentions.append(mention)
     collector.add_citation(cited, line)
+    collector.add_origin(cited, passage, work.start, work.end)
 
 
 def _mention(collector: Collector, passage: Passage, start: int, end: int) -> Mention:
     sentence = sentences.around(passage.styled.text, start, end)
-    return collector.mention(passage.styled.cut(start, end, strip=" "), sentence, passage.line_at(start))
+    mention = collector.mention(passage.styled.cut(start, end, strip=" "), sentence, passage.line_at(start))
+    collector.add_origin(mention, passage, start, end)
+    return mention
 
 
 def _untaken_title(passage: Passage) -> str:

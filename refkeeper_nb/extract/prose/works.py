@@ -6,13 +6,14 @@ from itertools import chain, groupby
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Styled
-from refkeeper_nb.extract.passage import Passage, Work
+from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.prose.link_lists import read_listing
 from refkeeper_nb.extract.prose.titled import find_titled
-from refkeeper_nb.extract.reference.authors import INITIALLED, Authors, read_authors
+from refkeeper_nb.extract.reference.authors import Authors, read_authors
 from refkeeper_nb.extract.reference.bylines import copy_authors
-from refkeeper_nb.extract.reference.line import read_reference
+from refkeeper_nb.extract.reference.line import Work, read_reference
 from refkeeper_nb.extract.reference.recognition import Position
+from refkeeper_nb.extract.words import INITIALLED
 from refkeeper_nb.records import Citation
 from refkeeper_nb.text.scripts import CJK
 

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Styled
+from refkeeper_nb.extract.words import INITIALLED, NAME, PARTICLE
 from refkeeper_nb.records import Name
 from refkeeper_nb.text.names import PARTICLES, is_group, parse_name
 from refkeeper_nb.text.scripts import CJK
 from refkeeper_nb.text.stop_words import word_set
 
-PARTICLE = rf"(?:(?:{'|'.join(sorted(PARTICLES))}|St\.) )"
-WORD = r"(?:[dl]'|[ae]l-|d[ae])?[A-Z][A-Za-z']{0,30}[A-Za-z](?:- ?[A-Za-z][A-Za-z']{0,30}){0,3}(?<!'s)(?![A-Za-z\d])"
-_FAMILY = rf"{PARTICLE}{{0,3}}{WORD}(?: (?:{PARTICLE}|[yie] ){{0,2}}{WORD}){{0,2}}"
+_FAMILY = rf"{PARTICLE}{{0,3}}{NAME}(?: (?:{PARTICLE}|[yie] ){{0,2}}{NAME}){{0,2}}"
 _DOTTED = r"(?:[A-Z]|Y[aeu]|[CKPSTZ]h)(?:-[A-Za-z])?\.(?: ?-? ?(?:[A-Z](?:-[A-Z])?|Yu|[KSZ]h|(?<=-)[a-z])\.){0,4}"
 _ENDS = r"(?= ?[,;:.(\[\"\x00]| (?:and|&|et|und|y|e|Jr|Sr|II|III|[23][nr]d)\b| &| \d| -| *$)"
 _INITIALS = (
@@ -25,10 +24,10 @@ _INITIALS = (
 )
 _SUFFIX = r"(?:,? (?:Jr\b\.?|Sr\b\.?|II\b|III\b|2nd\b(?! ed)|3rd\b(?! ed)))?"
 _GIVEN = (
-    rf"{WORD}(?: {WORD}){{0,2}}(?: {WORD}(?=, and ))?"
-    rf"(?: {_DOTTED}(?: {WORD}(?=\.|, (?:and|&|et|ed|[A-Z\d])))?| [A-Z](?=,| and )"
+    rf"{NAME}(?: {NAME}){{0,2}}(?: {NAME}(?=, and ))?"
+    rf"(?: {_DOTTED}(?: {NAME}(?=\.|, (?:and|&|et|ed|[A-Z\d])))?| [A-Z](?=,| and )"
     rf"| {PARTICLE}?(?:d[aeo][snr]?|v[ao]n)(?=[.,]))?"
-    rf"|{_DOTTED} {WORD}(?=,? and|\. [\"\d])"
+    rf"|{_DOTTED} {NAME}(?=,? and|\. [\"\d])"
 )
 _CAPITALISED = r"(?:U\.[SKN]\. )?[A-Z][\w&'/-]{0,30}(?:\.[A-Z]\w{0,9}){0,3}"
 
@@ -39,9 +38,9 @@ _FORMS = {
     "initials family": r"(?!U\.[SKN]\. \w+ \w)"
     rf"(?P<given>{_DOTTED} ?(?:[A-Z] |\. )?|[A-Z]{{1,3}} (?=[A-Z][a-z][\w-]*(?:[,:.]| and| et| \()))"
     rf"(?P<family>{_FAMILY}){_SUFFIX}",
-    "family, given": rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN}){_SUFFIX}(?: \({WORD}(?: {WORD})?\)(?=\.))?",
-    "given family": rf"(?:[A-Z]\. )?{WORD}(?: {WORD})?(?: {_DOTTED}| [A-Z]\b| \({WORD}\))? {_FAMILY}{_SUFFIX}",
-    "family": rf"(?P<family>{PARTICLE}{{0,3}}{WORD})(?P<given>)",
+    "family, given": rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN}){_SUFFIX}(?: \({NAME}(?: {NAME})?\)(?=\.))?",
+    "given family": rf"(?:[A-Z]\. )?{NAME}(?: {NAME})?(?: {_DOTTED}| [A-Z]\b| \({NAME}\))? {_FAMILY}{_SUFFIX}",
+    "family": rf"(?P<family>{PARTICLE}{{0,3}}{NAME})(?P<given>)",
     "han": rf"(?:欧|司|上|诸|皇|东|令|慕|夏(?=侯))?[{CJK}]{{2,3}}?(?:[·•][{CJK}]{{1,6}}){{0,2}}"
     rf"(?=[等和与著编的]|主编|[^{CJK}]|$)",
     "group": rf"{_CAPITALISED}(?: (?:(?:of|for|on|and|the|&) ){{0,2}}(?:{_CAPITALISED}|\d{{1,4}}(?= [A-Z]))){{0,9}}"
@@ -59,12 +58,6 @@ _FOLLOWERS = {
     "han": ("han", "family initials"),
     "group": ("family, initials", "initials family", "family initials"),
 }
-# The start of a name as only references write it.
-INITIALLED = re.compile(
-    rf"(?<![\w.'-])(?:{PARTICLE}{{0,2}}{WORD}(?:, [A-Z]\."
-    rf"| [A-Z]{{1,3}}(?:, {PARTICLE}{{0,2}}[A-Z]|,? et al|\. [A-Z(]| \(\d))"
-    rf"|[A-Z]\.(?: ?-?[A-Z]\.){{0,3}} ?{PARTICLE}{{0,2}}[A-Z][a-z'])"
-)
 _AFTER_NAME = re.compile(rf"(?<=\.)|{_ENDS}|[)\]'*{CJK}]| (?:in|at|from|with|is|was|for|on)\b| ?[|/等]")
 _SEPARATOR = re.compile(
     r"[.*†]? ?(?:[,;] ?)?(?P<last>(?:and|AND|und|et(?! al)|y|e) |& ?|和|与)"

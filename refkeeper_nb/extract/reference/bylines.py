@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Styled
-from refkeeper_nb.extract.reference.authors import PARTICLE, WORD, Authors, is_ordinary, read_authors
+from refkeeper_nb.extract.reference.authors import Authors, is_ordinary, read_authors
 from refkeeper_nb.extract.reference.source import read_source
-from refkeeper_nb.extract.words import MONTH, YEAR, long_pattern
+from refkeeper_nb.extract.words import MONTH, NAME, PARTICLE, YEAR, long_pattern
 from refkeeper_nb.records import Citation, Name
 from refkeeper_nb.text.scripts import CJK, has_cjk
 from refkeeper_nb.text.stop_words import word_set
@@ -24,11 +24,11 @@ _VERB_NEXT = re.compile(r"(?:,? ?\(\d{4}\w?\))?,? (?!in |at |is |was )[a-z]")
 _JOURNAL_GOES_ON = re.compile(r"\.?,? \d{1,3}\b|\. [A-Z][a-z]{1,8}\.")
 _OPENED = re.compile(r"(?:[(\[;] ?|see |e\.g\.,? |cf\. )$")
 _LABORATORIES = word_set("Google Meta Facebook Microsoft Anthropic Amazon Apple Nvidia Baidu Alibaba Stanford")
-_NAME = rf"{PARTICLE}{{0,2}}{WORD}"
+_NAME = rf"{PARTICLE}{{0,2}}{NAME}"
 _AUTHOR_YEAR = long_pattern(
     rf"""(?<![A-Za-z'-])(?P<first>{_NAME}|(?<![{CJK}])[{CJK}]{{2,3}}?(?=等|和|与|, ?\d))
     (?:(?P<others>,? ?(?:et\.? al\b\.?|and colleagues|等人?))
-        |(?:, {_NAME}){{0,4}}(?:,? (?:and|&) | ?[和与] ?)(?:{WORD} )?(?P<last>{_NAME}|[{CJK}]{{2,3}}))?
+        |(?:, {_NAME}){{0,4}}(?:,? (?:and|&) | ?[和与] ?)(?:{NAME} )?(?P<last>{_NAME}|[{CJK}]{{2,3}}))?
     (?P<possessive>'s?)?
     (?:(?P<joint>,? ?[(\[]|, ?| | ?[在于] ?)(?P<year>{YEAR})(?P<letter>[a-z]\b)?(?![\d-]|\.\d)(?P<close>[)\]])?)?""",
 )
@@ -140,5 +140,5 @@ def _author_year(styled: Styled, match: re.Match[str]) -> AuthorYear:
 
 def _is_surname(word: str) -> bool:
     """Not the name of a model, such as BERT or ResNet, nor that of the laboratory behind it."""
-    bare = re.sub(r"\b(?:Ma?c|Le|De|Di|La|Van)(?=[A-Z])", "", word)
-    return word not in _LABORATORIES and not re.search(r"[A-Z]{2}|[a-z][A-Z]", bare)
+    stem = re.sub(r"\b(?:Ma?c|Le|De|Di|La|Van)(?=[A-Z])", "", word)
+    return word not in _LABORATORIES and not re.search(r"[A-Z]{2}|[a-z][A-Z]", stem)

@@ -1,9 +1,9 @@
 """Reading one reference line of any style: authors, perhaps a year, the title, the source."""
 
 import re
+from dataclasses import dataclass
 
 from refkeeper_nb.extract.markup.styled import Span, Styled
-from refkeeper_nb.extract.passage import Work
 from refkeeper_nb.extract.reference.authors import Authors
 from refkeeper_nb.extract.reference.bylines import credit
 from refkeeper_nb.extract.reference.parts import LOCATOR
@@ -19,7 +19,7 @@ _MAX_LENGTH = 1500  # characters after the authors
 _DATE = long_pattern(
     rf"""[ ,.:]*(?:[(\[](?:{MONTH} |(?P<venue>[A-Z][a-z]*[A-Z]{{2,}}|Nature|Science),? )?
     (?P<bracketed>{YEAR})[a-z]?(?:[,/ -][^()]{{1,22}})?[)\]]
-    |(?P<bare>{YEAR})[a-z]?(?: \[\d{{4}}\])?(?=[.,:;]| [A-Z"])
+    |(?P<plain>{YEAR})[a-z]?(?: \[\d{{4}}\])?(?=[.,:;]| [A-Z"])
     |\((?i:n\. ?d\.|in press|forthcoming|s\. ?d\.)\)|n\.d\.)"""
 )
 _GAP = re.compile(r"(?:[ ,.:;]|-+ )*")
@@ -42,6 +42,15 @@ _TYPES = {
     "DS": "dataset",
     "CP": "software",
 }
+
+
+@dataclass(slots=True)
+class Work:
+    """A citation and the range of text that it was read from."""
+
+    cited: Citation
+    start: int
+    end: int
 
 
 def read_reference(
@@ -78,12 +87,12 @@ def _read_head(styled: Styled, start: int, reading: Reading) -> int:
     if end == start:
         return start
     if date := _DATE.match(shape, end):
-        reading.cited.year = int(date["bracketed"] or date["bare"] or 0) or None
+        reading.cited.year = int(date["bracketed"] or date["plain"] or 0) or None
         reading.cited.venue = date["venue"] if names_venue(date["venue"] or "") else ""
         reading.dated, end = True, date.end()
     gap = _GAP.match(shape, end)
     assert gap  # it may be empty
-    reading.joint = "." * (shape[end - 1] == ".") + gap[0] + '"' * (styled.peek(gap.end(), 1) == '"')
+    reading.joint = ("." if shape[end - 1] == "." else "") + gap[0] + ('"' if styled.peek(gap.end(), 1) == '"' else "")
     return gap.end()
 
 

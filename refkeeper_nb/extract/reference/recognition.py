@@ -113,7 +113,7 @@ def _title_is_sound(reading: Reading) -> bool:
 
 def _suffices_with_initials(reading: Reading) -> bool:
     cited, position = reading.cited, reading.position
-    signs = (
+    cues = (
         bool(cited.year)
         + reading.dated
         + reading.marked
@@ -123,7 +123,7 @@ def _suffices_with_initials(reading: Reading) -> bool:
     )
     if _is_placed(cited):
         return True
-    if signs < (0 if position == Position.LIST and len(cited.authors) > 1 else 1 if position >= Position.BLOCK else 2):
+    if cues < (0 if position == Position.LIST and len(cited.authors) > 1 else 1 if position >= Position.BLOCK else 2):
         return len(cited.authors) > 2 and bool(cited.year) and ":" in reading.title
     if reading.marked:
         return True

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import MASK, Styled
-from refkeeper_nb.extract.reference.authors import INITIALLED, read_authors
+from refkeeper_nb.extract.reference.authors import read_authors
 from refkeeper_nb.extract.reference.parts import MEETING, PART, journal_end, phrase_end
-from refkeeper_nb.extract.words import YEAR
+from refkeeper_nb.extract.words import INITIALLED, YEAR
 from refkeeper_nb.records import Citation
 from refkeeper_nb.text.scripts import has_cjk
 
@@ -312,20 +312,20 @@ def _assign_year(cited: Citation, years: list[_Year], numbers: list[_Number]) ->
 
 
 def _assign_numbers(cited: Citation, numbers: list[_Number], contained: bool) -> None:
-    """The year aside, bare numbers always come in the order volume, issue, pages."""
-    bare = [number.value for number in numbers if not number.bracketed]
+    """The year aside, unlabelled numbers always come in the order volume, issue, pages."""
+    plain = [number.value for number in numbers if not number.bracketed]
     bracketed = [number.value for number in numbers if number.bracketed]
-    if contained and not (bare or cited.pages or cited.volume) and bracketed and "-" in bracketed[0]:
-        bare, bracketed = bracketed[:1], []  # a chapter's pages
-    only_pages = len(bare) == 1 and not cited.pages and ("-" in bare[0] or len(bare[0]) > 6 or contained)
-    if bare and not cited.volume and not (only_pages and (not numbers[-1].bracketed or numbers[0].bracketed)):
-        cited.volume, _, issue = bare.pop(0).replace(" .", ".").partition(".")
+    if contained and not (plain or cited.pages or cited.volume) and bracketed and "-" in bracketed[0]:
+        plain, bracketed = bracketed[:1], []  # a chapter's pages
+    only_pages = len(plain) == 1 and not cited.pages and ("-" in plain[0] or len(plain[0]) > 6 or contained)
+    if plain and not cited.volume and not (only_pages and (not numbers[-1].bracketed or numbers[0].bracketed)):
+        cited.volume, _, issue = plain.pop(0).replace(" .", ".").partition(".")
         cited.issue = cited.issue or issue
-    if bracketed or (len(bare) == (1 if cited.pages else 2) and len(bare[0]) < 4):
-        issue = (bracketed or bare).pop(0)
+    if bracketed or (len(plain) == (1 if cited.pages else 2) and len(plain[0]) < 4):
+        issue = (bracketed or plain).pop(0)
         cited.issue = cited.issue or issue
-    if bare and not cited.pages and (cited.volume or "-" in bare[0]):
-        cited.pages = bare[0]
+    if plain and not cited.pages and (cited.volume or "-" in plain[0]):
+        cited.pages = plain[0]
 
 
 def _type(cited: Citation, contained: bool) -> str:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Span, Styled
-from refkeeper_nb.extract.reference.authors import INITIALLED, read_authors
+from refkeeper_nb.extract.reference.authors import read_authors
 from refkeeper_nb.extract.reference.parts import EDITION, LOCATOR, part_at
-from refkeeper_nb.extract.words import YEAR
+from refkeeper_nb.extract.words import INITIALLED, YEAR
 from refkeeper_nb.text.names import is_group
 from refkeeper_nb.text.scripts import CJK, has_cjk
 from refkeeper_nb.text.stop_words import UNCAPITALISED

@@ -26,6 +26,16 @@ _TYPES = {
     **dict.fromkeys(("techreport", "report"), "report"),
     **dict.fromkeys(("online", "electronic", "www", "webpage"), "webpage"),
 }
+# Where an entry may give each of these fields of a citation, by preference.
+FIELD_NAMES: dict[str, tuple[str, ...]] = {
+    "title": ("title",),
+    "authors": ("author", "authors"),
+    "year": ("year", "date"),
+    "venue": ("journal", "journaltitle", "booktitle"),
+    "volume": ("volume",),
+    "issue": ("issue", "number"),
+    "pages": ("pages",),
+}
 _GENRES = {"phdthesis": "PhD thesis", "mastersthesis": "Master's thesis"}
 _NOT_WORKS = {"xdata", "set", "control", "ieeetranbstctl"}
 # What identifies a volume of proceedings does not identify a paper in it.
@@ -35,6 +45,9 @@ _BRACED_FAMILY = re.compile(r"([^,{}]+) \{([^{}\\]+ [^{}]+)\}")
 _INITIALS = re.compile(r"(?:[A-Z]\.?[ -]?){1,3}")
 _ENTITY = re.compile(r"\\?&(\\?#\d+|\\?#x[0-9a-fA-F]+|amp|apos|quot|lt|gt);")
 _PREPRINT_SERVER = re.compile(r"(?i)(?:\w+xiv|ssrn|research square)(?: preprint)?")
+_CHAPTER_NUMBER = re.compile(
+    r"(?i)(?:(?:ch(?:ap(?:ter)?)?|sec(?:tion)?|part|appendix)s?\b|[ivxl]+\b|[a-z]\b|and\b|[\W\d])*+"
+)
 _URL = re.compile(r"https?://[^\s{}]+")
 
 
@@ -68,11 +81,14 @@ def _record(kind: str, fields: Fields) -> Record:
         return _plain(first(*names))
 
     work_type = _TYPES.get(kind, "")
-    title, venue = _rich(first("title")), text("journal", "journaltitle", "booktitle")
+    title, venue = _rich(first("title")), text(*FIELD_NAMES["venue"])
     if "subtitle" in fields:
         title = f"{title}: {_rich(fields['subtitle'])}"
     if kind == "inbook" and not venue:  # BibTeX's @inbook has the book's title, biblatex's the chapter's
-        work_type = "book"
+        if _CHAPTER_NUMBER.fullmatch(text("chapter")):
+            work_type = "book"
+        else:
+            title, venue = _rich(fields["chapter"]), plain(title)
     if not venue and _PREPRINT_SERVER.fullmatch(text("howpublished")):
         work_type, venue = "article", text("howpublished")
     is_report = work_type in ("report", "patent", "standard")
@@ -81,20 +97,20 @@ def _record(kind: str, fields: Fields) -> Record:
         remarks.append(note)
     link = _URL.search(" ".join(remarks))
     archive = text("archiveprefix", "eprinttype").lower()
-    authors, more_authors = _names(first("author", "authors"))
+    authors, more_authors = _names(first(*FIELD_NAMES["authors"]))
     record = Record(
         type=work_type,
         title=title,
         author=authors,
         more_authors=more_authors,
         editor=_names(first("editor"))[0],
-        issued=date_in(first("year", "date")),
+        issued=date_in(first(*FIELD_NAMES["year"])),
         venue="" if work_type == "book" and "journal" not in fields else venue,
         venue_short=text("shortjournal"),
         series=text("series"),
         event=text("eventtitle"),
         volume=text("volume"),
-        issue="" if is_report else text("issue", "number"),
+        issue="" if is_report else text(*FIELD_NAMES["issue"]),
         number=text("number") if is_report else text("eid", "articleno"),
         pages=text("pages"),
         edition=text("edition"),

@@ -9,6 +9,7 @@ from bibtexparser import model
 from bibtexparser.splitter import Splitter
 
 from refkeeper_nb.formats.bibliography import Broken, unix_lines
+from refkeeper_nb.text.letters import Range
 
 # We report broken entries ourselves; without a handler, the parser's own warnings would go to the user's screen.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
@@ -19,7 +20,10 @@ _COMMENT = re.compile(r'(?m)(?:^|(?<=[}"\d],)|(?<=[}"][ \t]))[ \t]*+%(?![0-9A-F]
 _LOOSE_FIELD = re.compile(r'[\s,]*\w+\s*=\s*[{"\d]')
 _FIELD_NAME = re.compile(r"[\w:.+/@?%-]+")
 _BRACE_OR_QUOTE = re.compile(r'(?<!\\)[{}"]')
-_BARE_VALUE = re.compile(r'[^{}"#=]+')
+_UNQUOTED_VALUE = re.compile(r'[^{}"#=]+')
+_NEXT_FIELD = re.compile(r"[^={}@]*?([\w:.+/?%-]+)\s*=\s*(?=\S)")
+_UNQUOTED_PART = re.compile(r'[^{}"#,)\s]+')
+_JOINT = re.compile(r"\s*#\s*")
 _ENTRY_START = re.compile(r"(?i)\s*@(?:article|book|in[a-z]+|misc|online|[a-z]*(?:report|thesis)|unpublished)\b")
 
 Fields = dict[str, str]  # TeX, by lower-case name
@@ -32,6 +36,13 @@ class RawEntry:
     fields: Fields
     line: int
     text: str
+
+
+@dataclass
+class EntryRanges:
+    span: Range
+    values: dict[str, Range]  # by lower-case name, inside their braces or quotes
+    macros: set[str]  # the fields whose value is a macro, or is joined with #
 
 
 class _SyntaxFault(ValueError):
@@ -63,7 +74,34 @@ def parse(text: str) -> tuple[list[RawEntry], list[Broken]]:
     return entries, broken
 
 
-def _without_comments(text: str) -> str:
+def find_values(text: str, lines: Range, key: str) -> EntryRanges | None:
+    """Of the entry that `parse` has found on these lines."""
+    source = _without_comments(text[lines.start : lines.end].replace("\r", "\n"), filler=" ")
+    if not (head := re.search(rf"@\w+\s*[{{(]\s*{re.escape(key)}\s*(?![^,}})])", source)):
+        return None
+    values, macros, end = {}, set(), head.end()
+    while field := _NEXT_FIELD.match(source, end):
+        name, start = field[1].lower(), field.end()
+        end = first_end = _end_of_value(source, start)
+        while joint := _JOINT.match(source, end):
+            end = _end_of_value(source, joint.end())
+        delimited = source[start] in '{"' and end == first_end
+        value = source[start + delimited : end - delimited]
+        if name not in values and value.strip():
+            start += lines.start + delimited
+            values[name] = Range(start + len(value) - len(value.lstrip()), start + len(value.rstrip()))
+            if not (delimited or value.isdigit()):
+                macros.add(name)
+    end += len(re.split(r"(?<=[})])", source[end:], maxsplit=1)[0])
+    return EntryRanges(Range(lines.start + head.start(), lines.start + end), values, macros)
+
+
+def _end_of_value(source: str, start: int) -> int:
+    unquoted = _UNQUOTED_PART.match(source, start)
+    return unquoted.end() if unquoted else start + end_of_part(source[start:] or "{")
+
+
+def _without_comments(text: str, filler: str = "") -> str:
     """People use TeX's `%` between entries and between fields. Inside a braced value it is just a percent sign."""
     depth = position = 0
 
@@ -73,7 +111,7 @@ def _without_comments(text: str) -> str:
             depth, position = 0, entry
         depth += text.count("{", position, comment.start()) - text.count("}", position, comment.start())
         position = comment.start() if depth > 1 else comment.end()
-        return comment[0] if depth > 1 else ""
+        return comment[0] if depth > 1 else filler * len(comment[0])
 
     return _COMMENT.sub(remove, text) if "%" in text else text
 
@@ -123,15 +161,15 @@ def _field_name(written: str) -> str:
 
 
 def _value(source: str, macros: Fields, name: str) -> str:
-    """Join the braced, quoted and bare parts of `a # "b" # {c}`. An unknown macro stands for its own name."""
+    """Join the braced, quoted and unquoted parts of `a # "b" # {c}`. An unknown macro stands for its own name."""
     parts = []
     while source:
         if source[0] in '{"':
             end = end_of_part(source)
             parts.append(source[1 : end - 1])
-        elif bare := _BARE_VALUE.match(source):
-            end = bare.end()
-            parts.append(macros.get(bare[0].strip().lower(), bare[0].strip()))
+        elif unquoted := _UNQUOTED_VALUE.match(source):
+            end = unquoted.end()
+            parts.append(macros.get(unquoted[0].strip().lower(), unquoted[0].strip()))
         else:
             end = 0
         rest = source[end:].lstrip()
