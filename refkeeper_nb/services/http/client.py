@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import asyncio
+import copy
 import math
 import re
 import time
 from collections.abc import AsyncIterator, Callable, Collection, Mapping
 from contextlib import asynccontextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import msgspec
@@ -41,6 +43,10 @@ class RequestError(ServiceError):
         self.weight = weight  # how many failures it counts as; slow ones count more
 
 
+class NotCachedError(Exception):
+    """A client that may only read the cache was asked for something else."""
+
+
 class Client:
     """One command's access to the network, as an async context manager.
 
@@ -50,6 +56,7 @@ class Client:
     def __init__(self, transport: httpx.AsyncBaseTransport | None = None, refresh: bool = False) -> None:
         self.refresh = refresh
         self.cache = Cache()
+        self.is_cache_only = False
         self.outages: dict[str, str] = {}  # by service name: why it last left a request unanswered
         self._transport = transport
         self._clock: Clock = getattr(transport, "clock", Clock())
@@ -69,6 +76,17 @@ class Client:
     def offline(self) -> bool:
         """Requests were tried, and no host could be reached."""
         return bool(self._wire and self._wire.offline)
+
+    @cached_property
+    def cache_only(self) -> Self:
+        """A twin, whose look-ups raise NotCachedError instead of sending a request."""
+        twin = copy.copy(self)
+        twin.is_cache_only = True
+        return twin
+
+    def in_flight(self, service: Service) -> int:
+        """How many requests the service takes at a time."""
+        return self._gate(service).pace.in_flight
 
     def wait(self, service: Service) -> float:
         """Seconds until a new request to the service could leave; infinite if it would not be sent."""

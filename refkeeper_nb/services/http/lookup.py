@@ -12,7 +12,7 @@ import msgspec
 
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Record
-from refkeeper_nb.services.http.client import Client, RequestError
+from refkeeper_nb.services.http.client import Client, NotCachedError, RequestError
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
@@ -47,8 +47,10 @@ class Lookup(Generic[K, V]):
         """For each key, its answer or the error that kept it from being answered."""
         wanted = list(dict.fromkeys(keys))
         answers: dict[K, V | ServiceError] = {} if client.refresh else dict(self._recall(client, wanted))
-        batches = self._batches([key for key in wanted if key not in answers])
-        for found in await asyncio.gather(*(self._settle(client, batch) for batch in batches)):
+        missing = [key for key in wanted if key not in answers]
+        if missing and client.is_cache_only:
+            raise NotCachedError
+        for found in await asyncio.gather(*(self._settle(client, batch) for batch in self._batches(missing))):
             answers.update(found)
         return {key: answers[key] for key in wanted}
 

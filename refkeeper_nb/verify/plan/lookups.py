@@ -36,7 +36,8 @@ _CROSSREF_ROWS = 10
 class Lookup:
     question: Callable[[Evidence], str]  # what to ask about a citation, or "" if it has no need
     ask: Callable[[Client, Questions], Awaitable[None]]
-    size: int | None = None  # citations per call, where the service takes too few to wait for them all
+    size: int | None = None  # what one request takes, where turns are so scarce that each is filled as it comes
+    load: Callable[[str], int] = lambda question: 1  # how much of that a question uses
 
 
 def _answered(
@@ -206,11 +207,13 @@ async def _crossref_search(client: Client, questions: Questions) -> None:
 
 async def _crossref_together(client: Client, questions: Questions) -> None:
     """A citation that this does not settle gets a search of its own, so a failure changes no verdict."""
-    if len(questions) > 1:
-        answers = await crossref.search_together(client, [line for _, line in questions])
-        for evidence, line in questions:
-            for record in hits if isinstance(hits := answers[line], list) else ():
-                evidence.add(record)
+    if len(questions) == 1 and not client.is_cache_only:
+        await _crossref_search(client, questions)
+        return
+    answers = await crossref.search_together(client, [line for _, line in questions])
+    for evidence, line in questions:
+        for record in hits if isinstance(hits := answers[line], list) else ():
+            evidence.add(record)
 
 
 async def _semantic_scholar(client: Client, questions: Questions) -> None:
@@ -242,9 +245,9 @@ ARXIV_ITSELF = Lookup(needs.arxiv_itself, _arxiv)
 OPENALEX_DOIS = Lookup(needs.stand_in_for_issuer, _stand_in_for_issuer)
 ISSUERS = Lookup(needs.issuers_record, _issuers)
 
-DBLP_OPENINGS = Lookup(needs.dblp_opening, _dblp_openings)
-DBLP_WORDS = Lookup(needs.dblp_words, _dblp_words)
-DBLP_RECORDS = Lookup(needs.dblp_records, _dblp_records)
+DBLP_OPENINGS = Lookup(needs.dblp_opening, _dblp_openings, size=dblp.RANGES)
+DBLP_WORDS = Lookup(needs.dblp_words, _dblp_words, size=dblp.WORD_SEARCHES)
+DBLP_RECORDS = Lookup(needs.dblp_records, _dblp_records, size=dblp.RECORDS, load=lambda listed: len(listed.split()))
 OPENALEX_TITLES = _by_title(needs.openalex, openalex.NAME, openalex.by_titles)
 PREPRINT_TITLES = _by_title(needs.preprint_title, datacite.NAME, datacite.by_titles)
 SEMANTIC_SCHOLAR_IDS = Lookup(needs.semantic_scholar_id, _semantic_scholar_ids)

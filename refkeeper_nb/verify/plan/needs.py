@@ -84,7 +84,7 @@ def dblp_opening(evidence: Evidence) -> str:
 
 
 def dblp_records(evidence: Evidence) -> str:
-    return " ".join(evidence.unread)
+    return " ".join(f"{address}:{is_whole}" for address, is_whole in evidence.unread.items())
 
 
 def dblp_words(evidence: Evidence) -> str:
@@ -135,7 +135,7 @@ def crossref_search(evidence: Evidence) -> bool:
     citation = evidence.citation
     if not citation.title:
         return bool(citation.venue and (citation.volume or citation.pages) and citation.year) and is_open(evidence)
-    if not is_open(evidence):
+    if not is_open(evidence) or (coverage.dblp_covers(citation) and dblp_words(evidence)):
         return False
     if coverage.cites_arxiv(citation) or _dblp_is_whole(evidence):
         return "OpenAlex" not in evidence.searched and not evidence.best

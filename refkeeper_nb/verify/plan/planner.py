@@ -1,17 +1,19 @@
-"""The order of the look-ups: identifiers, then titles in batches, and one search at a time only for what is left."""
+"""Keeps every service busy with the questions that are ready for it, in as few requests as will do."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 
-from refkeeper_nb.services.http.client import Client
+from refkeeper_nb.services.http.client import Client, NotCachedError
 from refkeeper_nb.verify.evidence import Evidence
-from refkeeper_nb.verify.plan import lookups as ask
+from refkeeper_nb.verify.plan import order
 from refkeeper_nb.verify.plan.lookups import Lookup
 
-_AT_ONCE = 3  # single searches waiting at a host, so that a batch that joins the queue is never far from its head
-_DBLP_PATIENCE = 3  # seconds; a healthy DBLP spares other searches, and a slow one must not hold them up
+_Group = dict[int, str]  # the question for each citation, by its index
 
-_ALL = [lookup for lookup in vars(ask).values() if isinstance(lookup, Lookup)]
+_WORTH_A_REQUEST = 50  # questions, for a look-up that takes any number
+
+_QUEUED = {lookup for queue in order.QUEUES.values() for lookup in queue}
 
 
 class Planner:
@@ -19,78 +21,111 @@ class Planner:
 
     def __init__(self, client: Client, cases: Sequence[Evidence], on_settled: Callable[[int], None]) -> None:
         self._client, self._cases, self._on_settled = client, cases, on_settled
-        self._open = dict.fromkeys(range(len(cases)))
-        self._asked: set[tuple[int, Lookup, str]] = set()
+        self._stages = [order.stages(case.citation) for case in cases]
+        self._due: dict[int, list[dict[Lookup, str]]] = {at: [] for at in range(len(cases))}  # by stage; the open ones
+        self._ready: dict[Lookup, _Group] = {lookup: {} for lookup in order.ALL}
+        self._running: dict[asyncio.Task[None], tuple[Lookup, _Group]] = {}
+        self._sent: set[tuple[int, Lookup, str]] = set()
         self._answered: set[tuple[int, Lookup, str]] = set()
+        self._uncached: set[tuple[int, Lookup, str]] = set()
+        self._requests: Counter[Lookup] = Counter()
 
     async def run(self) -> None:
-        identifiers = asyncio.create_task(self._identifiers())
-        listed = asyncio.create_task(self._dblp_by_openings(identifiers))
-        await asyncio.gather(self._titles(identifiers, listed), self._lines_without_titles())
-        while self._open:  # what one look-up found may call for another, such as a hit's own record
-            for lookup in _ALL:
-                await self._ask(lookup)
-            self._settle(list(self._open))
+        try:
+            for at in range(len(self._cases)):
+                await self._review(at)
+            while self._due:
+                self._dispatch()
+                done, _ = await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED)
+                for task in [task for task in self._running if task in done]:
+                    lookup, group = self._running.pop(task)
+                    task.result()
+                    self._answered.update((at, lookup, question) for at, question in group.items())
+                    for at in group:
+                        await self._review(at)
+        finally:
+            for task in self._running:
+                task.cancel()
+            await asyncio.gather(*self._running, return_exceptions=True)
 
-    async def _identifiers(self) -> None:
-        await asyncio.gather(self._dois(), self._together(ask.ARXIV_IDS, ask.PMIDS, ask.ISBNS))
+    async def _review(self, at: int) -> None:
+        """Work out what a citation needs now. What the cache can answer waits for nothing, and takes no turn."""
+        if at not in self._due:
+            return
+        due = self._questions(at)
+        while await self._recall(at, due):
+            due = self._questions(at)
+        for ready in self._ready.values():
+            ready.pop(at, None)
+        if not due:
+            del self._due[at]
+            self._on_settled(at)
+            return
+        self._due[at] = due
+        for lookup, question in due[0].items():
+            if (at, lookup, question) not in self._sent:
+                self._ready[lookup][at] = question
 
-    async def _dois(self) -> None:
-        await self._ask(ask.CROSSREF_DOIS)
-        await self._ask(ask.AGENCIES)
-        await self._together(ask.DATACITE_DOIS, ask.ALIASES)
+    def _questions(self, at: int) -> list[dict[Lookup, str]]:
+        case = self._cases[at]
+        stages = (
+            {lookup: q for lookup in stage if (q := lookup.question(case)) and (at, lookup, q) not in self._answered}
+            for stage in self._stages[at]
+        )
+        return [stage for stage in stages if stage]
 
-    async def _dblp_by_openings(self, identifiers: asyncio.Task[None]) -> None:
-        await identifiers
-        await self._ask(ask.DBLP_OPENINGS)
-        await self._ask(ask.DBLP_RECORDS)
+    async def _recall(self, at: int, due: list[dict[Lookup, str]]) -> bool:
+        for lookup, question in () if self._client.refresh else (pair for stage in due for pair in stage.items()):
+            if (asked := (at, lookup, question)) not in self._uncached:
+                try:
+                    await lookup.ask(self._client.cache_only, [(self._cases[at], question)])
+                except NotCachedError:
+                    self._uncached.add(asked)
+                else:
+                    self._answered.add(asked)
+                    return True
+        return False
 
-    async def _dblp_by_words(self) -> None:
-        await self._ask(ask.DBLP_WORDS)
-        await self._ask(ask.DBLP_RECORDS)
+    def _dispatch(self) -> None:
+        for lookup in order.ALL:
+            if lookup not in _QUEUED and not self._count_running(lookup) and self._is_time_for(lookup):
+                self._start(lookup)
+        for service, queue in order.QUEUES.items():
+            for _ in range(self._client.in_flight(service) - self._count_running(*queue)):
+                if waiting := [lookup for lookup in queue if self._is_time_for(lookup)]:
+                    self._start(max(waiting, key=self._is_full))
 
-    async def _titles(self, identifiers: asyncio.Task[None], listed: asyncio.Task[None]) -> None:
-        await identifiers
-        await asyncio.wait([listed], timeout=_DBLP_PATIENCE)
-        await self._together(ask.OPENALEX_TITLES, ask.PREPRINT_TITLES, ask.BOOKS, ask.ARXIV_ITSELF, ask.ISSUERS)
-        await self._together(ask.OPENALEX_DOIS, ask.PREPRINT_TITLES)
-        await listed
-        await asyncio.gather(self._ask(ask.ISSUERS), self._dblp_by_words())
-        await self._together(ask.SEMANTIC_SCHOLAR_IDS, ask.CROSSREF_TOGETHER)
-        singles = self._ask(ask.CROSSREF_SEARCH, lambda case: bool(case.citation.title or case.identifiers))
-        await asyncio.gather(self._together(ask.ISSUERS, ask.NEAR_TITLES, ask.BOOKS, ask.SEMANTIC_SCHOLAR), singles)
+    def _start(self, lookup: Lookup) -> None:
+        group = dict(self._first_in_line(lookup))
+        for at, question in group.items():
+            del self._ready[lookup][at]
+            self._sent.add((at, lookup, question))
+        self._requests[lookup] += 1
+        questions = [(self._cases[at], question) for at, question in group.items()]
+        self._running[asyncio.ensure_future(lookup.ask(self._client, questions))] = (lookup, group)
 
-    async def _lines_without_titles(self) -> None:
-        """No batch can find these, and Crossref takes one search a second, so they start at once."""
-        for lookup in (ask.CROSSREF_TOGETHER, ask.CROSSREF_SEARCH):
-            await self._ask(lookup, lambda case: not case.citation.title and not case.identifiers)
+    def _first_in_line(self, lookup: Lookup) -> Iterator[tuple[int, str]]:
+        load = 0
+        for at, question in self._ready[lookup].items():
+            if load and lookup.size and load + lookup.load(question) > lookup.size:
+                return
+            load += lookup.load(question)
+            yield at, question
 
-    async def _together(self, *lookups: Lookup) -> None:
-        await asyncio.gather(*map(self._ask, lookups))
+    def _count_running(self, *lookups: Lookup) -> int:
+        return sum(lookup in lookups for lookup, _ in self._running.values())
 
-    async def _ask(self, lookup: Lookup, among: Callable[[Evidence], bool] = lambda case: True) -> None:
-        questions = {at: lookup.question(self._cases[at]) for at in self._open if among(self._cases[at])}
-        new = [at for at, question in questions.items() if question and (at, lookup, question) not in self._asked]
-        self._asked.update((at, lookup, questions[at]) for at in new)
-        size = lookup.size or len(new) or 1
-        groups = (new[start : start + size] for start in range(0, len(new), size))
+    def _is_full(self, lookup: Lookup) -> bool:
+        return sum(map(lookup.load, self._ready[lookup].values())) >= (lookup.size or _WORTH_A_REQUEST)
 
-        async def work() -> None:
-            for group in groups:
-                # While a citation waited for its turn, another look-up may have found it.
-                if wanted := [at for at in group if at in self._open and lookup.question(self._cases[at])]:
-                    await lookup.ask(self._client, [(self._cases[at], questions[at]) for at in wanted])
-                self._answered.update((at, lookup, questions[at]) for at in wanted)
-                self._asked.difference_update((at, lookup, questions[at]) for at in {*group} - {*wanted})
-                self._settle(group)
-
-        await asyncio.gather(*(work() for _ in range(_AT_ONCE if lookup.size else 1)))
-
-    def _settle(self, group: list[int]) -> None:
-        for at in group:
-            questions = ((lookup, lookup.question(self._cases[at])) for lookup in _ALL)
-            if at in self._open and all(
-                not asked or (at, lookup, asked) in self._answered for lookup, asked in questions
-            ):
-                del self._open[at]
-                self._on_settled(at)
+    def _is_time_for(self, lookup: Lookup) -> bool:
+        """The first request leaves at once. A later one that is part empty waits for questions that are on their way."""
+        if not self._ready[lookup]:
+            return False
+        if not self._requests[lookup] or self._is_full(lookup):
+            return True
+        batches = {other for other, _ in self._running.values() if other.size != 1}
+        return not any(
+            not batches.isdisjoint(first) and any(lookup in stage for stage in later)
+            for first, *later in self._due.values()
+        )

@@ -1,0 +1,39 @@
+"""Which look-ups come first for a citation, and which must take turns at one service."""
+
+from refkeeper_nb.records import Citation
+from refkeeper_nb.services import crossref, dblp, openlibrary, semanticscholar
+from refkeeper_nb.verify.plan import lookups as ask
+from refkeeper_nb.verify.plan.lookups import Lookup
+from refkeeper_nb.verify.verdict import coverage
+
+Stages = tuple[tuple[Lookup, ...], ...]  # each waits until those before it have nothing more to ask about the citation
+
+_IDENTIFIERS: Stages = (
+    (ask.CROSSREF_DOIS, ask.ARXIV_IDS, ask.PMIDS, ask.ISBNS),
+    (ask.AGENCIES,),
+    (ask.DATACITE_DOIS, ask.ALIASES),
+)
+_INDEXES = (ask.OPENALEX_TITLES, ask.PREPRINT_TITLES, ask.BOOKS, ask.OPENALEX_DOIS, ask.ARXIV_ITSELF, ask.ISSUERS)
+_DBLP = (ask.DBLP_OPENINGS, ask.DBLP_RECORDS)
+_SHARED = (ask.SEMANTIC_SCHOLAR_IDS, ask.CROSSREF_TOGETHER)
+_LEFTOVERS = (ask.CROSSREF_SEARCH, ask.NEAR_TITLES, ask.SEMANTIC_SCHOLAR)
+
+_INDEXES_FIRST: Stages = (*_IDENTIFIERS, _INDEXES, _DBLP, _SHARED, (ask.DBLP_WORDS, *_LEFTOVERS))
+_DBLP_FIRST: Stages = (*_IDENTIFIERS, _DBLP, (ask.DBLP_WORDS, *_INDEXES), _SHARED, _LEFTOVERS)
+
+ALL = [lookup for stage in _INDEXES_FIRST for lookup in stage]
+
+# Where turns are scarce, the questions for a request are chosen only when its turn comes. A full request goes first,
+# and otherwise the first in the row: DBLP's records come last, since both of its searches add to them.
+QUEUES = {
+    dblp.SERVICE: (ask.DBLP_OPENINGS, ask.DBLP_WORDS, ask.DBLP_RECORDS),
+    crossref.LISTS: (ask.CROSSREF_TOGETHER, ask.CROSSREF_SEARCH),
+    crossref.SINGLES: (ask.ALIASES,),
+    openlibrary.SERVICE: (ask.BOOKS,),
+    semanticscholar.SERVICE: (ask.SEMANTIC_SCHOLAR,),
+}
+
+
+def stages(citation: Citation) -> Stages:
+    """DBLP's few turns go first to the venues without DOIs, for which no other source can speak."""
+    return _INDEXES_FIRST if coverage.may_be_in_crossref(citation) else _DBLP_FIRST
