@@ -17,7 +17,7 @@ class Evidence:
     searched: set[str] = field(default_factory=set)  # sources whose search was whole, so that a miss counts
     crowded: set[str] = field(default_factory=set)  # sources whose result did not fit the page
     skimmed: set[str] = field(default_factory=set)  # sources that had a quick look, in which a miss does not count
-    unread: dict[str, bool] = field(default_factory=dict)  # DBLP's listed addresses, and if that search was whole
+    listed: dict[str, bool] = field(default_factory=dict)  # by address of a hit in DBLP: whether its record was read
     failed: set[str] = field(default_factory=set)
     has_venue: set[str] = field(default_factory=set)  # sources seen to hold other works of the cited venue
     issued: set[str] = field(default_factory=set)  # the DOIs whose issuer's own record is here

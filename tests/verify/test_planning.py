@@ -55,7 +55,8 @@ def test_each_result_comes_once_and_as_soon_as_it_is_settled():
         transport=registries,
         on_result=lambda index, entry: seen.append((index, entry, len(registries.requests))),
     )
-    assert seen == [(1, checked.entries[1], 1), (0, checked.entries[0], len(registries.requests))]
+    assert [(index, entry) for index, entry, _ in seen] == [(1, checked.entries[1]), (0, checked.entries[0])]
+    assert seen[0][2] < seen[1][2] == len(registries.requests)
 
 
 def test_nothing_to_check():

@@ -91,30 +91,31 @@ async def _dblp_openings(client: Client, questions: Questions) -> None:
     for evidence, title in questions:
         evidence.skimmed.add(dblp.NAME)
         if isinstance(hits := answers[title], Hits):
-            evidence.unread = dict.fromkeys((listed.url for listed in hits.records), False)
+            _list(evidence, hits)
             if hits.complete and any(dblp.is_publication(title, listed) for listed in hits.records):
-                evidence.unread = dict.fromkeys(evidence.unread, True)
+                evidence.searched.add(dblp.NAME)
 
 
 async def _dblp_words(client: Client, questions: Questions) -> None:
     for evidence, hits in _answered(dblp.NAME, questions, await dblp.by_words(client, [q for _, q in questions])):
-        evidence.unread = dict.fromkeys((listed.url for listed in hits.records), hits.complete)
-        if not (hits.records and hits.complete):
-            _weigh(evidence, dblp.NAME, Hits([], hits.complete))
+        _list(evidence, hits)
+        _weigh(evidence, dblp.NAME, Hits([], hits.complete))
+
+
+def _list(evidence: Evidence, hits: Hits) -> None:
+    evidence.listed = dict.fromkeys((hit.url for hit in hits.records), False) | evidence.listed
 
 
 async def _dblp_records(client: Client, questions: Questions) -> None:
-    answers = await dblp.by_addresses(client, [address for evidence, _ in questions for address in evidence.unread])
-    for evidence, _ in questions:
-        unread, evidence.unread = evidence.unread, {}
-        read = [answers[address] for address in unread]
-        for record in read:
-            if isinstance(record, Record) and evidence.add(record).venue:
-                evidence.has_venue.add(dblp.NAME)
-        if any(isinstance(answer, ServiceError) for answer in read):
+    each = [(evidence, address) for evidence, addresses in questions for address in addresses.split()]
+    answers = await dblp.by_addresses(client, [address for _, address in each])
+    for evidence, address in each:
+        evidence.listed[address] = True
+        if isinstance(answer := answers[address], ServiceError):
+            evidence.searched.discard(dblp.NAME)
             evidence.failed.add(dblp.NAME)
-        elif all(unread.values()):
-            evidence.searched.add(dblp.NAME)
+        elif answer:
+            evidence.add(answer)
 
 
 async def _agencies(client: Client, questions: Questions) -> None:

@@ -54,6 +54,8 @@ def issuers_record(evidence: Evidence) -> str:
 
 def is_open(evidence: Evidence) -> bool:
     """A search may still find the work, or a version of it that the citation describes better."""
+    if "DBLP" in evidence.searched and dblp_records(evidence):
+        return False  # for now: what DBLP has listed will probably settle it
     if not (best := evidence.best):
         meant = next(iter(evidence.look_alikes), None)
         return not (meant and meant.has_title and judgement.is_sure(evidence, meant))
@@ -84,13 +86,15 @@ def dblp_opening(evidence: Evidence) -> str:
 
 
 def dblp_records(evidence: Evidence) -> str:
-    return " ".join(f"{address}:{is_whole}" for address, is_whole in evidence.unread.items())
+    return " ".join(address for address, is_read in evidence.listed.items() if not is_read)
 
 
 def dblp_words(evidence: Evidence) -> str:
     """The title may open otherwise in DBLP, so its silence counts only after a search by words."""
-    is_due = "DBLP" in evidence.skimmed - evidence.searched - evidence.failed and not evidence.unread
-    return title(evidence) if is_due else ""
+    if "DBLP" not in evidence.skimmed - evidence.asked:
+        return ""
+    is_second_hand = evidence.best and evidence.best.is_aggregated and coverage.dblp_covers(evidence.citation)
+    return evidence.citation.title if is_second_hand else title(evidence)
 
 
 def openalex(evidence: Evidence) -> str:

@@ -14,14 +14,18 @@ _IDENTIFIERS: Stages = (
     (ask.DATACITE_DOIS, ask.ALIASES),
 )
 _INDEXES = (ask.OPENALEX_TITLES, ask.PREPRINT_TITLES, ask.BOOKS, ask.OPENALEX_DOIS, ask.ARXIV_ITSELF, ask.ISSUERS)
-_DBLP = (ask.DBLP_OPENINGS, ask.DBLP_RECORDS)
+_DBLP_REST = (ask.DBLP_WORDS, ask.DBLP_RECORDS)
 _SHARED = (ask.SEMANTIC_SCHOLAR_IDS, ask.CROSSREF_TOGETHER)
 _LEFTOVERS = (ask.CROSSREF_SEARCH, ask.NEAR_TITLES, ask.SEMANTIC_SCHOLAR)
 
-_INDEXES_FIRST: Stages = (*_IDENTIFIERS, _INDEXES, _DBLP, _SHARED, (ask.DBLP_WORDS, *_LEFTOVERS))
-_DBLP_FIRST: Stages = (*_IDENTIFIERS, _DBLP, (ask.DBLP_WORDS, *_INDEXES), _SHARED, _LEFTOVERS)
+_INDEXES_FIRST: Stages = (*_IDENTIFIERS, _INDEXES, (ask.DBLP_OPENINGS,), _SHARED, _DBLP_REST + _LEFTOVERS)
+_DBLP_FIRST: Stages = (*_IDENTIFIERS, (ask.DBLP_OPENINGS,), _DBLP_REST + _INDEXES, _SHARED, _LEFTOVERS)
 
 ALL = [lookup for stage in _INDEXES_FIRST for lookup in stage]
+BY_IDENTIFIER = {lookup for stage in _IDENTIFIERS for lookup in stage}
+
+# A request that leaves in any case takes along, as far as it has room, the citations that may need it later.
+TOPPED_UP = {ask.DBLP_OPENINGS}
 
 # Where turns are scarce, the questions for a request are chosen only when its turn comes. A full request goes first,
 # and otherwise the first in the row: DBLP's records come last, since both of its searches add to them.
@@ -36,4 +40,5 @@ QUEUES = {
 
 def stages(citation: Citation) -> Stages:
     """DBLP's few turns go first to the venues without DOIs, for which no other source can speak."""
-    return _INDEXES_FIRST if coverage.may_be_in_crossref(citation) else _DBLP_FIRST
+    has_no_doi = coverage.cites_arxiv(citation) or not coverage.may_be_in_crossref(citation)
+    return _DBLP_FIRST if has_no_doi else _INDEXES_FIRST

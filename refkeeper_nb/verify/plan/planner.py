@@ -1,8 +1,8 @@
 """Keeps every service busy with the questions that are ready for it, in as few requests as will do."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from refkeeper_nb.services.http.client import Client, NotCachedError
 from refkeeper_nb.verify.evidence import Evidence
@@ -28,7 +28,7 @@ class Planner:
         self._sent: set[tuple[int, Lookup, str]] = set()
         self._answered: set[tuple[int, Lookup, str]] = set()
         self._uncached: set[tuple[int, Lookup, str]] = set()
-        self._requests: Counter[Lookup] = Counter()
+        self._used: set[Lookup] = set()
 
     async def run(self) -> None:
         try:
@@ -92,15 +92,17 @@ class Planner:
                 self._start(lookup)
         for service, queue in order.QUEUES.items():
             for _ in range(self._client.in_flight(service) - self._count_running(*queue)):
-                if waiting := [lookup for lookup in queue if self._is_time_for(lookup)]:
+                if waiting := [lookup for at, lookup in enumerate(queue) if self._is_time_for(lookup, queue[:at])]:
                     self._start(max(waiting, key=self._is_full))
 
     def _start(self, lookup: Lookup) -> None:
         group = dict(self._first_in_line(lookup))
+        if lookup in order.TOPPED_UP and lookup.size:
+            group.update(islice(self._early(lookup), lookup.size - len(group)))
         for at, question in group.items():
-            del self._ready[lookup][at]
+            self._ready[lookup].pop(at, None)
             self._sent.add((at, lookup, question))
-        self._requests[lookup] += 1
+        self._used.add(lookup)
         questions = [(self._cases[at], question) for at, question in group.items()]
         self._running[asyncio.ensure_future(lookup.ask(self._client, questions))] = (lookup, group)
 
@@ -112,20 +114,30 @@ class Planner:
             load += lookup.load(question)
             yield at, question
 
+    def _early(self, lookup: Lookup) -> Iterator[tuple[int, str]]:
+        """The questions that wait for another search, though not for an identifier, which mostly settles all."""
+        for at, (first, *later) in self._due.items():
+            for stage in later if order.BY_IDENTIFIER.isdisjoint(first) else ():
+                if lookup in stage and (at, lookup, stage[lookup]) not in self._sent:
+                    yield at, stage[lookup]
+
     def _count_running(self, *lookups: Lookup) -> int:
         return sum(lookup in lookups for lookup, _ in self._running.values())
 
     def _is_full(self, lookup: Lookup) -> bool:
         return sum(map(lookup.load, self._ready[lookup].values())) >= (lookup.size or _WORTH_A_REQUEST)
 
-    def _is_time_for(self, lookup: Lookup) -> bool:
-        """The first request leaves at once. A later one that is part empty waits for questions that are on their way."""
+    def _is_time_for(self, lookup: Lookup, ahead: Sequence[Lookup] = ()) -> bool:
+        """A request that is part empty waits for questions that are on their way, to it or to those `ahead` of it.
+
+        Only the first of its kind leaves at once.
+        """
         if not self._ready[lookup]:
             return False
-        if not self._requests[lookup] or self._is_full(lookup):
+        if self._is_full(lookup) or lookup in order.TOPPED_UP or not (ahead or lookup in self._used):
             return True
-        batches = {other for other, _ in self._running.values() if other.size != 1}
+        batches, awaited = {other for other, _ in self._running.values() if other.size != 1}, {lookup, *ahead}
         return not any(
-            not batches.isdisjoint(first) and any(lookup in stage for stage in later)
+            not batches.isdisjoint(first) and any(not awaited.isdisjoint(stage) for stage in later)
             for first, *later in self._due.values()
         )
