@@ -26,6 +26,8 @@ BY_IDENTIFIER = {lookup for stage in _IDENTIFIERS for lookup in stage}
 
 # A request that leaves in any case takes along, as far as it has room, the citations that may need it later.
 TOPPED_UP = {ask.DBLP_OPENINGS}
+# Each request costs credits and nothing waits for its answer, so it gathers questions until the other batches are done.
+LAST = {ask.NEAR_TITLES}
 
 # Where turns are scarce, the questions for a request are chosen only when its turn comes. A full request goes first,
 # and otherwise the first in the row: DBLP's records come last, since both of its searches add to them.

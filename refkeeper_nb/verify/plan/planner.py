@@ -87,13 +87,13 @@ class Planner:
         return False
 
     def _dispatch(self) -> None:
-        for lookup in order.ALL:
-            if lookup not in _QUEUED and not self._count_running(lookup) and self._is_time_for(lookup):
-                self._start(lookup)
         for service, queue in order.QUEUES.items():
             for _ in range(self._client.in_flight(service) - self._count_running(*queue)):
                 if waiting := [lookup for at, lookup in enumerate(queue) if self._is_time_for(lookup, queue[:at])]:
                     self._start(max(waiting, key=self._is_full))
+        for lookup in order.ALL:
+            if lookup not in _QUEUED and not self._count_running(lookup) and self._is_time_for(lookup):
+                self._start(lookup)
 
     def _start(self, lookup: Lookup) -> None:
         group = dict(self._first_in_line(lookup))
@@ -128,15 +128,17 @@ class Planner:
         return sum(map(lookup.load, self._ready[lookup].values())) >= (lookup.size or _WORTH_A_REQUEST)
 
     def _is_time_for(self, lookup: Lookup, ahead: Sequence[Lookup] = ()) -> bool:
-        """A request that is part empty waits for questions that are on their way, to it or to those `ahead` of it.
-
-        Only the first of its kind leaves at once.
-        """
+        """A request that is part empty waits for questions that are on their way, to it or to those `ahead` of it."""
         if not self._ready[lookup]:
             return False
-        if self._is_full(lookup) or lookup in order.TOPPED_UP or not (ahead or lookup in self._used):
+        if self._is_full(lookup) or lookup in order.TOPPED_UP:
             return True
-        batches, awaited = {other for other, _ in self._running.values() if other.size != 1}, {lookup, *ahead}
+        batches = {other for other, _ in self._running.values() if other.size != 1}
+        if lookup in order.LAST:
+            return not batches
+        if not ahead and lookup not in self._used:  # the first of its kind leaves at once
+            return True
+        awaited = {lookup, *ahead}
         return not any(
             not batches.isdisjoint(first) and any(not awaited.isdisjoint(stage) for stage in later)
             for first, *later in self._due.values()
