@@ -10,6 +10,7 @@ from works import BEES, BOOK, PREPRINT, ROUTING, TIDES, cite
 
 from refkeeper_nb.records import Citation, Mention
 from refkeeper_nb.verify import check
+from refkeeper_nb.verify.plan import lookups, order
 
 MANY = [
     replace(TIDES, title=f"Tides of fjord number {n} in spring", doi=f"10.5555/{n}", pages=str(n))
@@ -142,3 +143,10 @@ def test_a_subtitle_in_its_own_field_is_joined():
     citation = cite(BEES, title="HiveNet: A map of bee flights", venue="", doi=BEES.doi)
     (entry,) = check([citation], transport=InstantTransport(crossref)).entries
     assert (entry.status, entry.record.title, entry.corrections) == ("verified", "HiveNet: A Map of Bee Flights", [])
+
+
+def test_every_look_up_has_its_place_in_each_order():
+    defined = {lookup for lookup in vars(lookups).values() if isinstance(lookup, lookups.Lookup)}
+    for record in (TIDES, ROUTING):
+        assert {lookup for stage in order.stages(cite(record)) for lookup in stage} == defined
+    assert {lookup for lookup in defined if lookup.size} == {each for queue in order.QUEUES.values() for each in queue}
