@@ -1,9 +1,10 @@
 """Holding a call from Python to its command's signature, as the parser does for typed arguments."""
 
+import math
 import os
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, cast
 
 from refkeeper_nb.commands.schema import Parameter
 from refkeeper_nb.errors import UsageError
@@ -35,6 +36,9 @@ def fit_one(parameter: Parameter, value: Any) -> Any:
             raise UsageError(
                 f"{name} takes a {'whole number' if parameter.type is int else 'number'}, not {value!r:.80}"
             )
+        if (bounds := parameter.bounds) and not bounds.lowest <= cast(float, value) <= bounds.highest:
+            upto = "" if bounds.highest == math.inf else f" to {bounds.highest:,}"
+            raise UsageError(f"{parameter.option} takes a number from {bounds.lowest:,}{upto}")
         return int(value) if isinstance(value, Integral) else value
     if isinstance(value, os.PathLike | Integral):
         value = str(value)

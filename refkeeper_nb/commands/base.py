@@ -7,7 +7,7 @@ A method marked `@command` is its own schema, for `%refs`, the command line, age
   a list that is typed with commas or by repeating the option. `FilePath` and `Key` say what to offer for completion.
 - A parameter called `text` also receives the body of a `%%refs` cell.
 - `@billed` marks what spends the user's credits. Agents get only what ui/agents/policy.py lists.
-- Values from Python are held to the signature, and one value may stand for a list of one.
+- `Between` bounds a number. Values from Python are held to the signature; one may stand for a list of one.
 - The docstring is the help: a summary line, more text if needed, then `Args:` and `Examples:` (bare commands).
 """
 
@@ -26,7 +26,7 @@ from refkeeper_nb.commands.background.runner import JobRunner
 from refkeeper_nb.commands.results import Progress
 from refkeeper_nb.commands.results.entries import EntriesResult
 from refkeeper_nb.commands.results.jobs import JobResult
-from refkeeper_nb.commands.schema import Command
+from refkeeper_nb.commands.schema import Between, Command
 from refkeeper_nb.commands.shared.checker import Checker, Verdicts
 from refkeeper_nb.commands.shared.paths import Paths
 from refkeeper_nb.commands.shared.saving import check_and_store
@@ -43,6 +43,8 @@ if TYPE_CHECKING:
 
 FilePath = Annotated[str, "path"]
 Key = Annotated[str, "key"]
+Natural = Annotated[int, Between(0)]
+Positive = Annotated[int, Between(1)]
 
 T = TypeVar("T")
 _Method = TypeVar("_Method", bound=Callable[..., Any])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from refkeeper_nb.commands.base import Commands, FilePath, Key, command
+from refkeeper_nb.commands.base import Commands, FilePath, Key, Natural, Positive, command
 from refkeeper_nb.commands.results import some
 from refkeeper_nb.commands.results.texts import DownloadResult, ReadResult
 from refkeeper_nb.commands.shared.papers import full_text, name_of, wanted_paper
@@ -21,7 +21,7 @@ _PDF_FOLDER = "papers"
 class Reading(Commands):
     @command
     def read(
-        self, paper: Key, *, offset: int = 0, max_chars: int = 20_000, section: str = "", refresh: bool = False
+        self, paper: Key, *, offset: Natural = 0, max_chars: Positive = 20_000, section: str = "", refresh: bool = False
     ) -> ReadResult:
         """Show a paper's full text, a slice at a time.
 
@@ -41,8 +41,6 @@ class Reading(Commands):
         """
         from refkeeper_nb.research.fulltext.paper import cut
 
-        if offset < 0 or max_chars < 1:
-            raise UsageError("--offset takes a number from 0, and --max-chars a number from 1")
         wanted = wanted_paper(self.library, paper)
         found = full_text(wanted, self._online, self._report, refresh=refresh)
         total = len(found.text)
@@ -65,7 +63,7 @@ class Reading(Commands):
         )
 
     @command
-    def download(self, paper: Key, *, out: FilePath = "", max_mb: int = 100) -> DownloadResult:
+    def download(self, paper: Key, *, out: FilePath = "", max_mb: Positive = 100) -> DownloadResult:
         """Save a paper's PDF: an open-access copy, or the publisher's if your network has access.
 
         No file is overwritten: if the name is taken by another file, a number is added to it.
@@ -83,8 +81,6 @@ class Reading(Commands):
         from refkeeper_nb.research.fulltext.fetching import Fetcher
         from refkeeper_nb.research.fulltext.wanted import Wanted
 
-        if max_mb < 1:
-            raise UsageError("--max-mb takes a number from 1")
         wanted = wanted_paper(self.library, paper)
         path = self.paths.locate(out or _PDF_FOLDER)
         if path.suffix.lower() != ".pdf" or path.is_dir():

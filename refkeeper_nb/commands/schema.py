@@ -4,13 +4,21 @@ The parser, the help, completion, the command reference and the agent tools all 
 """
 
 import inspect
+import math
 import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import NoneType, SimpleNamespace, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+
+
+class Between(NamedTuple):
+    """The bounds of a number, as in `Annotated[int, Between(1, 100)]`."""
+
+    lowest: int
+    highest: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,7 @@ class Parameter:
     variadic: bool = False  # it is `*args`
     many: bool = False  # it takes a list of values
     choices: tuple[Any, ...] = ()
+    bounds: Between | None = None
     role: str = ""  # "path", "key", or "whole" for a text that may hold commas
 
     @property
@@ -114,7 +123,7 @@ def _shape(hint: Any) -> dict[str, Any]:
     """The fields of `Parameter` that a type decides. Of a union, the first member is the one that users type."""
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Annotated:
-        return _shape(arguments[0]) | {"role": arguments[1]}
+        return _shape(arguments[0]) | {"bounds" if isinstance(arguments[1], Between) else "role": arguments[1]}
     if origin in (Union, UnionType):
         return _shape(next(each for each in arguments if each is not NoneType))
     if origin is Literal:

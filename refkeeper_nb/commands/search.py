@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from refkeeper_nb.commands.base import Commands, Key, billed, command
+from refkeeper_nb.commands.base import Commands, Key, Natural, Positive, billed, command
 from refkeeper_nb.commands.results import some
 from refkeeper_nb.commands.results.authors import AuthorsResult, authors_result, known_authors_result
 from refkeeper_nb.commands.results.papers import PapersResult, details_result, papers_result
@@ -33,8 +33,8 @@ class Searching(Commands):
         mode: Literal["papers", "title", "snippets", "bulk"] = "papers",
         year: str = "",
         sort: Literal["relevance", "date", "citations"] = "relevance",
-        limit: int = 10,
-        offset: int = 0,
+        limit: Positive = 10,
+        offset: Natural = 0,
         save: Sequence[str] = (),
     ) -> PapersResult:
         """Search the literature for real works, by topic or by a half-remembered title.
@@ -89,8 +89,8 @@ class Searching(Commands):
         source: Literal["", "semantic", "pubmed", "openalex"] = "",
         unlike: Sequence[Key] = (),
         pool: Literal["recent", "all-cs"] = "recent",
-        limit: int = 10,
-        offset: int = 0,
+        limit: Positive = 10,
+        offset: Natural = 0,
         save: Sequence[str] = (),
     ) -> PapersResult | AuthorsResult:
         """Look up works by id, or list a work's authors, citations, references, or related works.
@@ -158,8 +158,8 @@ class Searching(Commands):
         *,
         papers: bool = False,
         source: Literal["", "semantic", "openalex"] = "",
-        limit: int = 10,
-        offset: int = 0,
+        limit: Positive = 10,
+        offset: Natural = 0,
         save: Sequence[str] = (),
     ) -> PapersResult | AuthorsResult:
         """Find authors by name, show them by id, or list an author's works.

@@ -1,13 +1,14 @@
 """What a model writes from one paper: summarize and translate."""
 
 from itertools import accumulate
+from typing import Annotated
 
-from refkeeper_nb.commands.base import Commands, FilePath, Key, command
+from refkeeper_nb.commands.base import Commands, FilePath, Key, Natural, command
 from refkeeper_nb.commands.results.jobs import JobResult
 from refkeeper_nb.commands.results.texts import SummaryResult, TranslationResult
+from refkeeper_nb.commands.schema import Between
 from refkeeper_nb.commands.shared.papers import full_text, name_of, wanted_paper
-from refkeeper_nb.commands.shared.writing import check_options, delivered, dropped_notes
-from refkeeper_nb.errors import UsageError
+from refkeeper_nb.commands.shared.writing import Workers, check_options, delivered, dropped_notes
 
 
 class Writing(Commands):
@@ -17,7 +18,7 @@ class Writing(Commands):
         paper: Key,
         *,
         language: str = "English",
-        max_chars: int = 15_000,
+        max_chars: Annotated[int, Between(1000)] = 15_000,
         out: FilePath = "",
         refresh: bool = False,
         background: bool = False,
@@ -41,8 +42,6 @@ class Writing(Commands):
         from refkeeper_nb.research.llm.asking import Asker
         from refkeeper_nb.research.llm.summary import summarize
 
-        if max_chars < 1000:
-            raise UsageError("--max-chars takes a number from 1000")
         check_options(self.paths, language, out)
         asker, wanted = Asker(self._model(), refresh), wanted_paper(self.library, paper)
         if background:
@@ -68,9 +67,9 @@ class Writing(Commands):
         paper: Key,
         *,
         to: str,
-        max_chars: int = 120_000,
-        chunk_chars: int = 6000,
-        workers: int = 4,
+        max_chars: Natural = 120_000,
+        chunk_chars: Annotated[int, Between(400)] = 6000,
+        workers: Workers = 4,
         out: FilePath = "",
         refresh: bool = False,
         background: bool = False,
@@ -96,11 +95,7 @@ class Writing(Commands):
         from refkeeper_nb.research.llm import translation
         from refkeeper_nb.research.llm.asking import Asker
 
-        if max_chars < 0 or chunk_chars < translation.SHORTEST_PART:
-            raise UsageError(
-                f"--max-chars takes a number from 0, and --chunk-chars one from {translation.SHORTEST_PART}"
-            )
-        check_options(self.paths, to, out, workers)
+        check_options(self.paths, to, out)
         asker, wanted = Asker(self._model(), refresh), wanted_paper(self.library, paper)
         if background:
             sizes = {"max_chars": max_chars, "chunk_chars": chunk_chars, "workers": workers}

@@ -1,6 +1,7 @@
 """What a model writes from many papers: survey."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from msgspec.structs import replace
 
@@ -10,8 +11,9 @@ from refkeeper_nb.commands.results.entries import title_of
 from refkeeper_nb.commands.results.jobs import JobResult
 from refkeeper_nb.commands.results.papers import failure_notes
 from refkeeper_nb.commands.results.texts import SurveyResult
+from refkeeper_nb.commands.schema import Between
 from refkeeper_nb.commands.search import Source
-from refkeeper_nb.commands.shared.writing import check_options, delivered, dropped_notes
+from refkeeper_nb.commands.shared.writing import Workers, check_options, delivered, dropped_notes
 from refkeeper_nb.errors import ServiceError, UsageError
 from refkeeper_nb.formats.styles import reference_list
 from refkeeper_nb.records import Entry
@@ -30,10 +32,10 @@ class Surveying(Commands):
         ids: Sequence[Key] = (),
         source: Sequence[Source] = (),
         year: str = "",
-        limit: int | None = None,
+        limit: Annotated[int, Between(1, MOST_WORKS)] | None = None,
         full_text: bool = False,
         language: str = "English",
-        workers: int = 4,
+        workers: Workers = 4,
         save: bool = False,
         out: FilePath = "",
         refresh: bool = False,
@@ -71,9 +73,7 @@ class Surveying(Commands):
             raise UsageError("Give a topic to search for, or survey your own entries with --library")
         if stored and (source or year):
             raise UsageError("--source and --year belong to a search: leave them out with --library and --ids")
-        if limit is not None and not 1 <= limit <= MOST_WORKS:
-            raise UsageError(f"--limit takes a number from 1 to {MOST_WORKS}")
-        check_options(self.paths, language, out, workers)
+        check_options(self.paths, language, out)
         asker = Asker(self._model(), refresh)
         if background:
             works = {"topic": topic, "library": library, "ids": ids, "source": source, "year": year, "limit": limit}

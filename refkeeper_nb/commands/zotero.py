@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Literal, get_args
 
-from refkeeper_nb.commands.base import Commands, FilePath, command
+from refkeeper_nb.commands.base import Commands, FilePath, Natural, command
 from refkeeper_nb.commands.results import count
 from refkeeper_nb.commands.results.zotero import (
     AttachmentResult,
@@ -17,14 +17,14 @@ from refkeeper_nb.commands.results.zotero import (
     ItemsResult,
     ListingResult,
 )
+from refkeeper_nb.commands.schema import Between
 from refkeeper_nb.commands.shared.numbered_lists import numbered_list
 from refkeeper_nb.errors import InputError, UsageError
 from refkeeper_nb.library import project
 
 Tag = Annotated[str, "whole"]
 ChildKind = Literal["notes", "attachments", "annotations"]
-
-MOST_ROWS = 1000
+Rows = Annotated[int, Between(1, 1000)]
 
 
 class ZoteroLibrary(Commands):
@@ -45,8 +45,8 @@ class ZoteroLibrary(Commands):
         trashed: bool = False,
         sort: Literal["modified", "added", "date", "title", "creator"] = "modified",
         direction: Literal["", "asc", "desc"] = "",
-        limit: int = 10,
-        offset: int = 0,
+        limit: Rows = 10,
+        offset: Natural = 0,
         save: Sequence[str] = (),
     ) -> ItemsResult:
         """Search your Zotero library.
@@ -78,7 +78,6 @@ class ZoteroLibrary(Commands):
         """
         from refkeeper_nb.integrations.zotero import items, naming, search
 
-        _check_stretch(limit, offset)
         wanted = search.Search(
             words=query.strip(),
             everything=everything,
@@ -129,8 +128,8 @@ class ZoteroLibrary(Commands):
         collection: str = "",
         items: str = "",
         type: str = "",
-        limit: int = 100,
-        offset: int = 0,
+        limit: Rows = 100,
+        offset: Natural = 0,
     ) -> ListingResult:
         """List Zotero's libraries, collections, saved searches, tags, item types or fields.
 
@@ -151,7 +150,6 @@ class ZoteroLibrary(Commands):
         """
         from refkeeper_nb.integrations.zotero import naming, search
 
-        _check_stretch(limit, offset)
         fitting = {"collection": ("collections", "tags"), "items": ("tags",), "type": ("fields",)}
         for option, value in {"collection": collection, "items": items, "type": type}.items():
             if value and kind not in fitting[option]:
@@ -245,7 +243,7 @@ class ZoteroLibrary(Commands):
         *,
         source: Sequence[Literal["annotations", "notes", "abstract", "fulltext"]] = (),
         attachment: Sequence[str] = (),
-        limit: int = 4,
+        limit: Rows = 4,
     ) -> EvidenceResult:
         """Find the passages of a Zotero item that best fit some words.
 
@@ -264,7 +262,6 @@ class ZoteroLibrary(Commands):
         """
         from refkeeper_nb.integrations.zotero import children, naming, passages
 
-        _check_stretch(limit)
         notes: list[str] = []
         with naming.open_items(self.folder, [item]) as places:
             families = [children.Family(*place) for place in places]
@@ -363,11 +360,6 @@ class ZoteroLibrary(Commands):
         where = f" to {project.shown(self.folder, file)}" if file else ""
         summary = f"Exported {count(len(places), 'item')}{where} as Zotero has them, unchecked."
         return ExportedResult(summary=summary, text=text, file=file)
-
-
-def _check_stretch(limit: int, offset: int = 0) -> None:
-    if not 1 <= limit <= MOST_ROWS or offset < 0:
-        raise UsageError(f"--limit takes a number from 1 to {MOST_ROWS:,}" if offset >= 0 else "--offset starts at 0")
 
 
 def _part(shown: int, total: int, noun: str, plural: str = "") -> str:

@@ -43,3 +43,17 @@ def test_a_value_that_does_not_fit_is_named_and_changes_nothing(keeper, call, me
     with pytest.raises(UsageError, match=message):
         call(keeper)
     assert snapshot(keeper.folder) == before
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda keeper: keeper.read("1706.03762", offset=-1), "--offset takes a number from 0$"),
+        (lambda keeper: keeper.search("soil", limit=0), "--limit takes a number from 1$"),
+        (lambda keeper: keeper.survey("soil", limit=10**400), "--limit takes a number from 1 to 100$"),
+        (lambda keeper: keeper.translate("1706.03762", to="Thai", workers=17), "--workers takes .* 1 to 16$"),
+    ],
+)
+def test_a_number_out_of_bounds_is_refused(keeper, call, words):
+    with pytest.raises(UsageError, match=words):
+        call(keeper)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from refkeeper_nb.commands.results import count
 from refkeeper_nb.commands.results.texts import WrittenResult
+from refkeeper_nb.commands.schema import Between
 from refkeeper_nb.commands.shared.paths import Paths
 from refkeeper_nb.errors import LibraryError, UsageError
 from refkeeper_nb.library import project
@@ -16,16 +17,13 @@ if TYPE_CHECKING:
     from refkeeper_nb.research.llm.asking import Asker
 
 _Written = TypeVar("_Written", bound=WrittenResult)
+Workers = Annotated[int, Between(1, 16)]
 
-_MOST_WORKERS = 16
 
-
-def check_options(paths: Paths, language: str, out: str, workers: int = 1) -> None:
+def check_options(paths: Paths, language: str, out: str) -> None:
     """Called before anything is fetched or paid for."""
     if not re.fullmatch(r"\w[^\n]{0,39}", language):
         raise UsageError("Give a language by its name, such as English, Chinese or Spanish")
-    if not 1 <= workers <= _MOST_WORKERS:
-        raise UsageError(f"--workers takes a number from 1 to {_MOST_WORKERS}")
     if out and paths.locate(out).suffix.lower() not in (".md", ".txt"):
         raise UsageError("--out takes a file name that ends in .md or .txt")
 

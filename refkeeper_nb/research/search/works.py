@@ -152,8 +152,6 @@ async def ask_all(
 
 
 def check_stretch(limit: int, offset: int, deepest: int = DEEPEST) -> None:
-    if limit < 1 or offset < 0:
-        raise UsageError("--limit takes a number from 1, and --offset one from 0")
     if deepest == DEEPEST_LINK and limit > DEEPEST:
         raise UsageError(f"--limit may be {DEEPEST:,} at most here: go on with --offset")
     if offset + limit > deepest:
