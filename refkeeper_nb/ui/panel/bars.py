@@ -1,20 +1,16 @@
 """The controls around the table: capturing, filtering and exporting."""
 
-from __future__ import annotations
-
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.results import Result, some
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.ui.badges import SIGNS, TONES, tag
+from refkeeper_nb.ui.panel.frame import Action, LibraryFrame
 from refkeeper_nb.ui.panel.kit import Widget
 from refkeeper_nb.ui.panel.listing import ORDERS, is_confirmed
-
-if TYPE_CHECKING:
-    from refkeeper_nb.ui.panel.library import Panel
 
 _SCOPES = {"all": "Whole notebook", "lastN": "Last N turns", "turn": "Last turn", "file": "A file"}
 _FORMATS = {"both": "BibTeX and RIS", "bibtex": "BibTeX", "ris": "RIS", "csl": "CSL-JSON"}
@@ -22,14 +18,16 @@ _FILTERS = ("", "verified", "corrected", "manual", "unverified", "quarantined", 
 
 
 class CaptureBar:
-    def __init__(self, panel: Panel) -> None:
+    def __init__(
+        self, panel: LibraryFrame, on_capture: Callable[[Action], None], on_language: Callable[[], None]
+    ) -> None:
         self._panel, kit = panel, panel.kit
         self._title = kit.html()
         self._scope = kit.field("Dropdown", lambda _: self.draw(), description="Scope")
         self._turns = kit.field("BoundedIntText", None, "rk-turns", description="N", value=5, min=1, max=9999)
         self._file = kit.text("Text", None, "rk-grow rk-file", placeholder="File, such as thesis.bib")
-        capture = kit.button("Capture & save", lambda: panel.capture(self._capture), "rk-primary")
-        language = kit.button("中文", panel.switch_language, "rk-quiet", tooltip="切换到中文")
+        capture = kit.button("Capture & save", lambda: on_capture(self._capture), "rk-primary")
+        language = kit.button("中文", on_language, "rk-quiet", tooltip="切换到中文")
         controls = kit.box("rk-bar rk-form", self._scope, self._turns, self._file, capture)
         self.widget = kit.box("rk-bar rk-top", kit.box("rk-bar", self._title, language), controls)
 
@@ -50,7 +48,7 @@ class CaptureBar:
 
 
 class FilterBar:
-    def __init__(self, panel: Panel) -> None:
+    def __init__(self, panel: LibraryFrame) -> None:
         self._panel, kit = panel, panel.kit
         self._views = [kit.button("", partial(self._choose, "whole_library", whole)) for whole in (False, True)]
         self._kinds = {
@@ -96,7 +94,7 @@ class FilterBar:
 
 
 class ExportBar:
-    def __init__(self, panel: Panel) -> None:
+    def __init__(self, panel: LibraryFrame) -> None:
         self._panel, kit = panel, panel.kit
         self._remembered = ""
         self._format = kit.field("Dropdown", None, description="Format")

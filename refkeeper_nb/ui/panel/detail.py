@@ -1,10 +1,8 @@
 """An open row: the evidence for its verdict, what can be done about it, and its fields."""
 
-from __future__ import annotations
-
 from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.results import Progress, Result
@@ -16,12 +14,10 @@ from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
 from refkeeper_nb.text.markup import plain
 from refkeeper_nb.ui.badges import tag
 from refkeeper_nb.ui.panel import drawing
+from refkeeper_nb.ui.panel.frame import LibraryFrame
 from refkeeper_nb.ui.panel.kit import Widget
 from refkeeper_nb.ui.panel.listing import is_confirmed
 from refkeeper_nb.ui.panel.papers import Papers
-
-if TYPE_CHECKING:
-    from refkeeper_nb.ui.panel.library import Panel
 
 # Each editable field, with how many sixths of a line it takes.
 _FIELDS = {"title": 6, "authors": 5, "year": 1, "venue": 3, "volume": 1, "issue": 1, "pages": 1}
@@ -33,12 +29,12 @@ _SIMILAR = 5
 class Detail:
     """One set of widgets serves whichever row is open. What was typed and not saved waits for the row's return."""
 
-    def __init__(self, panel: Panel, entry: Entry) -> None:
+    def __init__(self, panel: LibraryFrame, entry: Entry, on_remove: Callable[[Entry], None]) -> None:
         self._panel, self._entry, kit = panel, entry, panel.kit
         self._drafts: dict[str, dict[str, str]] = defaultdict(dict)
         self._verdict, self._whereabouts, self._heading = kit.html(), kit.html(), kit.html()
         self._cite = kit.html()
-        remove = kit.button("Remove", lambda: panel.remove(self._entry), "rk-danger")
+        remove = kit.button("Remove", lambda: on_remove(self._entry), "rk-danger")
         self._suggestions = kit.box("rk-stack")
         self._suggestion_rows: list[Widget] = []
         self._reason = kit.text("Text", partial(self._type, _REASON), "rk-grow", placeholder="Why you vouch for it")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import signal
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from copy import copy
 from functools import partial
@@ -12,8 +13,10 @@ from functools import partial
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.library.garbage import without_collection
+from refkeeper_nb.records import Entry
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.ui.panel.kit import Kit, Widget
+from refkeeper_nb.ui.panel.listing import Listing
 from refkeeper_nb.ui.panel.notice import Notice
 from refkeeper_nb.ui.progress import ProgressDisplay
 
@@ -80,6 +83,21 @@ class Frame:
 
     def close(self) -> None:
         self.kit.close()
+
+
+class LibraryFrame(Frame, ABC):
+    """The library's panel as its bars and rows know it."""
+
+    listing: Listing
+
+    @abstractmethod
+    def draw(self) -> None: ...
+
+    @abstractmethod
+    def catch_up(self) -> None: ...
+
+    def accept(self, entry: Entry, number: int, notice: Notice) -> None:
+        self.change(lambda keeper: keeper.promote(ids=[entry.key], accept=True, pick=number), notice)
 
 
 def _running_loop() -> asyncio.AbstractEventLoop | None:

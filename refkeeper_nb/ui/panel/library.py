@@ -5,23 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from refkeeper_nb.commands import Keeper
-from refkeeper_nb.commands.results import Result
-from refkeeper_nb.records import Entry
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.ui.panel.bars import CaptureBar, ExportBar, FilterBar
-from refkeeper_nb.ui.panel.frame import Action, Frame
+from refkeeper_nb.ui.panel.frame import Action, LibraryFrame
 from refkeeper_nb.ui.panel.listing import Listing
-from refkeeper_nb.ui.panel.notice import Notice
 from refkeeper_nb.ui.panel.rows import Rows
 
 
-class Panel(Frame):
+class Panel(LibraryFrame):
     def __init__(self, keeper: Keeper, labels: Labels, on_change: Callable[[], object] = lambda: None) -> None:
         self._stamp = keeper.library.stamp()
         self.listing = Listing(keeper.library.read())
         super().__init__(keeper, labels, on_change)
         self._next_labels = labels  # the panels that open later start in the language last chosen
-        self._capturing, self._filtering, self._exporting = CaptureBar(self), FilterBar(self), ExportBar(self)
+        self._capturing = CaptureBar(self, self.capture, self.switch_language)
+        self._filtering, self._exporting = FilterBar(self), ExportBar(self)
         self.rows = Rows(self)
         self._exporting.follow_settings()
         self.draw()
@@ -57,29 +55,6 @@ class Panel(Frame):
             self.draw()
 
         self.change(action, self.notice, show_capture)
-
-    def accept(self, entry: Entry, number: int, notice: Notice) -> None:
-        self.change(lambda keeper: keeper.promote(ids=[entry.key], accept=True, pick=number), notice)
-
-    def remove(self, entry: Entry) -> None:
-        keys = [each.key for each in self.listing.on_page]
-        if entry.key not in keys:  # a second click
-            return
-        notice = self.rows.notice_at(keys[max(keys.index(entry.key) - 1, 0)])
-
-        def remove(keeper: Keeper) -> None:
-            removed = keeper.remove(entry.key).entries
-            result = Result(summary=self.say("Removed {key}.", key=entry.key))
-            notice.tell(result, {self.say("Undo"): lambda: restore(removed)})
-
-        def restore(removed: list[Entry]) -> None:
-            self.change(lambda keeper: keeper.restore(removed), self.rows.notice_at(entry.key))
-
-        self.change(remove, notice)
-
-    def tick(self, entry: Entry, ticked: bool) -> None:
-        self.listing.tick(entry, ticked)
-        self.rows.draw_head()
 
     def switch_language(self) -> None:
         self.say.switch()

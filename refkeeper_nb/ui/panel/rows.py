@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from refkeeper_nb.commands import Keeper
+from refkeeper_nb.commands.results import Result
 from refkeeper_nb.records import Entry
 from refkeeper_nb.ui.badges import tag
 from refkeeper_nb.ui.panel import drawing
 from refkeeper_nb.ui.panel.detail import Detail
+from refkeeper_nb.ui.panel.frame import LibraryFrame
 from refkeeper_nb.ui.panel.kit import Widget
 from refkeeper_nb.ui.panel.listing import PAGE, is_confirmed
 from refkeeper_nb.ui.panel.notice import Notice
 
-if TYPE_CHECKING:
-    from refkeeper_nb.ui.panel.library import Panel
-
 
 class Row:
-    def __init__(self, panel: Panel, entry: Entry) -> None:
-        self._panel, self.entry, kit = panel, entry, panel.kit
+    def __init__(self, panel: LibraryFrame, rows: Rows, entry: Entry) -> None:
+        self._panel, self._rows, self.entry, kit = panel, rows, entry, panel.kit
         # A widget that starts with its first entry's values needs no second message.
-        self.tick = kit.field("Checkbox", lambda on: panel.tick(self.entry, on), indent=False, **self._tick_state())
+        self.tick = kit.field("Checkbox", lambda on: rows.tick(self.entry, on), indent=False, **self._tick_state())
         self.text = kit.html("rk-summary", drawing.summary(entry, panel.say))
-        self.toggle = kit.button("Details", lambda: panel.rows.toggle(self.entry), "rk-toggle")
+        self.toggle = kit.button("Details", lambda: rows.toggle(self.entry), "rk-toggle")
         self._line = [self.tick, self.text, self.toggle]
         self._accept: Widget = None  # made at first need, since each widget delays the panel
         self._offer_accept(is_open=False)
@@ -50,7 +50,7 @@ class Row:
             self._line.insert(-1, self._accept)
 
     def _take_suggestion(self) -> None:
-        self._panel.accept(self.entry, 1, self._panel.rows.notice_at(self.entry.key))
+        self._panel.accept(self.entry, 1, self._rows.notice_at(self.entry.key))
 
     def _tick_state(self) -> dict[str, Any]:
         panel, entry = self._panel, self.entry
@@ -58,7 +58,7 @@ class Row:
 
 
 class Rows:
-    def __init__(self, panel: Panel) -> None:
+    def __init__(self, panel: LibraryFrame) -> None:
         self._panel, kit = panel, panel.kit
         self._rows: list[Row] = []
         self._detail: Detail | None = None
@@ -78,7 +78,7 @@ class Rows:
     def draw(self) -> None:
         panel, kit, listing = self._panel, self._panel.kit, self._panel.listing
         entries = listing.on_page
-        self._rows += [Row(panel, entry) for entry in entries[len(self._rows) :]]
+        self._rows += [Row(panel, self, entry) for entry in entries[len(self._rows) :]]
         for row, entry in zip(self._rows, entries, strict=False):
             row.draw(entry, self._beneath(entry), entry.key == self._open)
         for row in self._rows[len(entries) :]:
@@ -122,13 +122,33 @@ class Rows:
         self.draw()
         return self._notice
 
+    def _remove(self, entry: Entry) -> None:
+        keys = [each.key for each in self._panel.listing.on_page]
+        if entry.key not in keys:  # a second click
+            return
+        notice = self.notice_at(keys[max(keys.index(entry.key) - 1, 0)])
+
+        def remove(keeper: Keeper) -> None:
+            removed = keeper.remove(entry.key).entries
+            result = Result(summary=self._panel.say("Removed {key}.", key=entry.key))
+            notice.tell(result, {self._panel.say("Undo"): lambda: restore(removed)})
+
+        def restore(removed: list[Entry]) -> None:
+            self._panel.change(lambda keeper: keeper.restore(removed), self.notice_at(entry.key))
+
+        self._panel.change(remove, notice)
+
+    def tick(self, entry: Entry, ticked: bool) -> None:
+        self._panel.listing.tick(entry, ticked)
+        self.draw_head()
+
     def _beneath(self, entry: Entry) -> list[Widget]:
         widgets = []
         if entry.key == self._open:
-            self._detail = self._detail or Detail(self._panel, entry)
+            self._detail = self._detail or Detail(self._panel, entry, self._remove)
             self._detail.draw(entry)
             widgets.append(self._detail.widget)
-        return widgets + [self._notice.widget] * (entry.key == self._noticed)
+        return [*widgets, self._notice.widget] if entry.key == self._noticed else widgets
 
     def _check_again(self) -> None:
         panel = self._panel
