@@ -311,6 +311,7 @@ def as_datacite(record):
             for name in record.author
         ],
         "publicationYear": record.year,
+        "version": record.version,
         "publisher": record.publisher,
         "dates": [{"dateType": "Submitted", "date": str(year)} for year in record.other_years],
         "descriptions": [{"descriptionType": "Abstract", "description": record.abstract}],

@@ -38,7 +38,7 @@ SOIL_LINE = "Wang, L. (2020). Deep networks for soil moisture. Geoderma. doi:10.
 AIR_LINE = "Wang, L. (2020). Deep models for air quality. Atmosphere. doi:10.5555/air"
 WRONG_PAGES = DEEP_LINE.replace("436-444", "346-354")
 WRONG_AUTHOR = DEEP_LINE.replace("LeCun, Y., Bengio, Y.", "Bengio, Y., LeCun, Y.")
-NEAR_MISS = FLOW_LINE.replace("nonperiodic flow", "nonperiodic fluid flow")
+NEAR_MISS = FLOW_LINE.replace("nonperiodic flow", "nonperiodic fluid flow").replace(", 20, 130-141", "")
 STOLEN_DOI = "Doe, J. (2015). Quantum gravity in sourdough starters. Nature, 521, 1-9. doi:10.1038/nature14539"
 INVENTED = "Roe, R. (2021). Telepathic routing for wireless sensor networks. Nature, 590, 11-19."
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from refkeeper_nb.records import Date, Name, Record
+from refkeeper_nb.records import Date, Name, Record, Update
 from refkeeper_nb.services import fields, titles
 from refkeeper_nb.services.fields import dig, items, rich, text
 from refkeeper_nb.services.http.client import Client
@@ -22,7 +22,10 @@ URL = "https://api.datacite.org/dois"
 SERVICE = Service(NAME, Pace(300 / 500), setting=EMAIL, known_pace=Pace(300 / 1000))
 
 PAGE = 200
-FIELDS = "doi,titles,creators,dates,publicationYear,publisher,container,types,relatedIdentifiers,descriptions,language"
+FIELDS = (
+    "doi,titles,creators,dates,publicationYear,publisher,container,types,relatedIdentifiers,descriptions,language,"
+    "version"
+)
 TYPES = {
     "Preprint": "article",
     "JournalArticle": "article-journal",
@@ -65,7 +68,7 @@ def to_record(work: dict[str, Any]) -> Record:
         type="article" if arxiv else TYPES.get(text(dig(work, "types", "resourceTypeGeneral")), "document"),
         title=title,
         other_titles=fields.other_titles(title, (title for kind, title in named if kind != "Subtitle")),
-        author=[name for name in map(_name, items(work.get("creators"))) if any(map(str.isalnum, name.surname))],
+        author=fields.with_groups([_name(creator) for creator in items(work.get("creators"))]),
         issued=Date.of(year),
         other_years=fields.other_years(year, dates),
         venue=text(dig(work, "container", "title")),
@@ -78,8 +81,18 @@ def to_record(work: dict[str, Any]) -> Record:
         language=text(work.get("language")),
         abstract=text(dig(_where(work.get("descriptions"), "descriptionType", "Abstract"), 0, "description")),
         published_doi=fields.doi(dig(versions, 0, "relatedIdentifier")),
+        updates=_withdrawals(work) if arxiv else [],
+        version=text(work.get("version")),
         source=NAME,
     )
+
+
+def _withdrawals(work: dict[str, Any]) -> list[Update]:
+    """A withdrawn paper may have been submitted again."""
+    events = _where(work.get("dates"), "dateType", "Submitted", "Withdrawn")
+    if events and max(events, key=lambda event: fields.raw(event.get("date")))["dateType"] == "Withdrawn":
+        return [Update(kind="withdrawn")]
+    return fields.withdrawals(*(text(dig(remark, "description")) for remark in items(work.get("descriptions"))))
 
 
 def _where(values: Any, key: str, *wanted: str) -> list[Any]:
@@ -87,9 +100,10 @@ def _where(values: Any, key: str, *wanted: str) -> list[Any]:
 
 
 def _name(creator: Any) -> Name:
-    if family := text(dig(creator, "familyName")):
-        return Name(family=family, given=text(dig(creator, "givenName")))
-    name = text(dig(creator, "name"))
+    family, given = text(dig(creator, "familyName")), text(dig(creator, "givenName"))
+    if family and given:
+        return Name(family=family, given=given)
+    name = text(dig(creator, "name")) or family  # Zenodo often has a whole name as the family name
     return Name(literal=name) if dig(creator, "nameType") == "Organizational" else parse_name(name)
 
 

@@ -3,7 +3,11 @@
 from dataclasses import dataclass, field
 
 from refkeeper_nb.records import Citation, Record, Update
+from refkeeper_nb.text.identifiers import arxiv
+from refkeeper_nb.verify.compare import venues
 from refkeeper_nb.verify.compare.comparison import Comparison, cited_identifiers
+
+_MOST_VERSIONS = 3  # each takes a request of its own, and arXiv allows one in three seconds
 
 
 @dataclass
@@ -19,7 +23,7 @@ class Evidence:
     skimmed: set[str] = field(default_factory=set)  # sources that had a quick look, in which a miss does not count
     listed: dict[str, bool] = field(default_factory=dict)  # by address of a hit in DBLP: whether its record was read
     failed: set[str] = field(default_factory=set)
-    has_venue: set[str] = field(default_factory=set)  # sources seen to hold other works of the cited venue
+    copies: list[Comparison] = field(default_factory=list)  # an aggregator's, of records that their issuer gave too
     issued: set[str] = field(default_factory=set)  # the DOIs whose issuer's own record is here
     updates: dict[str, list[Update]] = field(default_factory=dict)  # by DOI, from every source
 
@@ -30,6 +34,17 @@ class Evidence:
     @property
     def asked(self) -> set[str]:
         return self.searched | self.crowded | self.failed
+
+    @property
+    def crossref_has_venue(self) -> bool:
+        """Crossref has shown a work of the cited venue, and it holds the cited year."""
+        cited = self.citation
+        records = (c.record for c in self.comparisons if cited.venue and c.record.source == "Crossref")
+        return any(
+            _vouches_for(record, cited.year) and venues.surely_same(cited.venue, name)
+            for record in records
+            for name in filter(None, (record.venue, record.venue_short))
+        )
 
     def add(self, record: Record, owns: str = "") -> Comparison:
         """Weigh a record. `owns` names the cited identifier that its source gave it for."""
@@ -47,27 +62,56 @@ class Evidence:
         if record.doi and record.source in ("Crossref", "DataCite"):
             self.issued.add(record.doi)
         # The registry that issued a DOI outranks an aggregator's copy.
-        self.comparisons = [c for c in self.comparisons if not (c.is_aggregated and c.record.doi in self.issued)]
+        if copies := [c for c in self.comparisons if c.is_aggregated and c.record.doi in self.issued]:
+            self.copies += copies
+            self.comparisons = [c for c in self.comparisons if not (c.is_aggregated and c.record.doi in self.issued)]
         return comparison
 
     @property
     def versions(self) -> list[Comparison]:
         """The records of the cited work, the one that the citation describes best first."""
         found = [comparison for comparison in self.comparisons if comparison.is_work]
-        return sorted(found, key=lambda comparison: comparison.rank, reverse=True)
+        first = min((version.record.year for version in found if version.record.year), default=0)
+        return sorted((c for c in found if not _is_repost(c, first)), key=lambda c: c.rank, reverse=True)
 
     @property
     def best(self) -> Comparison | None:
         """The record that the citation is verified by, if nothing better turns up."""
-        return next((version for version in self.versions if version.year_fits), None)
+        return next((version for version in self.versions if version.is_found), None)
 
     @property
     def look_alikes(self) -> list[Comparison]:
         """What the citation may have meant, best first, each work once."""
-        found = [comparison for comparison in self.comparisons if comparison.is_work or comparison.is_plausible]
+        found = self.versions + [c for c in self.comparisons if not c.is_work and c.is_plausible]
         found.sort(key=lambda c: (c.is_work, bool(c.first_author), c.shared_authors, c.rank), reverse=True)
         distinct: dict[object, Comparison] = {}
         for comparison in found:
             record = comparison.record
             distinct.setdefault(record.doi or (record.title.lower(), record.year), comparison)
         return list(distinct.values())
+
+    @property
+    def earlier_versions(self) -> list[str]:
+        """The arXiv ids of unseen versions whose title or authors may be the cited ones, as the newest's are not."""
+        at_arxiv = [c for c in self.comparisons if c.record.source in ("DataCite", "arXiv") and c.record.arxiv]
+        newest = next((c for c in at_arxiv if (c.identifiers or c.is_plausible) and c.shared_authors), None)
+        if not newest or any(version.is_found and version.agrees_in_full for version in self.versions):
+            return []
+        seen = {c.record.version for c in at_arxiv if c.record.arxiv == newest.record.arxiv}
+        count = int(newest.record.version) if newest.record.version.isdecimal() else 2
+        numbers = map(str, range(1, min(count, _MOST_VERSIONS + 1)))
+        return [f"{newest.record.arxiv}v{number}" for number in numbers if number not in seen]
+
+
+def _vouches_for(record: Record, year: int | None) -> bool:
+    """A journal that has begun to register its articles goes on, while each year's proceedings stand alone."""
+    if record.is_preprint or not record.year:
+        return False
+    return not year or (record.year <= year if record.type == "article-journal" else record.year == year)
+
+
+def _is_repost(version: Comparison, first_year: int) -> bool:
+    """Anyone can post a famous paper on a preprint server, years after it appeared, and get a DOI for it."""
+    record = version.record
+    is_posted = record.is_preprint and record.doi and not arxiv(record.doi) and "doi" not in version.identifiers
+    return bool(is_posted) and (record.year or 0) > first_year + 2

@@ -34,7 +34,7 @@ def run(tmp_path, monkeypatch, capsys):
 
 @pytest.mark.parametrize(
     ("option", "code", "status"),
-    [("--year=2015", 0, "verified"), ("--year=1999", 1, "quarantined"), ("--title=Unknown to all", 3, "unverified")],
+    [("--year=2015", 0, "verified"), ("--year=1999", 1, "verified"), ("--title=Unknown to all", 3, "unverified")],
 )
 def test_the_exit_code_is_the_verdict(run, option, code, status):
     known = [] if "title" in option else ["--title=Deep learning", "--doi=10.1038/nature14539"]

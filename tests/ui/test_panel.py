@@ -243,7 +243,7 @@ def test_authors_are_compared_person_by_person(cited, found, expected):
 
 
 def test_a_work_that_failed_behind_the_panels_back_is_not_exported(screen, keeper):
-    keeper.edit("year=1990", id="lecun2015deep")
+    keeper.edit("authors=Doe, Jane", id="lecun2015deep")
     screen.click("Export this capture")
     assert exported(keeper) == ["he2016deep", "wakefield1998ileal"]
 

@@ -22,8 +22,8 @@ def test_a_catalog_confirms_offline_and_says_so(citation):
     "change",
     [
         {"authors": "Ray, U."},
-        {"year": 2005},
-        {"title": "Tidal mixing in small Arctic fjords"},
+        {"year": 2005, "pages": ""},
+        {"title": "Tidal mixing in small Arctic fjords", "pages": ""},
         {"title": "Glaciers of the far south", "doi": BEES.doi},
     ],
 )

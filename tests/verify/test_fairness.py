@@ -17,9 +17,8 @@ def test_no_registry_speaks_for_the_workshop_of_a_conference(records):
     ("change", "reason"),
     [
         ({"venue": "NIPS Workshop on Fjords"}, "workshop papers"),
-        ({"venue": "Chinese Journal of Fjords"}, "regional journals"),
-        ({"venue": "Dokl. Akad. Nauk SSSR"}, "regional journals"),
-        ({"year": 1931}, "works of this age"),
+        ({"venue": "Chinese Journal of Fjords"}, "no registry is known to hold"),
+        ({"year": 1931}, "no registry is known to hold"),
         ({"venue": "Bergen Institute of Technology", "volume": ""}, "web pages and reports"),
         ({"venue": "", "volume": "", "type": ""}, "no journal or conference"),
     ],

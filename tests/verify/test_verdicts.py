@@ -82,9 +82,10 @@ def test_a_doi_of_another_agency_is_not_called_invented():
     assert "registered with CNKI" in entry.reason
 
 
-def test_a_near_title_needs_its_identifier():
-    title = "Tidal mixing in small Arctic fjords"
-    anchored, loose = verdict(cite(TIDES, title=title, doi=TIDES.doi), TIDES), verdict(cite(TIDES, title=title), TIDES)
+@pytest.mark.parametrize("anchor", [{"doi": TIDES.doi}, {"pages": TIDES.pages}])
+def test_a_near_title_needs_its_identifier_or_its_page(anchor):
+    near = cite(TIDES, title="Tidal mixing in small Arctic fjords", pages="")
+    anchored, loose = verdict(replace(near, **anchor), TIDES), verdict(near, TIDES)
     assert (anchored.status, corrected(anchored)) == ("verified", ["title"])
     assert (loose.status, loose.record, loose.suggestions[0].doi) == ("quarantined", None, TIDES.doi)
 
@@ -106,8 +107,14 @@ def test_a_wrong_first_author_is_shown_beside_the_right_one():
     assert entry.reason == f"Cited first author Okafor; Crossref has Moss ({TIDES.link})."
 
 
-def test_a_year_conflict_on_an_identified_paper_gives_both_years():
-    entry = verdict(cite(TIDES, year=1997, doi=TIDES.doi), TIDES)
+@pytest.mark.parametrize("anchor", [{"doi": TIDES.doi, "pages": ""}, {}])
+def test_the_year_of_an_identified_paper_is_at_most_corrected(anchor):
+    entry = verdict(cite(TIDES, year=1997, **anchor), TIDES)
+    assert (entry.status, corrected(entry)) == ("verified", ["year"])
+
+
+def test_a_year_conflict_on_another_paper_gives_both_years():
+    entry = verdict(cite(TIDES, year=1997, pages=""), TIDES, replace(BEES, venue=TIDES.venue, issued=Date.of(1997)))
     assert (entry.status, entry.cited.year, entry.suggestions[0].doi) == ("quarantined", 1997, TIDES.doi)
     assert [(c.field, c.cited, c.found) for c in entry.corrections] == [("year", "1997", "2015")]
     assert "is real" in entry.reason
@@ -242,7 +249,7 @@ def test_a_kind_that_no_registry_covers_stays_unverified(change, kind):
 
 @pytest.mark.parametrize("record", [TIDES, ROUTING, BOOK, replace(PREPRINT, venue="arXiv")])
 def test_a_work_that_should_be_listed_and_is_not_is_quarantined(record):
-    assert verdict(cite(record), BEES).status == "quarantined"
+    assert verdict(cite(record), replace(BEES, venue=TIDES.venue)).status == "quarantined"
 
 
 @pytest.mark.parametrize(

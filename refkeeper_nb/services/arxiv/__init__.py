@@ -54,7 +54,7 @@ def _to_record(entry: _Element) -> Record:
     return Record(
         type="article",
         title=markup.from_tex(title) if "\\" in title else title,
-        author=fields.names(_text(author, "name") for author in entry.iterfind("{*}author")),
+        author=fields.with_groups(fields.names(_text(author, "name") for author in entry.iterfind("{*}author"))),
         issued=Date.of(year),
         other_years=fields.other_years(year, [_text(entry, "updated")]),
         publisher=NAME,
@@ -62,6 +62,8 @@ def _to_record(entry: _Element) -> Record:
         arxiv=arxiv,
         abstract=_text(entry, "summary"),
         published_doi=identifiers.doi(_text(entry, "doi").partition(" ")[0]),
+        updates=fields.withdrawals(_text(entry, "comment"), _text(entry, "summary")),
+        version=str(_split(_text(entry, "id"))[1] or ""),
         source=NAME,
     )
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Date, Name, Record, Update
 from refkeeper_nb.services import fields
+from refkeeper_nb.services.crossref.dates import years
 from refkeeper_nb.services.fields import dig, items, rich, text
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.services.http.lookup import Answers, Lookup
@@ -29,8 +30,8 @@ TOGETHER = 3  # reference lines in one search
 
 SELECT = (
     "DOI,title,subtitle,original-title,author,editor,container-title,short-container-title,issued,published-print,"
-    "published-online,volume,issue,page,article-number,type,publisher,publisher-location,ISBN,ISSN,event,degree,"
-    "relation,updated-by,abstract,is-referenced-by-count,link"
+    "published-online,approved,created,volume,issue,page,article-number,type,publisher,publisher-location,ISBN,ISSN,"
+    "event,degree,relation,updated-by,abstract,is-referenced-by-count,link"
 )
 TYPES = {
     "journal-article": "article-journal",
@@ -44,6 +45,20 @@ TYPES = {
     **dict.fromkeys(("book-chapter", "book-section", "book-part"), "chapter"),
     **dict.fromkeys(("book", "monograph", "edited-book", "reference-book", "proceedings"), "book"),
     **dict.fromkeys(("report", "report-component"), "report"),
+}
+# Lists cannot select a preprint's server, so its DOI must tell. medRxiv's serial numbers have eight digits.
+_SERVERS = {
+    r"10\.(?:1101|64898)/(?:[\d.]{11})?\d{8}$": "medRxiv",
+    r"10\.(?:1101|64898)/(?:[\d.]{11})?\d{6}$": "bioRxiv",
+    r"10\.2139/ssrn": "SSRN",
+    r"10\.21203/rs": "Research Square",
+    r"10\.26434/": "ChemRxiv",
+    r"10\.20944/preprints": "Preprints.org",
+    r"10\.36227/": "TechRxiv",
+    r"10\.31219/": "OSF Preprints",
+    r"10\.31223/": "EarthArXiv",
+    r"10\.31234/": "PsyArXiv",
+    r"10\.31235/": "SocArXiv",
 }
 
 
@@ -67,6 +82,11 @@ async def search(client: Client, citation: str, rows: int = 5) -> list[Record]:
     return await _SEARCH.one(client, (query, rows)) if (query := _query(citation)) else []
 
 
+async def in_venue(client: Client, venue: str, year: int) -> list[Record]:
+    """A few works up to that year whose journal or proceedings has a name like this."""
+    return await _IN_VENUE.one(client, (query, year)) if (query := _query(venue, 300)) else []
+
+
 async def search_together(client: Client, citations: Iterable[str]) -> Answers[list[Record]]:
     """One search for a few reference lines, since loose ranking brings up the works of each. A miss is no evidence."""
     return await _TOGETHER.each(client, citations)
@@ -78,12 +98,14 @@ def to_record(work: dict[str, Any]) -> Record:
     joined = [fields.with_subtitle(title, dig(subtitles, index) or "") for index, title in enumerate(titles)]
     originals = [rich(title) for title in items(work.get("original-title"))]
     title = dig(joined + originals, 0) or ""
-    years = [dig(work, name, "date-parts", 0, 0) for name in ("published-print", "issued", "published-online")]
-    year = fields.year(dig(items(years), 0))
-    kind = TYPES.get(text(work.get("type")), "document")
+    doi = work["DOI"].lower()
+    server = next((name for start, name in _SERVERS.items() if re.match(start, doi)), "")
+    kind = "article" if server else TYPES.get(text(work.get("type")), "document")
+    year, other_years = years(work)
+    institution = text(dig(work, "institution", 0, "name"))
     containers = [text(name) for name in items(work.get("container-title"))]
     in_series = kind in ("chapter", "paper-conference") and len(containers) > 1  # the series comes first, then the book
-    container = dig(containers, -1 if in_series else 0) or text(dig(work, "institution", 0, "name"))
+    container = server or dig(containers, -1 if in_series else 0) or (institution if kind == "article" else "")
     published = [fields.doi(dig(link, "id")) for link in items(dig(work, "relation", "is-preprint-of"))]
     pdfs = [dig(link, "URL") for link in items(work.get("link")) if dig(link, "content-type") == "application/pdf"]
     return Record(
@@ -93,7 +115,8 @@ def to_record(work: dict[str, Any]) -> Record:
         author=_names(work.get("author")),
         editor=_names(work.get("editor")),
         issued=Date.of(year),
-        other_years=fields.other_years(year, years),
+        other_years=other_years,
+        dated_online=bool(work.get("published-online")) and not work.get("published-print"),
         venue="" if kind == "book" else container,
         venue_short=text(work.get("short-container-title")),
         series=containers[0] if in_series else container if kind == "book" else "",
@@ -104,15 +127,15 @@ def to_record(work: dict[str, Any]) -> Record:
         number=text(work.get("article-number")),
         edition=text(work.get("edition-number")),
         genre=text(work.get("degree")),
-        publisher=text(work.get("publisher")),
+        publisher=(institution if kind in ("thesis", "report") else "") or text(work.get("publisher")),
         place=text(work.get("publisher-location")),
-        doi=work["DOI"].lower(),
+        doi=doi,
         isbn=identifiers.isbn(text(work.get("ISBN"))),
         issn=text(work.get("ISSN")),
         language=text(work.get("language")),
         abstract=re.sub(r"^(?:Abstract|ABSTRACT|Summary)[.:]? (?=[A-Z])", "", text(work.get("abstract"))),
         published_doi=dig(items(published), 0) or "",
-        updates=_updates(work.get("updated-by")),
+        updates=_updates(work.get("updated-by")) or fields.withdrawals(title if server and ":" in title[:11] else ""),
         pdf_url=fields.raw(dig(pdfs, 0)),
         cited_by=fields.count(work.get("is-referenced-by-count")),
         source=NAME,
@@ -177,6 +200,13 @@ async def _ask_search(client: Client, queries: list[tuple[str, int]]) -> dict[tu
     return {queries[0]: await client.fetch(LISTS, URL, _read_list, params=params)}
 
 
+async def _ask_in_venue(client: Client, queries: list[tuple[str, int]]) -> dict[tuple[str, int], list[Record]]:
+    venue, year = queries[0]
+    params = {"query.bibliographic": f"{venue} {year}", "query.container-title": venue, "rows": 20, "select": SELECT}
+    params["filter"] = f"until-pub-date:{year}"
+    return {queries[0]: await client.fetch(LISTS, URL, _read_list, params=params)}
+
+
 async def _ask_together(client: Client, citations: list[str]) -> dict[str, list[Record]]:
     query = (" ".join(_query(citation, 400) for citation in citations), 10 * len(citations))
     return dict.fromkeys(citations, (await _ask_search(client, [query]))[query])
@@ -193,6 +223,7 @@ _SINGLE: Lookup[str, Record | None] = Lookup("crossref doi", Record | None, _ask
 _SEARCH: Lookup[tuple[str, int], list[Record]] = Lookup(
     "crossref search", list[Record], _ask_search, is_hit=lambda query, records: False
 )
+_IN_VENUE: Lookup[tuple[str, int], list[Record]] = Lookup("crossref venue", list[Record], _ask_in_venue)
 _TOGETHER: Lookup[str, list[Record]] = Lookup(
     "crossref together", list[Record], _ask_together, size=TOGETHER, is_hit=lambda line, records: False
 )

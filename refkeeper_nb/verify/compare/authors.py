@@ -51,7 +51,8 @@ def difference(citation: Citation, record: Record) -> str:
     # A record that lists a group may leave out its members.
     if strangers and not (len(found) < len(record.author) and len(places) >= len(found)):
         return f"does not list {listed(strangers)} among the authors"
-    if record.source == "Open Library":  # it lists translators and writers of forewords too, in any order
+    # Open Library lists translators and writers of forewords too, and software all who contributed, in any order.
+    if record.source == "Open Library" or record.type == "software":
         return ""
     taken = set(places.values())
     left_out = [name for index, name in enumerate(record.author) if index not in taken and not name.literal]

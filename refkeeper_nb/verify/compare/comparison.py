@@ -1,12 +1,14 @@
 """One citation against one record, field by field: agrees (True), contradicts (False) or not comparable (None)."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from refkeeper_nb.records import Citation, Record
 from refkeeper_nb.text.identifiers import arxiv, isbn13
 from refkeeper_nb.verify.compare import authors, lines, numbers, titles, venues
-from refkeeper_nb.verify.compare.spelling import is_foreign, is_latin
+from refkeeper_nb.verify.compare.known_venues import PRINTED_LATE
+from refkeeper_nb.verify.compare.spelling import is_foreign, is_latin, words
 from refkeeper_nb.verify.compare.titles import Likeness
 
 # They gather other registries' records, and sometimes garble them: their word alone convicts nobody.
@@ -15,6 +17,8 @@ AGGREGATORS = ("OpenAlex", "Semantic Scholar")
 _AUTHORITY = ("Crossref", "DataCite", "arXiv", "PubMed", "DBLP", "Open Library", *AGGREGATORS)
 # Two publishers issue these proceedings, each with its own page numbers.
 _PAGINATED_TWICE = {"CVPR", "ICCV", "WACV", "NeurIPS"}
+_RELEASED = ("software", "dataset")
+_DEPOSITED_WITHOUT_SUBTITLE = ("book", "chapter", "document", *_RELEASED)
 _NAMED_AFTER_PAPERS = ("dataset", "review")
 
 
@@ -59,8 +63,17 @@ class Comparison:
         if not cited or not any(title and is_latin(title) == is_latin(cited) for title in found):
             return None
         likeness = titles.likeness(cited, self.record)
-        if likeness == Likeness.DIFFERENT and self._is_translated():
+        if (likeness == Likeness.DIFFERENT and self._is_translated()) or (
+            likeness < Likeness.NEAR and self._is_release
+        ):
             return None
+        if likeness < Likeness.SHORTENED and self.citation.authors and (group := self.citation.authors[0].literal):
+            likeness = max(likeness, titles.likeness(f"{group} {cited}", self.record))  # a maker heads its report
+        is_pinned = (self.identifiers or self.same_place) and self.first_author
+        if likeness == Likeness.RESEMBLES and is_pinned and titles.is_reworded(cited, self.record.title):
+            return Likeness.NEAR
+        if likeness == Likeness.EXTENDED and is_pinned and self.record.type in _DEPOSITED_WITHOUT_SUBTITLE:
+            return Likeness.SHORTENED
         if likeness == Likeness.EXTENDED and self.record.type == "book":
             return max(likeness, titles.likeness(titles.without_aside(cited), self.record))
         return likeness
@@ -70,9 +83,20 @@ class Comparison:
         is_identified = self.identifiers and self.first_author
         return bool(is_identified) and is_foreign(self.record.title) and not is_foreign(self.citation.title)
 
+    @property
+    def _is_release(self) -> bool:
+        """A project's DOI leads to a release, whose title holds little but the name of its repository."""
+        if self.record.type not in _RELEASED or not self.identifiers:
+            return False
+        name = words(self.citation.title.partition(":")[0])
+        is_named = bool(name) and {*name} <= {*words(self.record.title)}
+        return is_named or bool(re.match(r"[\w.-]+/[\w.-]+:", self.record.title) and self.shared_authors)
+
     @cached_property
     def first_author(self) -> bool | None:
         agrees = authors.first_author_agrees(self.citation, self.record)
+        if agrees is False and self.record.type == "software" and self.shared_authors:
+            return None  # each release ranks the contributors anew
         # Any crowd has a Wang: a shared surname among several strangers is chance.
         is_chance = agrees and min(len(self.citation.authors), len(self.record.author)) > 1 and not self.shared_authors
         return False if is_chance else agrees
@@ -87,12 +111,27 @@ class Comparison:
 
     @cached_property
     def years_off(self) -> int | None:
-        return numbers.years_off(self.citation.year, self.record)
+        cited, record = self.citation, self.record
+        off = numbers.years_off(cited.year, record)
+        if not off or not cited.year:
+            return off
+        is_this_issue = self.identifiers or self.same_place or (self.venue and not record.volume)
+        if is_this_issue and numbers.is_misdated(cited.year, record):
+            return 0
+        # A series prints a meeting's papers up to a year after it.
+        is_meeting = cited.type == "paper-conference" or venues.MEETING.search(cited.venue)
+        is_in_series = (record.type == "chapter" and record.series) or (self.venue and "workshop" in words(cited.venue))
+        is_late = is_in_series or any(
+            cited.year in PRINTED_LATE.get(v.acronyms[0], ()) for v in venues.known(record.venue)
+        )
+        return 0 if is_meeting and is_late and record.year == cited.year + 1 else off
 
     @cached_property
     def venue(self) -> bool | None:
         cited, record = self.citation.venue, self.record
         agrees = venues.agrees(cited, record)
+        if agrees is False and self.volume and self.first_page and venues.may_be_renamed(cited, record.venue):
+            return True
         # A chapter is cited by its book or by the book's series, and many records name only one of the two.
         is_chapter = record.type == "chapter" or (self.first_page and not (record.volume or self.citation.volume))
         if (
@@ -130,6 +169,17 @@ class Comparison:
         return (self.years_off or 0) <= 1
 
     @property
+    def is_found(self) -> bool:
+        """The record is the cited work, and a year that differs is at most a slip."""
+        is_pinned = self.has_title and self.first_author and (self.identifiers or self.same_place)
+        return self.is_work and (self.year_fits or bool(is_pinned))
+
+    @property
+    def agrees_in_full(self) -> bool:
+        """On the title and all of the authors, as far as they are cited."""
+        return (self.title is None or self.has_title) and self.first_author is not False and not self.authors_difference
+
+    @property
     def same_place(self) -> bool:
         """The journal, volume and first page agree, which singles out an article as an identifier does."""
         return bool(self.venue and self.volume and self.first_page)
@@ -148,7 +198,8 @@ class Comparison:
         if self.title is None:
             return self._is_work_without_title()
         if self.title < Likeness.SHORTENED:
-            return bool(self.identifiers) or (self.title == Likeness.EXTENDED and self.same_place)
+            is_all_else_right = self.first_author and self.venue and self.years_off == 0 and self.shared_authors > 1
+            return bool(self.identifiers or self.same_place or (self.title == Likeness.CUT_SHORT and is_all_else_right))
         if self.identifiers or self.same_place:
             return True
         if self.first_author is None and self.citation.authors:
@@ -158,8 +209,8 @@ class Comparison:
     def _is_work_without_title(self) -> bool:
         if self.identifiers and not self.citation.title:
             return self.first_author is not None or not (self.venue is False and self.first_page is False)
-        if self.identifiers:  # the titles are in two languages
-            return bool(self.first_author and self.volume and self.first_page)
+        if self.identifiers:  # the titles are in two languages, or one is a release's
+            return self._is_release or bool(self.first_author and self.volume and self.first_page)
         is_anonymous = not self.citation.authors and not self.record.author
         has_author = bool(self.first_author) or is_anonymous
         return not self.citation.title and has_author and self.years_off is not None and self.same_place
@@ -211,6 +262,7 @@ class Comparison:
             bool(self.identifiers) and not self.citation.venue,
             self.title or Likeness.DIFFERENT,
             [self.volume, self.pages].count(True),
+            not (self.record.is_preprint and self.citation.volume and self.citation.pages),
             not self.years_off,
             not self.authors_difference,
             self.record.type not in _NAMED_AFTER_PAPERS or self.record.type == self.citation.type,

@@ -107,6 +107,17 @@ NEJM | 12 | New England Journal of Medicine
 JAMA | 12 | Journal of the American Medical Association
 BMJ | 12 | British Medical Journal
 ApJ | 12 | Astrophysical Journal
+ApJL apjlett | 12 | Astrophysical Journal Letters; Astrophysical Journal
+ApJS apjsupp | 12 | Astrophysical Journal Supplement Series; Astrophysical Journal Supplement
+AJ | 12 | Astronomical Journal
+AAP astap | 12 | Astronomy and Astrophysics
+AAPS | 12 | Astronomy and Astrophysics Supplement Series
+AAPR | 12 | Astronomy and Astrophysics Review
+MNRAS | 12 | Monthly Notices of the Royal Astronomical Society
+PASP | 12 | Publications of the Astronomical Society of the Pacific
+JCAP | 12 | Journal of Cosmology and Astroparticle Physics
+JHEP | 12 | Journal of High Energy Physics
+PRL | 12 | Physical Review Letters
 """
 
 
@@ -119,9 +130,16 @@ VENUES = _read(_COMPUTING, in_dblp=True) + _read(_OTHER, in_dblp=False)
 
 # The years in which a venue's papers got no DOI, so that Crossref cannot have them.
 _ALWAYS = range(10000)
-WITHOUT_DOIS = {"ICML": range(2010, 10000), "NeurIPS": range(2022)} | dict.fromkeys(
+WITHOUT_DOIS = {"ICML": range(2010, 10000), "NeurIPS": range(2022), "AAP": range(2001), "AAPS": range(1996)}
+WITHOUT_DOIS |= dict.fromkeys(
     ("ICLR", "AISTATS", "UAI", "COLT", "CoRL", "MLSys", "JMLR", "TMLR", "OSDI", "NSDI", "USS", "SOUPS"), _ALWAYS
 )
+
+# The years in which a meeting's proceedings bear the following year.
+PRINTED_LATE = {"NeurIPS": range(2010)}
+
+# Crossref holds every volume of these, so there is no need to ask it whether it does.
+ARCHIVED = {"nature", "science", "cell", "lancet", "the lancet", "nature communications", "plos one"}
 
 # The ACL Anthology and ACM register these proceedings with Crossref by the time of the meeting.
 PROMPT_DOIS = {"ACL", "NAACL", "EACL", "EMNLP", "CoNLL", "KDD", "WWW", "WSDM", "SIGIR", "CIKM", "RecSys", "MM"}

@@ -11,7 +11,9 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from refkeeper_nb.records import Citation, Name, Record
+from refkeeper_nb.text.identifiers import LINK_START
 from refkeeper_nb.text.markup import from_html
+from refkeeper_nb.text.stop_words import SMALL
 from refkeeper_nb.verify.compare import authors, numbers, titles, venues
 from refkeeper_nb.verify.compare.names import same_surname
 from refkeeper_nb.verify.compare.spelling import HAN, words
@@ -20,7 +22,7 @@ _FILLER = re.compile(
     r"[a-z]|\w*\d\w*|and|et|al|in|the|of|vol|volume|no|issue|pp|pag|pages?|eds?|jr|suppl\w*|part|pt|doi|n|anon"
     r"|jan\w*|feb\w*|mar|march|apr|april|may|june?|july?|aug|august|sep|sept\w*|oct|october|nov|november|dec|december"
 )
-_LINK = re.compile(r"(?:https?://|\b10\.\d{4,9}/)\S+")
+_LINK = re.compile(rf"{LINK_START}\S+")
 _BOUNDARY = re.compile(r"[.,;?!\"“”‘’*()\[\]]")
 _PART = re.compile(r"(?i)\s*part\s")
 _SHORTENED_LIST = re.compile(r"et al|…|\.\.\.")
@@ -57,7 +59,7 @@ def _adds_to_title(citation: Citation, record: Record) -> bool:
     extra = {*words(citation.title)} - {*words(record.title)}
     names = " ".join(name.surname for name in record.author + record.editor + citation.editors)
     beside = {*words(f"{names} {record.venue} {record.year}")}
-    return not any(len(word) > 2 and not word.startswith("part") for word in extra & beside - titles.STOP_WORDS)
+    return not any(len(word) > 2 and not word.startswith("part") for word in extra & beside - SMALL)
 
 
 def _with_numbers(citation: Citation, record: Record, figures: Counter[str]) -> Citation:

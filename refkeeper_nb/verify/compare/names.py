@@ -8,11 +8,12 @@ from rapidfuzz import fuzz
 
 from refkeeper_nb.records import Name
 from refkeeper_nb.text.names import PARTICLES
+from refkeeper_nb.text.stop_words import SMALL
 from refkeeper_nb.verify.compare.spelling import HAN, is_latin, romanised, words
-from refkeeper_nb.verify.compare.titles import STOP_WORDS
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
+_HONORIFICS = {"prof", "professor", "dr", "mr", "mrs", "sir", "phd"}
 # Characters that are read differently as a surname.
 _SURNAME_READINGS = dict(zip("曾单解仇朴区查翟乐吕", "zeng shan xie qiu piao ou zha zhai yue lv".split(), strict=True))  # noqa: SIM905
 # Short forms that neither start the full name nor look like it.
@@ -33,6 +34,7 @@ _NICKNAMES = [
 @dataclass(frozen=True)
 class _Parts:
     surnames: frozenset[str]  # each word of the family name, and the whole of it in each spelling
+    family: frozenset[str]  # the same, with its particles
     given: tuple[str, ...]  # words and single initials
     everything: frozenset[str]
 
@@ -47,7 +49,8 @@ def same_surname(a: Name, b: Name) -> bool:
     if a.literal and b.literal:
         return False
     ours, theirs = _parts(a), _parts(b)
-    return _share_surname(ours, theirs) or _swapped(ours, theirs) or _swapped(theirs, ours)
+    pairs = (ours, theirs), (theirs, ours)
+    return _share_surname(ours, theirs) or any(_swapped(*pair) or _is_first_of_two(*pair) for pair in pairs)
 
 
 def same_person(a: Name, b: Name) -> bool:
@@ -56,13 +59,31 @@ def same_person(a: Name, b: Name) -> bool:
         return True
     if not same_surname(a, b):
         return False
+    if _lost_accents(a, b) or _lost_accents(b, a):
+        return True
     if a.literal or b.literal or not (is_latin(str(a)) and is_latin(str(b))):
         return True
     ours, theirs = _parts(a), _parts(b)
     if not ours.given or not theirs.given or _swapped(ours, theirs) or _swapped(theirs, ours):
         return True
-    return any(_same_given(x, y) for x in ours.given for y in theirs.given) or bool(
-        {*ours.given} & theirs.surnames or {*theirs.given} & ours.surnames
+    if _same_given(ours.given[0], theirs.given[0]) or "".join(ours.given) == "".join(theirs.given):
+        return True
+    if _goes_by(ours.given, theirs.given) or _goes_by(theirs.given, ours.given):
+        return True
+    return bool({*ours.given} & theirs.family or {*theirs.given} & ours.family)  # the name was cut in another place
+
+
+def _goes_by(used: tuple[str, ...], full: tuple[str, ...]) -> bool:
+    """`used` starts at a middle name of `full`. A middle initial behind a first name in full shows no such thing."""
+    if len(used) == len(full) - 1 > 1 and all(map(_same_given, used, full[1:])):
+        return True
+    return any(_same_given(used[0], middle) and (len(middle) > 1 or len(full[0]) == 1) for middle in full[1:])
+
+
+def _lost_accents(whole: Name, damaged: Name) -> bool:
+    """Some registries drop every letter beyond ASCII."""
+    return (
+        not str(whole).isascii() and words(str(damaged)) == words(str(whole).encode("ascii", "ignore").decode()) != ()
     )
 
 
@@ -71,7 +92,7 @@ def _han(name: Name) -> str:
 
 
 def _same_group(a: str, b: str) -> bool:
-    short, long = sorted(([w for w in words(text) if w not in STOP_WORDS] for text in (a, b)), key=len)
+    short, long = sorted(([w for w in words(text) if w not in SMALL] for text in (a, b)), key=len)
     if len(short) == 1 and short[0] == "".join(word[0] for word in long):
         return True
     return bool(short) and ({*short} <= {*long} or fuzz.ratio("".join(short), "".join(long)) >= 93)
@@ -83,34 +104,57 @@ def _parts(name: Name) -> _Parts:
     if HAN.match(family):
         family, given = (family, given) if given else (family[0], family[1:])
         surnames = frozenset({romanised(family), _SURNAME_READINGS.get("".join(words(family)), romanised(family))})
-        return _Parts(surnames, (romanised(given),) if given else (), surnames | {romanised(given)})
+        return _Parts(surnames, surnames, (romanised(given),) if given else (), surnames | {romanised(given)})
     written = [word for word in words(family) if word not in _SUFFIXES]
     core = [word for word in written if word not in PARTICLES and len(word) > 1] or written
-    surnames = frozenset({*core, "".join(core), "".join(written), "".join(words(family.lower().translate(_UMLAUTS)))})
+    spellings = family.lower().translate(_UMLAUTS), family.encode("ascii", "ignore").decode()
+    surnames = frozenset({*core, "".join(core), "".join(written), *("".join(words(each)) for each in spellings)})
     givens = _given_words(given)
-    return _Parts(surnames - {""}, givens, surnames | {*written, *givens, "".join(givens)})
+    return _Parts(
+        surnames - {""},
+        surnames | {word for word in written if len(word) > 1},
+        givens,
+        surnames | {*written, *givens, "".join(givens)},
+    )
 
 
 def _given_words(given: str) -> tuple[str, ...]:
     """PubMed's "RMF" is three initials."""
     spaced = re.sub(r"\b[A-Z]{2,4}\b", lambda run: " ".join(run[0]), given)
-    return tuple(word for word in words(spaced) if word not in _SUFFIXES)
+    return tuple(word for word in words(spaced) if word not in _SUFFIXES | _HONORIFICS)
 
 
 def _share_surname(a: _Parts, b: _Parts) -> bool:
-    if a.surnames & b.surnames:
-        return True
-    return any(min(len(x), len(y)) >= 6 and fuzz.ratio(x, y) >= 85 for x in a.surnames for y in b.surnames)
+    return bool(a.surnames & b.surnames) or any(_same_spelling(x, y) for x in a.surnames for y in b.surnames)
 
 
 def _swapped(a: _Parts, b: _Parts) -> bool:
     """`a` has the given name of `b` as its surname, and the surname of `b`, or its initial, as a given name."""
     if not any(len(surname) > 1 for surname in a.surnames & (b.everything - b.surnames)):
-        return False
+        return _abbreviates_surname(a, b) and _abbreviates_surname(
+            b, a
+        )  # as in South India: "Ramesh, V.", "Venkat, R."
     return bool(b.surnames & a.everything) or any(surname[0] in a.given for surname in b.surnames)
+
+
+def _abbreviates_surname(a: _Parts, b: _Parts) -> bool:
+    return any(len(surname) > 5 and a.given == (surname[0],) for surname in b.surnames) and a.given != b.given
+
+
+def _is_first_of_two(a: _Parts, b: _Parts) -> bool:
+    """`b` has two surnames, and the first, which is all that `a` has, was taken for a middle name."""
+    middles = {word for word in b.given[1:] if len(word) > 2}
+    is_there = any(_same_spelling(surname, middle) for surname in a.surnames for middle in middles)
+    return is_there and bool(a.given) and _same_given(a.given[0], b.given[0])
+
+
+def _same_spelling(x: str, y: str) -> bool:
+    return x == y or (min(len(x), len(y)) >= 6 and fuzz.ratio(x, y) >= 85)
 
 
 def _same_given(x: str, y: str) -> bool:
     if x.startswith(y) or y.startswith(x) or (min(len(x), len(y)) > 2 and (x in y or y in x)):
         return True
+    if x[:3] == y[:3] and len(x) != len(y) and min(len(x.removesuffix("e")), len(y.removesuffix("e"))) <= 5:
+        return True  # a short form, such as Danny, Robbie or Tomek
     return fuzz.ratio(x, y) >= 65 or any(x in group and y in group for group in _NICKNAMES)

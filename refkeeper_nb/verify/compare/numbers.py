@@ -1,10 +1,12 @@
 """Comparing years, volumes and pages. Each answer is None where one side has nothing to compare."""
 
 import re
+from datetime import date
 
 from refkeeper_nb.records import Record
 
 _RANGE = re.compile(r"\s*[-‐‑‒–—−~]+\s*")
+_BACKFILES_END = 2005  # earlier volumes were often put online years after they were printed
 _ARTICLE_PREFIX = re.compile(r"\b\d+:(?=\d)")  # "39:1-39:24" are pages 1-24 of article 39
 
 
@@ -12,6 +14,21 @@ def years_off(cited: int | None, record: Record) -> int | None:
     """The distance to the nearest of the record's dates: print, online first, or a later version."""
     years = [year for year in (record.year, *record.other_years) if year]
     return min(abs(cited - year) for year in years) if cited and years else None
+
+
+def is_misdated(cited: int, record: Record) -> bool:
+    """The record bears the date of a reprint or of a posting online, and the cited year may well be that in print."""
+    year = record.year or cited
+    if record.type in ("software", "dataset"):  # cited by any release, or by the day of access
+        return cited <= date.today().year
+    if record.type == "book" or (record.dated_online and record.type in ("chapter", "document")):
+        return cited < year
+    if not record.dated_online or record.is_preprint:
+        return False
+    if not record.volume:  # deposited ahead of print, and never brought up to date
+        return 0 < cited - year <= 2
+    is_printed = (page_count(record.pages) or 0) > 1 and first_page(record.pages) != "1"
+    return is_printed and (cited - year == 1 or cited < min(year, _BACKFILES_END))
 
 
 def same_volume(cited: str, found: str) -> bool | None:

@@ -5,9 +5,10 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
+from refkeeper_nb.text import scripts
 from refkeeper_nb.text.markup import fold
 
-HAN = re.compile("[\u3400-\u9fff]")
+HAN = re.compile(f"[{scripts.HAN}]")
 _GREEK = re.compile("[α-ω]")
 _NOT_LATIN = re.compile("[\u0400-\u1dff\u3040-\ud7af]")
 _FOREIGN = re.compile(

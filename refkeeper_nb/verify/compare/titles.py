@@ -1,6 +1,7 @@
 """How alike two titles are. A score alone cannot tell: one "not" or "Erratum" makes another work."""
 
 import re
+import unicodedata
 from collections import Counter
 from enum import IntEnum
 from functools import lru_cache
@@ -9,6 +10,8 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from refkeeper_nb.records import Record
+from refkeeper_nb.text.markup import MATH, plain
+from refkeeper_nb.text.stop_words import SMALL
 from refkeeper_nb.verify.compare.spelling import HAN, words
 
 Words = tuple[str, ...]
@@ -18,16 +21,26 @@ class Likeness(IntEnum):
     DIFFERENT = 0
     RESEMBLES = 1  # worth suggesting, but never the cited title
     NEAR = 2  # a word or two off
-    EXTENDED = 3  # the citation has a subtitle and the record has none
-    SHORTENED = 4  # the citation leaves out the subtitle
-    SAME = 5
+    CUT_SHORT = 3  # the citation stops in the middle of a long title
+    EXTENDED = 4  # the citation has a subtitle and the record has none
+    SHORTENED = 5  # the citation leaves out the subtitle
+    SAME = 6
 
-
-STOP_WORDS = frozenset(re.findall(r"\w+", "a an and are as at by for from in is of on or the to via with"))
 
 # What publishers put before a title: its status, or the number of a chapter.
 _LABEL = re.compile(r"(?i)^\W*(?:retracted|withdrawn)(?: article| chapter)?\s*[:\]]\s*|^(?:chapter )?\d{1,2}\.\s")
 _SUBSCRIPT = re.compile(r"\[su[bp] ")  # the American Institute of Physics writes "TiO[sub 2]"
+_OWN_TAG = re.compile(r"</?[A-Z]{4,}>")  # a publisher's, which its exports keep: "<ASTROBJ>"
+_MISREAD_O = re.compile(r"(?<=[a-z])0(?=[a-z]{2})|(?<=[a-z]{2})0(?=[a-z])")
+_ISOTOPE = re.compile(r"(?:<sup>|\$\{?\}?\^\{?)(\d{1,3})(?:</sup>|\}?\$?)(?:\\\w+|[{$ ])*([A-Z][A-Za-z]?)\b[}$]*")
+# How catalogues in plain text spell signs of comparison, as found in a key.
+_SPELLED_SIGN = re.compile(r"(?:approximately|or)?(?:equalto|lessthan|greaterthan)|approx(?:imately)?|[lg]sim")
+_LOST_LETTER = re.compile(r"(?<=[A-Za-z])\?+(?=[a-z])")
+_NICKNAME = re.compile(r"\s\((?=\S*[a-z]\S*[A-Z]|[A-Z]{3})(?![IVX]+\))[^\s()]+\)$")  # "(SimpleQA)", "(BERT)"
+_GENRE = re.compile(  # on the paper's first page, and not always in its record
+    r"(?i)\s*[:(–—-]+\s*(?:preliminary (?:report|version)|(?:extended|student) abstract|poster|demo(?:nstration)?"
+    r"|(?:short|position|invited) paper|work in progress)\)?$"
+)
 _TIMES = re.compile(r"×|\\times\b")
 _ASIDE = re.compile(r"\s\([^()]*\)$")
 _SUBTITLE = re.compile(r"[:：]|——|[?.!]\s|\s[-–—]+\s|—|\s\(")
@@ -75,6 +88,8 @@ def compare(cited: str, found: str) -> Likeness:
         return Likeness.SAME
     if fuzz.partial_ratio(ours, theirs) < 55 or _notices(cited) != _notices(found):
         return Likeness.DIFFERENT
+    if _is_garbled(cited, found) or key(_GENRE.sub("", _NICKNAME.sub("", cited))) == theirs:
+        return Likeness.SAME
     if ours in _main_titles(found):
         return Likeness.SHORTENED
     if theirs in _main_titles(cited):
@@ -82,10 +97,20 @@ def compare(cited: str, found: str) -> Likeness:
     if HAN.search(ours):
         return _compare_han(ours, theirs)
     score, ours_only, theirs_only = fuzz.ratio(ours, theirs), *_changed_words(_words(cited), _words(found))
+    is_opening = _words(found)[: len(_words(cited))] == _words(cited)
+    if is_opening and telling_words(cited) >= 8 and not _changes_meaning([], theirs_only):
+        return Likeness.CUT_SHORT
     if score >= 80 and max(len(ours_only), len(theirs_only)) <= 2 and not _changes_meaning(ours_only, theirs_only):
         return Likeness.NEAR
     resembles = score >= 70 or ours in theirs or theirs in ours or _main_titles(cited) & _main_titles(found)
     return Likeness.RESEMBLES if resembles else Likeness.DIFFERENT
+
+
+def is_reworded(cited: str, found: str) -> bool:
+    """More than a word or two differ, but most agree, and no number, negation or notice makes it another work."""
+    ours, theirs = _changed_words(_words(cited), _words(found))
+    is_close = fuzz.ratio(key(cited), key(found)) >= 82 and not HAN.search(cited)
+    return is_close and _notices(cited) == _notices(found) and not _changes_meaning(ours, theirs)
 
 
 @lru_cache(maxsize=16384)
@@ -96,7 +121,7 @@ def key(title: str) -> str:
 
 def telling_words(title: str) -> int:
     """How many of its words say what the work is about. Two Chinese characters count as one."""
-    found = [word for word in words(title) if word not in STOP_WORDS and not _RUBRIC.fullmatch(word)]
+    found = [word for word in words(title) if word not in SMALL and not _RUBRIC.fullmatch(word)]
     return len(found) + len(HAN.findall(title)) // 2
 
 
@@ -113,9 +138,34 @@ def is_distinctive(title: str) -> bool:
 @lru_cache(maxsize=16384)
 def _words(title: str) -> Words:
     """In American spelling, and with the signs that say something: "PointNet++" is not "PointNet"."""
-    spelled = _TIMES.sub("x", _SUBSCRIPT.sub("", _LABEL.sub("", title))).replace("++", " plusplus ")
-    text = " ".join(words(spelled))
+    bare = _OWN_TAG.sub("", _SUBSCRIPT.sub("", _LABEL.sub("", title)))
+    text = _MISREAD_O.sub("o", " ".join(words(_TIMES.sub("x", bare).replace("++", " plusplus "))))
     return tuple(_BRITISH_EXTRA.sub("", _BRITISH_RE.sub("er", _BRITISH_S.sub("z", text))).split())
+
+
+def _is_garbled(cited: str, found: str) -> bool:
+    """The titles differ only in what typesetting and registries mangle: symbols, formulas and letters beyond ASCII."""
+    ours, theirs = key(cited), key(found)
+    if HAN.search(ours) or fuzz.ratio(ours, theirs) < 70:
+        return False
+    losses = (_ISOTOPE.sub(r"\2\1", cited), MATH.sub(" ", cited), plain(cited).encode("ascii", "ignore").decode())
+    if theirs in map(key, losses) or key(_ISOTOPE.sub(r"\2\1", found)) == ours:
+        return True
+    if _SPELLED_SIGN.sub("", theirs) == ours or _SPELLED_SIGN.sub("", ours) == theirs:
+        return True
+    has_footnote = theirs == f"{ours}1" and re.search(r"[^\W\d](?:<sup>)?1(?:</sup>)?$", found)
+    return bool(has_footnote) or _spells_symbols(ours, found) or _spells_symbols(theirs, cited)
+
+
+def _spells_symbols(spelled: str, title: str) -> bool:
+    """Whether the key `spelled` is the title with a short word, or nothing, for each symbol: "Msun" for "M⊙"."""
+    marked = "".join("\0" if _is_symbol(sign) else sign for sign in _LOST_LETTER.sub("\0", plain(title)))
+    pieces = [re.escape(key(piece)) for piece in re.split("\0+", marked)]
+    return 1 < len(pieces) <= 6 and bool(re.fullmatch("[a-z]{0,6}".join(pieces), spelled))
+
+
+def _is_symbol(sign: str) -> bool:
+    return not sign.isascii() and unicodedata.category(sign) in ("Sm", "So")
 
 
 def _notices(title: str) -> set[str]:

@@ -3,9 +3,11 @@
 import re
 from functools import cache, lru_cache
 
+from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from refkeeper_nb.records import Record
+from refkeeper_nb.text.stop_words import FOREIGN, SMALL
 from refkeeper_nb.verify.compare.known_venues import VENUES, Venue
 from refkeeper_nb.verify.compare.spelling import HAN, is_latin, words
 
@@ -24,10 +26,9 @@ _PUBLISHER = re.compile(
     r"(?:\W+(?:verlag|press|computer society|associates|inc|net))*\W*"
 )
 _SPONSOR = re.compile(r"\b([A-Z]{3,})\S* (?:Conference|Symposium) on (.+)")
-_SMALL_WORDS = "of the on and in for at an de la le des du der die und fur et di y"
 _MEETING_WORDS = """proceedings proc conference conf symposium symp meeting annual annu ieee cvf acm rsj usenix
     workshop workshops volume vol long short papers main track findings companion extended abstracts poster oral"""
-_NOISE = frozenset(_SMALL_WORDS.split())
+_NOISE = (SMALL | FOREIGN) - {"a", "as"}  # those two are initials and sections: "Physical Review A"
 _MEETING_NOISE = frozenset(_MEETING_WORDS.split())
 _ORDINAL = re.compile(
     r"\d+(?:st|nd|rd|th)?|first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th"
@@ -47,22 +48,33 @@ def agrees(cited: str, record: Record) -> bool | None:
         return True
     if PREPRINT_SERVER.search(cited):
         return record.is_preprint or None
-    if record.is_preprint or record.type == "book" or _SERIES.match(cited) or _names_publisher(cited, record):
+    if (
+        record.is_preprint
+        or record.type in ("book", "thesis")
+        or _SERIES.match(cited)
+        or _names_publisher(cited, record)
+    ):
         return None
     return False if any(_comparable(cited, name) for name in found) else None
 
 
 @lru_cache(maxsize=16384)
 def same(a: str, b: str) -> bool:
+    is_meeting = not (known(a) or known(b)) and bool(MEETING.search(f"{a} {b}"))
+    return surely_same(a, b) or (is_meeting and _same_meeting(a, b))
+
+
+@lru_cache(maxsize=16384)
+def surely_same(a: str, b: str) -> bool:
     if "".join(words(a)) == "".join(words(b)):
         return True
     if known(a) and known(b):
         return bool(known(a) & known(b))
     if any(_abbreviates(_core(x), _core(y)) for x in _forms(a) for y in _forms(b) if x in _whole(a) or y in _whole(b)):
         return True
-    if _is_acronym_of(a, b) or _is_acronym_of(b, a):
+    if MEETING.search(a) and MEETING.search(b) and _abbreviates(_topic(_whole(a)[1]), _topic(_whole(b)[1])):
         return True
-    return not (known(a) or known(b)) and bool(MEETING.search(f"{a} {b}")) and _same_meeting(a, b)
+    return _is_acronym_of(a, b) or _is_acronym_of(b, a) or _is_macro_of(a, b)
 
 
 @lru_cache(maxsize=16384)
@@ -78,9 +90,19 @@ def known(name: str) -> frozenset[Venue]:
     return frozenset(by_name | {venue for venue in acronyms if venue and not _only_sponsors(venue, name)})
 
 
+def may_be_renamed(a: str, b: str) -> bool:
+    """One long name grew from the other, or translates it. That counts only beside the same volume and page."""
+    short, long = sorted((_core(a), _core(b)), key=len)
+    if len(short) < 3 or (known(a) and known(b)):
+        return False
+    if all(any(_same_word(x, y) for y in long) for x in short):
+        return short[0][0] == long[0][0] and len(long) > len(short)
+    return not {*short} & {*long} and all(any(x[:4] == y[:4] or fuzz.ratio(x, y) >= 70 for y in long) for x in short)
+
+
 def is_side_event(name: str) -> bool:
     """A workshop of a well-known conference. Most publish no proceedings."""
-    return bool(known(name) and re.search(r"(?i)\bworkshop", name))
+    return bool(known(name) and re.search(r"(?i)\bworkshop|@", name))
 
 
 def _only_sponsors(venue: Venue, name: str) -> bool:
@@ -171,6 +193,8 @@ def _same_word(x: str, y: str) -> bool:
 
 def _is_acronym_of(short: str, long: str) -> bool:
     """By its initials, as "JACS" is, or because the full name holds the acronym."""
+    if len(joint := re.split("[/@]", short)) > 1 and " " not in short:  # "BIR/IR4U2", "SemEval@ACL"
+        return any(_is_acronym_of(part, long) for part in joint)
     topic = _topic(_ASIDE.sub("", short))
     if len(topic) != 1 or not _is_acronym(short) or any(_only_sponsors(venue, long) for venue in known(short)):
         return False
@@ -179,6 +203,14 @@ def _is_acronym_of(short: str, long: str) -> bool:
     initials = "".join(word[0] for word in _core(_ASIDE.sub("", long)))
     letters = iter(initials)
     return topic[0] == initials or (not known(short) and len(topic[0]) > 2 and all(x in letters for x in topic[0]))
+
+
+def _is_macro_of(macro: str, name: str) -> bool:
+    """TeX's macros for journals string together letters of the name: "physrep", "jgr", "apss"."""
+    if not re.fullmatch("[a-z]{3,8}", macro) or macro in words(name) or known(macro):
+        return False
+    letters = iter(spelled := "".join(_core(name)))
+    return spelled.startswith(macro[0]) and all(letter in letters for letter in macro)
 
 
 def _is_acronym(name: str) -> bool:
@@ -202,6 +234,8 @@ def _names_publisher(cited: str, record: Record) -> bool:
 def _comparable(cited: str, found: str) -> bool:
     if _SERIES.match(found) or is_latin(cited) != is_latin(found):
         return False
+    if is_side_event(found) and re.search("(?i)workshop", cited) and not known(cited):
+        return False  # DBLP files a workshop under the conference that hosted it
     if known(cited) or known(found):
         return True
     return _is_bare_acronym(cited) == _is_bare_acronym(found)

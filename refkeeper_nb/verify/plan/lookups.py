@@ -61,8 +61,7 @@ def _asking(source: str, evidence: Evidence) -> Iterator[None]:
 
 def _weigh(evidence: Evidence, source: str, hits: Hits) -> None:
     for record in hits.records:
-        if evidence.add(record).venue:
-            evidence.has_venue.add(source)
+        evidence.add(record)
     (evidence.searched if hits.complete else evidence.crowded).add(source)
 
 
@@ -149,10 +148,12 @@ def _doi_at(agency: str) -> Callable[[Evidence], str]:
 async def _arxiv(client: Client, questions: Questions) -> None:
     answers = await arxiv.by_ids(client, [name for _, name in questions])
     for evidence, record in _answered(arxiv.NAME, questions, answers):
-        if record:
+        if record and record.arxiv != evidence.identifiers.get("arxiv"):
+            evidence.add(record)
+        elif record:
             evidence.denied.pop("arxiv", None)
             evidence.add(record, owns="arxiv")
-        elif "arxiv" not in evidence.owners:
+        elif needs.identifier(evidence, "arxiv") and "arxiv" not in evidence.owners:
             evidence.denied["arxiv"] = arxiv.NAME
 
 
@@ -204,6 +205,14 @@ async def _crossref_search(client: Client, questions: Questions) -> None:
     for evidence, line in questions:
         with _asking(crossref.NAME, evidence):
             _weigh(evidence, crossref.NAME, Hits(await crossref.search(client, line, _CROSSREF_ROWS), complete=True))
+
+
+async def _crossref_venue(client: Client, questions: Questions) -> None:
+    """Without an answer the venue is not known to be held, so a failure accuses nobody."""
+    for evidence, venue in questions:
+        with _asking(crossref.NAME, evidence):
+            for record in await crossref.in_venue(client, venue, evidence.citation.year or 0):
+                evidence.add(record)
 
 
 async def _crossref_together(client: Client, questions: Questions) -> None:
@@ -265,4 +274,5 @@ CROSSREF_SEARCH = Lookup(
     _crossref_search,
     size=1,
 )
+CROSSREF_VENUE = Lookup(needs.crossref_venue, _crossref_venue, size=1)
 SEMANTIC_SCHOLAR = Lookup(needs.semantic_scholar, _semantic_scholar, size=1)

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from refkeeper_nb.text.identifiers import ARXIV_DOI_PREFIX
 from refkeeper_nb.verify.compare.comparison import is_book
 from refkeeper_nb.verify.evidence import Evidence
-from refkeeper_nb.verify.verdict import coverage, judgement
+from refkeeper_nb.verify.verdict import coverage, judgement, kinds
 from refkeeper_nb.verify.verdict.warnings import published_version
 
 
@@ -17,12 +17,11 @@ def identifier(evidence: Evidence, field: str) -> str:
 
 
 def arxiv_itself(evidence: Evidence) -> str:
-    """An id that DataCite did not give, or the first version of a paper that may have been retitled since."""
-    arxiv, owner = evidence.identifiers.get("arxiv", ""), evidence.owners.get("arxiv")
-    if not owner or owner.is_aggregated:
-        return arxiv
-    is_retitled = owner.title is not None and not owner.is_work and owner.first_author and not evidence.best
-    return f"{arxiv}v1" if is_retitled else ""
+    """An id that DataCite did not give, or the earlier versions of a paper whose title or authors may have changed."""
+    owner = evidence.owners.get("arxiv")
+    if "arxiv" in evidence.identifiers and (not owner or owner.is_aggregated):
+        return evidence.identifiers["arxiv"]
+    return next(iter(evidence.earlier_versions), "")
 
 
 def is_new_on_arxiv(arxiv: str) -> bool:
@@ -79,7 +78,8 @@ def title(evidence: Evidence) -> str:
 def dblp_opening(evidence: Evidence) -> str:
     """Also a paper that only an index or its preprint vouches for, and a preprint that may have been published."""
     citation, best = evidence.citation, evidence.best
-    if not coverage.may_be_in_dblp(citation) or "DBLP" in evidence.skimmed:
+    is_unplaced = best and citation.venue and not best.venue and (best.is_aggregated or best.record.arxiv)
+    if not (coverage.may_be_in_dblp(citation) or is_unplaced) or "DBLP" in evidence.skimmed:
         return ""
     has_doubts = best and (best.is_aggregated or best.authors_difference or (citation.venue and not best.venue))
     return citation.title if has_doubts and citation.title else openalex(evidence)
@@ -148,6 +148,15 @@ def crossref_search(evidence: Evidence) -> bool:
     if evidence.best and coverage.dblp_may_lag(citation):
         return coverage.crossref_has_proceedings(citation) or "OpenAlex" not in evidence.searched
     return True
+
+
+def crossref_venue(evidence: Evidence) -> str:
+    """The cited venue, where Crossref lacks the work and the verdict hangs on whether it should have it."""
+    citation, best = evidence.citation, evidence.best
+    if "Crossref" not in evidence.searched or not citation.year or coverage.is_venue_held(evidence):
+        return ""
+    is_missing = best.record.is_preprint if best else not kinds.uncovered(evidence)
+    return citation.venue if is_missing and is_open(evidence) else ""
 
 
 def crossref_together(evidence: Evidence) -> bool:

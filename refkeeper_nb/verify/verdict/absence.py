@@ -1,5 +1,6 @@
 """When not finding a work is no evidence against it."""
 
+from refkeeper_nb.verify.compare import titles
 from refkeeper_nb.verify.compare.comparison import Comparison, is_book
 from refkeeper_nb.verify.compare.titles import Likeness
 from refkeeper_nb.verify.evidence import Evidence
@@ -11,6 +12,7 @@ def doubt(evidence: Evidence, meant: Comparison | None) -> str:
     return (
         _about_identifiers(evidence)
         or _about_coverage(evidence)
+        or _about_venue(evidence, meant)
         or _about_searches(evidence)
         or (_about_look_alike(evidence, meant) if meant else _about_source(evidence))
         or _about_timing(evidence, meant)
@@ -24,6 +26,8 @@ def outage(evidence: Evidence) -> str:
 def _about_identifiers(evidence: Evidence) -> str:
     if evidence.agency not in ("", "Crossref", "DataCite") and "doi" not in evidence.owners:
         return f"The DOI exists and is registered with {evidence.agency}, whose metadata could not be checked."
+    if evidence.earlier_versions and "arXiv" in evidence.failed:
+        return "Could not ask arXiv whether an earlier version has the cited title and authors; try again later."
     if any(owner.title is None and evidence.citation.title for owner in evidence.owners.values()):
         return "The identifier exists, but its record has no title in the cited language to compare."
     described = {field for field, owner in evidence.owners.items() if not owner.is_aggregated}
@@ -44,7 +48,22 @@ def _about_coverage(evidence: Evidence) -> str:
         return ""
     if not (citation.authors and citation.year and citation.venue and citation.volume and citation.pages):
         return "Too little to check: it takes a title, an identifier, or author, year, journal, volume and page."
-    return "" if "Crossref" in evidence.has_venue else f"Not found, but Crossref may not cover {citation.venue}."
+    return ""
+
+
+def _about_venue(evidence: Evidence, meant: Comparison | None) -> str:
+    citation = evidence.citation
+    if (
+        not citation.venue
+        or is_book(citation)
+        or coverage.is_impossible_year(citation)
+        or coverage.is_venue_held(evidence)
+    ):
+        return ""
+    if meant and meant.title == Likeness.SAME and meant.first_author is False and titles.is_distinctive(citation.title):
+        return ""  # the title is that of other people's work, wherever it is said to be
+    when = f" for {citation.year}" if citation.year else ""
+    return f"Not found, but no registry is known to hold {citation.venue}{when}: check it by hand, or name a catalog."
 
 
 def _about_searches(evidence: Evidence) -> str:
@@ -71,6 +90,10 @@ def _about_look_alike(evidence: Evidence, meant: Comparison) -> str:
         return "Could not confirm: the record that fits has no authors that can be compared."
     if not citation.title and meant.first_author and meant.volume and meant.first_page and meant.venue is None:
         return "Could not confirm: the record that fits names its journal in a way that cannot be compared."
+    if meant.is_work and record.is_preprint and not record.arxiv and (record.year or 0) > (citation.year or 0):
+        return "Could not confirm: only a later posting of the work was found."
+    if meant.is_work and citation.type == "chapter" and not meant.venue:
+        return "Could not confirm: the work is real, but its reprint in this book was not found."
     is_earlier_preprint = meant.is_work and record.is_preprint and (record.year or 0) < (citation.year or 0)
     if is_earlier_preprint and citation.venue and not meant.venue and not coverage.venue_authority(evidence):
         return f"Could not confirm: only a preprint was found, and no registry can speak for {citation.venue}."

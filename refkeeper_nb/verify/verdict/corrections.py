@@ -11,21 +11,22 @@ from refkeeper_nb.verify.verdict import coverage, wording
 
 def review(evidence: Evidence, best: Comparison) -> tuple[list[Correction], list[Notice]]:
     """The corrections to a verified citation, and warnings about what could be neither confirmed nor corrected."""
-    found, notices = differences(best), []
+    found, notices = [c for c in differences(best) if not _is_borne_out(evidence, best, c.field)], []
+    if evidence.earlier_versions and "arXiv" in evidence.failed:
+        notices = [_unconfirmed(c, best) for c in found if c.field in ("title", "authors")]
+        found = [correction for correction in found if correction.field not in ("title", "authors")]
     if _may_be_other_version(evidence, best):
         # Its year, pages and even authors may rightly differ from those of the version that we found.
         doubtful = {"venue", "volume", "pages", "year"} | (set() if best.identifiers else {"authors"})
-        notices = [_venue_not_confirmed(evidence, best)]
+        notices += [_venue_not_confirmed(evidence, best)]
         notices += [_unconfirmed(c, best) for c in found if c.field == "authors" and c.field in doubtful]
         found = [correction for correction in found if correction.field not in doubtful]
     elif best.record.is_preprint and best.citation.venue and not best.venue:
         found.append(_only_preprint(evidence, best))
-    elif best.citation.venue and best.venue is None and best.record.type != "book":
-        notices = [_venue_not_confirmed(evidence, best)]
-    elif _has_year_of_other_version(evidence, best):
-        found = [correction for correction in found if correction.field != "year"]
+    elif best.citation.venue and best.venue is None and not _needs_no_venue(best):
+        notices += [_venue_not_confirmed(evidence, best)]
     elif best.years_off and _year_may_be_other_versions(evidence, best):
-        notices = [_unconfirmed(correction, best) for correction in found if correction.field == "year"]
+        notices += [_unconfirmed(correction, best) for correction in found if correction.field == "year"]
         found = [correction for correction in found if correction.field != "year"]
     if best.is_aggregated:
         notices += [_unconfirmed(correction, best) for correction in found]
@@ -93,7 +94,7 @@ def _is_stranger(evidence: Evidence, owner: Comparison) -> bool:
     """The record of a cited identifier is surely not the cited work, nor an earlier version under another title."""
     if owner.is_aggregated or owner.is_work:
         return False
-    is_same_team = owner.first_author and owner.shared_authors > max(len(owner.citation.authors[:10]) // 2, 1)
+    is_same_team = owner.shared_authors > max(len(owner.citation.authors[:10]) // 2, 1)
     if owner.record.is_preprint and is_same_team and (evidence.best or evidence.failed):
         return False
     return not owner.is_plausible or (owner.title is None and owner.first_author is False)
@@ -115,18 +116,40 @@ def _may_be_other_version(evidence: Evidence, best: Comparison) -> bool:
     if best.identifiers - {"arxiv"} or (best.volume and best.first_page) or best.record.type == "book":
         return False
     if best.venue is None:
-        return not best.record.venue
+        return not best.record.venue and best.record.type not in ("thesis", "report", "software", "dataset")
     if is_catalog(best.record):
         return bool(best.years_off)
     if venues.is_side_event(best.citation.venue):
         return True
+    if _is_unknown_journal(evidence):
+        return False
     is_heard = {*coverage.unheard(evidence)} <= evidence.crowded and not coverage.dblp_may_lag(best.citation)
     return not (is_heard or coverage.venue_authority(evidence))
 
 
-def _has_year_of_other_version(evidence: Evidence, best: Comparison) -> bool:
-    """A paper is often cited by its arXiv id and the year of its publication."""
-    return not best.citation.venue and any(version.years_off == 0 for version in evidence.versions)
+def _is_unknown_journal(evidence: Evidence) -> bool:
+    """A volume and pages are cited, in a journal of which Crossref, when asked, shows no sign."""
+    cited = evidence.citation
+    is_journal = cited.volume and cited.pages and not (venues.MEETING.search(cited.venue) or venues.known(cited.venue))
+    return bool(is_journal) and "Crossref" in evidence.searched and not evidence.crossref_has_venue
+
+
+def _needs_no_venue(best: Comparison) -> bool:
+    """The work has none, or the citation points to the record's very pages."""
+    return best.record.type in ("book", "thesis", "report", "software", "dataset") or bool(best.first_page)
+
+
+def _is_borne_out(evidence: Evidence, best: Comparison, field: str) -> bool:
+    """Another record of the work agrees with the citation. Any version may lend its title and authors."""
+    others = [c for c in (*evidence.versions, *evidence.copies) if c.is_work and c is not best]
+    if field == "title":
+        return any(other.has_title for other in others)
+    if field == "authors":
+        cited = len(best.citation.authors)
+        return any(c.first_author and len(c.record.author) >= cited and not c.authors_difference for c in others)
+    if best.citation.venue:  # otherwise it may mean any version: an arXiv id often comes with the year of publication
+        others = [c for c in others if c.venue or (c.record.doi == best.record.doi != "")]
+    return any(other.years_off == 0 if field == "year" else getattr(other, field) for other in others)
 
 
 def _year_may_be_other_versions(evidence: Evidence, best: Comparison) -> bool:

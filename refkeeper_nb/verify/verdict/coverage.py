@@ -4,9 +4,10 @@ import re
 from datetime import date
 
 from refkeeper_nb.records import Citation
+from refkeeper_nb.text.markup import fold
 from refkeeper_nb.verify.compare import venues
 from refkeeper_nb.verify.compare.comparison import cited_identifiers, is_book
-from refkeeper_nb.verify.compare.known_venues import PROMPT_DOIS, WITHOUT_DOIS, Venue
+from refkeeper_nb.verify.compare.known_venues import ARCHIVED, PROMPT_DOIS, WITHOUT_DOIS, Venue
 from refkeeper_nb.verify.compare.spelling import is_latin
 from refkeeper_nb.verify.evidence import Evidence
 
@@ -53,6 +54,13 @@ def may_be_in_crossref(citation: Citation) -> bool:
     return not years or any(citation.year not in span for span in years)
 
 
+def is_venue_held(evidence: Evidence) -> bool:
+    """A source is known to hold the cited venue for the cited year."""
+    citation = evidence.citation
+    is_known = _dblp_venues(citation) or (venues.known(citation.venue) and may_be_in_crossref(citation))
+    return bool(is_known) or fold(citation.venue) in ARCHIVED or cites_preprint(citation) or evidence.crossref_has_venue
+
+
 def is_in_future(citation: Citation) -> bool:
     """Nothing can have appeared yet where and when the citation says."""
     is_meeting = citation.type == "paper-conference" or any(venue.month < 12 for venue in _dblp_venues(citation))
@@ -80,7 +88,7 @@ def unheard(evidence: Evidence) -> list[str]:
     else:
         covers = {"OpenAlex": True, "Crossref": may_be_in_crossref(citation), "DBLP": may_be_in_dblp(citation)}
         needed = {source for source, may_have_it in covers.items() if may_have_it}
-        if "Crossref" in evidence.has_venue:  # it holds the journal, so a crowded page elsewhere hides nothing
+        if evidence.crossref_has_venue:  # it holds the journal, so a crowded page elsewhere hides nothing
             needed -= evidence.crowded
     return sorted(needed - searched)
 
@@ -103,7 +111,7 @@ def venue_authority(evidence: Evidence) -> str:
     if _dblp_venues(citation):
         return "DBLP" if "DBLP" in evidence.searched else ""
     is_recent = (citation.year or 0) >= date.today().year  # perhaps still in press
-    return "Crossref" if "Crossref" in evidence.searched & evidence.has_venue and not is_recent else ""
+    return "Crossref" if "Crossref" in evidence.searched and evidence.crossref_has_venue and not is_recent else ""
 
 
 def _dblp_venues(citation: Citation) -> list[Venue]:

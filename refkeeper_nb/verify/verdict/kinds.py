@@ -47,12 +47,6 @@ _ORGANISATION = re.compile(
     r"(?i)\b(?:universit\w+|institute?|\w*labs?|laborator(?:y|ies)|foundation|ministry|department|agency|corporation"
     r"|openai|deepmind|anthropic|google|microsoft|meta ai|nvidia|hugging ?face|openreview|thread)\b"
 )
-# Few of them register DOIs, and their articles are often cited under a translated title.
-_REGIONAL_JOURNAL = re.compile(
-    r"(?i)\bchin(?:a|ese)\b|\bsinica\b|\bxue ?bao\b|\bza ?zhi\b|^journal of .+ university\b"
-    r"|\b(?:dokl(?:ady)?|izv(?:esti[yj]?a)?|vestn(?:ik)?|zh(?:urnal)?|nauk)\b"
-)
-_DIGITISED_SINCE = 1970  # older works are listed only if their journal has put its archive online
 
 
 def uncovered(evidence: Evidence) -> str:
@@ -68,12 +62,8 @@ def uncovered(evidence: Evidence) -> str:
         return "" if _LARGE_PUBLISHER.search(citation.publisher) else "books"
     if venues.is_side_event(citation.venue):
         return "workshop papers"
-    if "Crossref" in evidence.has_venue or venues.known(citation.venue):
+    if evidence.crossref_has_venue or venues.known(citation.venue):
         return ""
-    if _REGIONAL_JOURNAL.search(citation.venue):
-        return "regional journals"
-    if citation.venue and citation.year and citation.year < _DIGITISED_SINCE:
-        return "works of this age"
     if citation.type == "chapter" or (citation.publisher and not citation.type and not citation.volume):
         return "book chapters"
     if is_foreign(f"{citation.title} {citation.venue}"):

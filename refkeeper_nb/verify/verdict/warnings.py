@@ -8,6 +8,7 @@ from refkeeper_nb.verify.versions import are_versions
 
 _UPDATES = {
     "retracted": "This work has been retracted",
+    "withdrawn": "This preprint has been withdrawn",
     "expression_of_concern": "An expression of concern has been published about this work",
 }
 
@@ -50,5 +51,6 @@ def _updates(evidence: Evidence, record: Record) -> list[Notice]:
         if dois := [update.doi for update in updates if update.kind == kind]:
             doi = next(filter(None, dois), "")
             message = f"{text}: see {doi}." if doi else f"{text}."
-            found.append(Notice(kind=kind, message=message, doi=doi, link=Record(doi=doi).link or record.link))
+            link = Record(doi=doi).link or record.link
+            found.append(Notice(kind="retracted" if kind == "withdrawn" else kind, message=message, doi=doi, link=link))
     return found
