@@ -1,25 +1,35 @@
-"""The data that flows through the product: citations, records and entries.
+"""The data that flows through the product: citations, records, and the works and occurrences of the library.
 
 These are msgspec structs: their JSON form is the library's file format and the output of `--json`.
 An absent text is "", an absent number is None. They form trees, never cycles, so the garbage collector is told to pass
 them over, which halves the time to read a large library.
 """
 
-from typing import Literal
+from typing import Any, Literal
 from unicodedata import east_asian_width
 from urllib.parse import quote
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 Status = Literal["verified", "quarantined", "unverified", "manual"]
+# Where a citation comes from: a file of the project, another file, text that no file is known to hold, or `save`.
+Origin = Literal["project", "outside", "text", "saved"]
+
+UNKNOWN = "unknown fields"  # holds, as JSON, what a later release has added, until the library is written again
 
 
 class _Sparse(Struct, gc=False, kw_only=True, omit_defaults=True, repr_omit_defaults=True, forbid_unknown_fields=True):
-    """Empty fields stay out of the JSON. An unknown field is an error, since rewriting the file would drop it."""
+    """Empty fields stay out of the JSON."""
+
+    unknown: str = field(default="", name=UNKNOWN)
 
 
-class _Value(Struct, gc=False, frozen=True, omit_defaults=True, repr_omit_defaults=True, forbid_unknown_fields=True):
+class _Value(
+    Struct, gc=False, kw_only=True, frozen=True, omit_defaults=True, repr_omit_defaults=True, forbid_unknown_fields=True
+):
     """The same, and hashable."""
+
+    unknown: str = field(default="", name=UNKNOWN)
 
 
 class Name(_Value, kw_only=True, frozen=True):
@@ -133,6 +143,16 @@ class Mention(_Value, kw_only=True, frozen=True):
     cell: int | None = None
     cell_id: str = ""
     line: int | None = None
+    page: int | None = None
+
+
+class Item(_Sparse, kw_only=True):
+    """An entry of the user's own bibliography, whole, in its format's names and spelling."""
+
+    format: str  # bibtex, ris or csl
+    type: str  # mastersthesis, THES, thesis
+    fields: list[tuple[str, Any]] = []  # in the order written; RIS repeats a name, and CSL-JSON nests values
+    macros: dict[str, str] = {}  # the @string definitions that the fields use
 
 
 class Citation(_Sparse, kw_only=True):
@@ -149,6 +169,7 @@ class Citation(_Sparse, kw_only=True):
     cell: int | None = None
     cell_id: str = ""
     line: int | None = None
+    page: int | None = None  # of the PDF in which the citation stands
     key: str = ""  # in the user's .bib
     type: str = ""  # a CSL type, where the text tells
     title: str = ""
@@ -171,6 +192,7 @@ class Citation(_Sparse, kw_only=True):
     pmid: str = ""
     report: str = ""
     url: str = ""
+    item: Item | None = None
     mentions: list[Mention] = []
 
     def __post_init__(self) -> None:
@@ -187,6 +209,11 @@ class Citation(_Sparse, kw_only=True):
         people = {"authors": record.author, "editors": record.editor, "et_al": record.more_authors}
         return cls(year=record.year, report=report, **fields, **people)  # type: ignore[arg-type]
 
+    @property
+    def is_from_bib(self) -> bool:
+        """Whether its key is the user's own, unlike one in BibTeX that a model wrote into a chat."""
+        return bool(self.key) and self.source.lower().endswith((".bib", ".bibtex"))
+
     def as_record(self) -> Record:
         """The citation's own word, for entries that no registry describes."""
         return Record(
@@ -199,7 +226,7 @@ class Citation(_Sparse, kw_only=True):
         )
 
 
-_COMMON_FIELDS = sorted(set(Citation.__struct_fields__) & set(Record.__struct_fields__) - {"source"})
+_COMMON_FIELDS = sorted(set(Citation.__struct_fields__) & set(Record.__struct_fields__) - {"source", "unknown"})
 
 
 class Correction(_Sparse, kw_only=True):
@@ -209,7 +236,11 @@ class Correction(_Sparse, kw_only=True):
     cited: str
     found: str
     reason: str = ""  # one sentence
-    source: str = ""  # in the library: the file whose text holds the error
+    # Among an entry's corrections: where the error stands.
+    source: str = ""
+    cell: int | None = None
+    line: int | None = None
+    page: int | None = None
 
 
 class Notice(_Sparse, kw_only=True):
@@ -220,6 +251,58 @@ class Notice(_Sparse, kw_only=True):
     doi: str = ""
     link: str = ""
     record: Record | None = None  # of published_version: the record that `enrich --use-published` switches to
+
+    @property
+    def is_doubt(self) -> bool:
+        return self.kind.endswith("_not_confirmed") or self.kind == "possible_difference"
+
+    @property
+    def is_about_work(self) -> bool:
+        """As against one way of citing it."""
+        return self.kind in ("retracted", "expression_of_concern", "published_version", "two_versions")
+
+
+class Occurrence(Citation, kw_only=True):
+    """One place that cites a work: the citation as it is written there, with its own verdict."""
+
+    # Without a default, so that the JSON always has them.
+    source: str
+    cell: int | None
+    line: int | None
+    status: Status
+    corrections: list[Correction]
+
+    origin: Origin = "project"
+    reason: str = ""
+    compared: list[str] = []
+    warnings: list[Notice] = []
+    suggestions: list[Record] = []
+
+    @classmethod
+    def judged(cls, cited: Citation, verdict: "Entry | Occurrence", origin: Origin = "project") -> "Occurrence":
+        return cls(
+            **_citation_fields(cited),
+            origin=origin,
+            status=verdict.status,
+            reason=verdict.reason,
+            compared=verdict.compared,
+            corrections=verdict.corrections,
+            warnings=[notice for notice in verdict.warnings if not notice.is_about_work],
+            suggestions=verdict.suggestions,
+        )
+
+    @property
+    def citation(self) -> Citation:
+        return Citation(**_citation_fields(self))
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Neither confirmed in all that it states, nor vouched for."""
+        return self.status in ("quarantined", "unverified") or any(notice.is_doubt for notice in self.warnings)
+
+
+def _citation_fields(cited: Citation) -> dict[str, Any]:
+    return {name: getattr(cited, name) for name in Citation.__struct_fields__ if name != "unknown"}
 
 
 class Annotation(_Sparse, kw_only=True):
@@ -240,7 +323,11 @@ ANNOTATION_FIELDS = ("summary", "relevance", "evidence", "caveats")
 
 
 class Entry(Struct, gc=False, kw_only=True, forbid_unknown_fields=True):
-    """A citation with its verdict."""
+    """A work: its record, its key, the places that cite it, and the user's decisions and notes.
+
+    The fields from `status` to `suggestions` sum up its occurrences (see `library.works`). A check gives one entry for
+    each citation, with those fields alone.
+    """
 
     key: str = ""  # the citekey, fixed at first save
     status: Status = "unverified"
@@ -254,8 +341,13 @@ class Entry(Struct, gc=False, kw_only=True, forbid_unknown_fields=True):
     annotation: Annotation = field(default_factory=Annotation)
     edits: dict[str, str] = {}  # the user's own values, which outlast a refreshed record
     pinned: bool = False  # the user has said which work this is, so capturing the old words again decides nothing
-    aliases: list[Citation] = []  # other ways in which the work was cited, so that capturing them again finds it
+    vouched: str = ""  # why the user vouches for it
+    decided: list[str] = []  # the fingerprints of the citations that `pinned` and `vouched` speak for
+    own: Occurrence | None = None  # the work as the user edited or accepted it, or as last cited once nothing cites it
+    occurrences: list[Occurrence] = []
+    aliases: list[Citation] = []  # the other ways in which it is cited
     cited_as: dict[str, str] = {}  # keys that manuscripts may use, each with the .bib that gives it, if one does
+    unknown: str | UnsetType = field(default=UNSET, name=UNKNOWN)
 
     @property
     def work(self) -> Record:
@@ -279,7 +371,13 @@ class Entry(Struct, gc=False, kw_only=True, forbid_unknown_fields=True):
     @property
     def is_partly_confirmed(self) -> bool:
         """The work was found, but something that the citation states could be neither confirmed nor corrected."""
-        return any(n.kind.endswith("_not_confirmed") or n.kind == "possible_difference" for n in self.warnings)
+        return any(notice.is_doubt for notice in self.warnings)
 
     def warns_of(self, *kinds: str) -> bool:
         return bool(self.warnings) and any(notice.kind in kinds for notice in self.warnings)
+
+
+def where(found: Citation | Mention | Correction) -> str:
+    """For example "thesis.ipynb cell 3"."""
+    parts = (("cell", found.cell), ("page", found.page), ("line", found.line))
+    return " ".join(filter(None, (found.source, next((f"{name} {number}" for name, number in parts if number), ""))))

@@ -1,5 +1,6 @@
 """A few records and the lines that cite them, rightly and wrongly, for tests of the commands."""
 
+import json
 import re
 
 from refkeeper_nb.records import Date, Name, Record
@@ -45,6 +46,12 @@ INVENTED = "Roe, R. (2021). Telepathic routing for wireless sensor networks. Nat
 
 def capture(keeper, *lines, **options):
     return keeper.capture(text="\n\n".join(lines), save=True, **options)
+
+
+def write_notebook(path, **texts):
+    """One Markdown cell for each text, with its name as the id."""
+    cells = [{"cell_type": "markdown", "id": id, "metadata": {}, "source": text} for id, text in texts.items()]
+    path.write_text(json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}))
 
 
 def statuses(keeper):

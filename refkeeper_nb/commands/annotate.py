@@ -11,6 +11,7 @@ from refkeeper_nb.commands.results import Interrupted, count, some
 from refkeeper_nb.commands.results.entries import EntriesResult
 from refkeeper_nb.commands.results.library import AnnotateResult
 from refkeeper_nb.errors import RefkeeperError, UsageError
+from refkeeper_nb.library.annotations import copy_from_sources, may_write, write
 from refkeeper_nb.library.store import Library
 from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from refkeeper_nb.research.llm.model import Model, ModelFunction
 
 BATCH, SECONDS = 12, 60  # of one call to the model
-CONFIRMED = ("verified", "manual")  # a model's summary would make an invented work look real
 
 _R = TypeVar("_R", bound=EntriesResult)
 
@@ -80,16 +80,14 @@ class Annotating(Commands):
         )
         if not has_model:
             result.notes.append("Relevance and caveats need a language model: name one with `config REFKEEPER_MODEL`.")
-        elif doubtful := [entry.key for entry in entries if entry.status not in CONFIRMED]:
+        elif doubtful := [entry.key for entry in entries if not entry.is_confirmed]:
             result.notes.append(f"Not sent to the model, since they are not verified: {some(doubtful)}.")
         return asked.conclude(result, waiting)
 
     def _copy_annotations(self, ids: Sequence[str]) -> tuple[list[Entry], dict[str, Entry]]:
         """The chosen entries, the last capture's first, and those among them that have changed."""
-        from refkeeper_nb.research.annotation import copy_from_sources
-
         contents = self.library.read()
-        recent = set(contents.last_capture)
+        recent = {entry.key for entry in contents.last_captured}
         entries = contents.select(ids) or sorted(contents.entries, key=lambda entry: entry.key not in recent)
         changed = {}
         for entry in entries:
@@ -139,8 +137,6 @@ class Annotator:
         return outcome
 
     def _store_proposals(self, asked: Sequence[Entry], proposals: Mapping[str, Mapping[str, str]]) -> dict[str, Entry]:
-        from refkeeper_nb.research.annotation import write
-
         annotated = {}
         with self.library.changing() as contents:
             for seen in asked:
@@ -154,12 +150,10 @@ class Annotator:
 
 def _waiting(entries: Sequence[Entry], *, again: bool = False) -> list[Entry]:
     """The entries that a model could add to, those with the most to go on first."""
-    from refkeeper_nb.research.annotation import may_write
-
     waiting = [
         entry
         for entry in entries
-        if entry.status in CONFIRMED
+        if entry.is_confirmed  # a model's summary would make an invented work look real
         and (again or not entry.annotation.asked)
         and any(may_write(entry.annotation, name, "model") for name in ANNOTATION_FIELDS)
     ]

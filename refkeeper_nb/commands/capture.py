@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from refkeeper_nb.commands.annotate import CONFIRMED, Annotator
+from refkeeper_nb.commands.annotate import Annotator
 from refkeeper_nb.commands.base import Commands, FilePath, command
 from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.commands.results.capture import CaptureResult, VerifyResult
-from refkeeper_nb.commands.results.entries import EntriesResult, headline, place
-from refkeeper_nb.commands.shared.saving import check_and_store, store
+from refkeeper_nb.commands.results.entries import EntriesResult, headline
+from refkeeper_nb.commands.shared.saving import RETRY, check_and_store, still_cited, updating
 from refkeeper_nb.commands.typed import typed_entries, typed_entry
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import project
 from refkeeper_nb.library.store import warn_of_two_versions
-from refkeeper_nb.records import Entry, Mention
+from refkeeper_nb.records import Citation, Entry, Mention, Occurrence, where
 from refkeeper_nb.view import Alert, Hint
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 Scope = Literal["turn", "lastN", "all"]
 _SHOWN_NOTES = 20
+_NONE = "Found no references."
 
 
 class Capturing(Commands):
@@ -61,39 +62,21 @@ class Capturing(Commands):
             capture --scope=lastN --turns=5 --save
             capture chapter.md thesis.bib --save --catalog=trusted.bib
         """
-        from refkeeper_nb.extract import merge
-
         if turns is not None and (turns < 1 or scope == "turn"):
             raise UsageError("--turns takes a number from 1 and goes with --scope=lastN")
         if scope == "lastN" and turns is None:
             raise UsageError("--scope=lastN needs a number of turns: add --turns=5, for example")
-        conversations = self._read(files, text, include_tools, chat)
-        found, notes = _extract([each.scoped("lastN" if turns else scope, turns) for each in conversations])
-        citations = merge(found.citations)
-        result = CaptureResult(summary="", notes=notes, unresolved=found.unresolved, unread=found.unread)
-        if not citations:
-            result.summary = "Found no references."
-            return result
-        if dry_run or not save:
-            result.entries = [Entry(cited=cited, reason="Not checked: this is a preview.") for cited in citations]
-            result.summary = f"Found {count(len(citations), 'reference')}. Add --save to check and store them."
-            return result
-        contents = self.library.read()  # a library that cannot be read should say so before the wait, not after
-        known = {key for key, entry in contents.by_key.items() if entry.status in CONFIRMED}
-        # Each entry of a .bib is stored in its own right, so that merging loses none of the user's keys.
-        places = {(cited.source, cited.key) for cited in citations}
-        citations += [cited for cited in found.citations if cited.key and (cited.source, cited.key) not in places]
-        is_whole = scope == "all" and not turns and not chat
-        whole = {turn.source for each in conversations for turn in each.turns if is_whole}
-        verdicts = self._check(citations, catalog)
-        result.entries, result.saved = (
-            store(self.library, contents, verdicts, whole, result.notes, new_capture=True),
-            True,
-        )
-        result.summary = headline("Saved", result.entries)
-        return Annotator(self.library, self._named_model(), self._report).after_capture(
-            verdicts.conclude(result), known
-        )
+        read = [
+            each.scoped("lastN" if turns else scope, turns) for each in self._read(files, text, include_tools, chat)
+        ]
+        found, notes = _extract(read)
+        result = CaptureResult(summary=_NONE, notes=notes, unresolved=found.unresolved, unread=found.unread)
+        if save and not dry_run:
+            return self._store(result, read, found, catalog)
+        if found.citations:
+            result.entries = _previews(found.citations)
+            result.summary = f"Found {count(len(result.entries), 'reference')}. Add --save to check and store them."
+        return result
 
     @command
     def verify(
@@ -113,7 +96,8 @@ class Capturing(Commands):
         """Check each citation as it is written, and store nothing.
 
         On the command line the exit status is 1 if anything is quarantined or corrected, else 3 if anything is
-        unverified or unreadable.
+        unverified, unreadable or confirmed only in part. What you have vouched for, accepted or removed in the library
+        is honoured.
 
         Args:
             files: Files whose citations to check. In Jupyter, by default this notebook.
@@ -133,6 +117,9 @@ class Capturing(Commands):
             verify --doi=10.1038/nature14539
             verify --title="Deep learning" --author=LeCun --year=2015
         """
+        from refkeeper_nb.library.decisions import honoured
+        from refkeeper_nb.library.works import as_occurrence
+
         fields = {
             "doi": doi,
             "arxiv": arxiv,
@@ -146,13 +133,17 @@ class Capturing(Commands):
         only_typed = typed and not files and text is None
         found, notes = _extract([] if only_typed else self._read(files, text, False, chat))
         verdicts = self._check([*found.citations, *typed], catalog)
-        warn_of_two_versions(verdicts.entries)
-        if files and any(entry.flagged for entry in verdicts.entries):
+        entries = [*map(as_occurrence, verdicts.entries)]
+        if any(each.flagged or each.occurrences[0].is_in_doubt for each in entries):
+            entries, removed = honoured(self.library.read(), entries)
+            notes += still_cited(removed)
+        warn_of_two_versions(entries)
+        if files and any(entry.flagged for entry in entries):
             notes.append(Hint("`capture FILE --save` stores them, to settle and export."))
-        summary = headline("Checked", verdicts.entries) if verdicts.entries else "Found no references."
+        summary = headline("Checked", entries) if verdicts.entries else _NONE
         return verdicts.conclude(
             VerifyResult(
-                summary=summary, entries=verdicts.entries, notes=notes, unresolved=found.unresolved, unread=found.unread
+                summary=summary, entries=entries, notes=notes, unresolved=found.unresolved, unread=found.unread
             )
         )
 
@@ -170,6 +161,26 @@ class Capturing(Commands):
             save '{"title": "Deep learning", "authors": "LeCun, Y. et al.", "year": 2015}'
         """
         return check_and_store(self.library, typed_entries(reference), lambda cited: self._check(cited, catalog))
+
+    def _store(
+        self, result: CaptureResult, read: Sequence[Conversation], found: Extraction, catalog: Sequence[str]
+    ) -> CaptureResult:
+        from refkeeper_nb.library.sources import Sources
+
+        known = self.library.read()  # a library that cannot be read should say so before the wait, not after
+        if not (found.citations or known.by_key):
+            return result
+        confirmed = {key for key, entry in known.by_key.items() if entry.is_confirmed}
+        verdicts = self._check(found.citations, catalog)
+        with updating(self.library, known, verdicts) as update:
+            result.entries = update.capture(verdicts.entries, Sources(self.folder, read, self.source))
+            if found.citations:
+                result.summary, result.saved = headline("Saved", result.entries), True
+                update.contents.note_capture(result.entries, [c.source for c in read if c.source.endswith(".ipynb")])
+        if any(entry.status == "unverified" for entry in result.entries):
+            result.notes.append(RETRY)
+        annotator = Annotator(self.library, self._named_model(), self._report)
+        return annotator.after_capture(verdicts.conclude(result), confirmed)
 
     def _read(self, files: Sequence[str], text: str | None, include_tools: bool, chat: str) -> Sequence[Conversation]:
         from refkeeper_nb.conversation import from_text
@@ -189,10 +200,19 @@ class Capturing(Commands):
         path = self.paths.locate(file)
         conversation = read_file(path, include_tools=include_tools, pick=chat)
         if project.is_inside(self.folder, path):  # one chapter's refs.bib must not speak for another's
-            source = project.portable(self.folder, path)
-            for turn in conversation.turns:
-                turn.source = source
-        return conversation
+            return conversation.named(project.portable(self.folder, path))
+        return conversation.named(f"{path.name} (outside)") if (self.folder / path.name).exists() else conversation
+
+
+def _previews(citations: Sequence[Citation]) -> list[Entry]:
+    from refkeeper_nb.extract.merging import groups, join
+
+    entries = []
+    for same in groups(citations):
+        entry = Entry(cited=join(same), reason="Not checked: this is a preview.")
+        entry.occurrences = [Occurrence.judged(cited, entry) for cited in same]
+        entries.append(entry)
+    return entries
 
 
 def _extract(conversations: Sequence[Conversation]) -> tuple[Extraction, list[str]]:
@@ -202,15 +222,13 @@ def _extract(conversations: Sequence[Conversation]) -> tuple[Extraction, list[st
     found = extract([turn for conversation in conversations for turn in conversation.turns])
     notes = [note for conversation in conversations for note in conversation.notes]
     for unread in found.unread[:_SHOWN_NOTES]:
-        where = " ".join(filter(None, (unread.source, place(Mention(text="", cell=unread.cell, line=unread.line)))))
-        notes.append(
-            Alert(f"Could not read {where} ({unread.reason.rstrip('.')}): {' '.join(unread.text.split())[:120]}")
-        )
+        at = where(Mention(text="", source=unread.source, cell=unread.cell, line=unread.line))
+        notes.append(Alert(f"Could not read {at} ({unread.reason.rstrip('.')}): {' '.join(unread.text.split())[:120]}"))
     if len(found.unread) > _SHOWN_NOTES:
         notes.append(
             Alert(f"{count(len(found.unread) - _SHOWN_NOTES, 'more line')} could not be read; --json lists all.")
         )
     if found.unresolved:
-        mentions = dict.fromkeys(f"{each.text} in {place(each) or 'the text'}" for each in found.unresolved)
+        mentions = dict.fromkeys(f"{each.text} in {where(each) or 'the text'}" for each in found.unresolved)
         notes.append(f"Mentioned without a reference, so not checked: {some(list(mentions))}.")
     return found, notes

@@ -9,7 +9,8 @@ from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.commands.results.library import ExportResult, FolderResult
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import project
-from refkeeper_nb.records import Entry
+from refkeeper_nb.library.decisions import is_overruled
+from refkeeper_nb.records import Entry, where
 from refkeeper_nb.view import Alert, Hint
 
 Format = Literal["bibtex", "ris", "csl"]
@@ -132,10 +133,9 @@ class Exporting(Commands):
 
 
 def _export_notes(entries: Sequence[Entry], left_out: Sequence[Entry]) -> list[str]:
-    from refkeeper_nb.library.merging import is_overruled
-
-    def corrected(by_user: bool) -> list[Entry]:
-        return [e for e in entries if e.record and any(is_overruled(e, each) == by_user for each in e.corrections)]
+    faults = [(entry, each) for entry in entries if entry.record for each in entry.corrections]
+    in_text = [(e.key, where(each)) for e, each in faults if not is_overruled(e, each)]
+    wrong = list(dict.fromkeys(f"{key} ({at})" if at else key for key, at in in_text))
 
     def warned(*kinds: str) -> list[Entry]:
         return [entry for entry in entries if entry.warns_of(*kinds)]
@@ -152,10 +152,12 @@ def _export_notes(entries: Sequence[Entry], left_out: Sequence[Entry]) -> list[s
         "Left out as quarantined (`list --quarantine` says why)": [e for e in left_out if e.status == "quarantined"],
         "Left out as unverified (`promote` retries them)": [e for e in left_out if e.status == "unverified"],
         "Confirmed only by your catalog": [entry for entry in entries if entry.rests_on_catalog],
-        "Right in the export, but still wrong in your text": corrected(by_user=False),
-        "Exported with your edit, which the record contradicts": corrected(by_user=True),
+        "Exported with your edit, which the record contradicts": [
+            e for e in entries if any(is_overruled(e, c) for c in e.corrections)
+        ],
         "Not confirmed at the cited venue, so exported as the registries have them": warned("venue_not_confirmed"),
         "Preprints since published (`enrich --use-published` switches)": warned("published_version"),
         "Versions of one work": warned("two_versions"),
     }
-    return [*map(Alert, said(alarms)), *said(remarks)]
+    unmended = [f"Right in the export, but still wrong in the text: {some(wrong)}."] if wrong else []
+    return [*map(Alert, said(alarms)), *unmended, *said(remarks)]

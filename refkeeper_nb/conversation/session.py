@@ -21,10 +21,9 @@ class Session:
         self._history = History(shell)
         self._first_folder = Path.cwd()
 
-    def folder(self) -> Path:
-        """The notebook's folder, else the kernel's working folder."""
-        path = self._notebook.path()
-        return path.parent if path else Path.cwd()
+    def path(self) -> Path | None:
+        """The notebook's file, where it is known."""
+        return self._notebook.path()
 
     def read(self, include_tools: bool) -> Conversation:
         """Everything above the running cell. When no cell is running, as under a button, the whole notebook."""

@@ -1,11 +1,13 @@
 """Both tables of the library in memory, by citekey."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from refkeeper_nb.errors import UsageError
-from refkeeper_nb.records import Entry
+from refkeeper_nb.identity import fingerprint, first_author, title_key
+from refkeeper_nb.library.documents import Retired
+from refkeeper_nb.records import Citation, Entry, Record
 from refkeeper_nb.text import identifiers
 
 
@@ -14,9 +16,12 @@ class Contents:
     """An entry's status alone decides its table, so it cannot be in both."""
 
     by_key: dict[str, Entry]
-    retired: dict[str, list[str]]
-    last_capture: list[str]
+    retired: dict[str, Retired]
+    captures: dict[str, list[str]]  # the keys of each notebook's last capture; under "", of the very last
+    notebook: str = ""  # the one that is asking
     digest: int = field(default=0, compare=False)  # of the files that were read
+    unknown: dict[str, str] = field(default_factory=dict)  # by file: what a later release has added to it
+    is_format_1: bool = field(default=False, compare=False)
 
     @property
     def entries(self) -> list[Entry]:
@@ -24,7 +29,23 @@ class Contents:
 
     @property
     def last_captured(self) -> list[Entry]:
-        return [self.by_key[key] for key in self.last_capture if key in self.by_key]
+        return [self.by_key[key] for key in self.captures.get(self.notebook, ()) if key in self.by_key]
+
+    def note_capture(self, entries: Sequence[Entry], notebooks: Iterable[str] = ()) -> None:
+        for name in {"", self.notebook, *notebooks}:
+            self.captures[name] = [entry.key for entry in entries]
+
+    def add_to_capture(self, entries: Sequence[Entry]) -> None:
+        for name in {"", self.notebook}:
+            if any(key in self.by_key for key in self.captures.get(name, ())):
+                self.captures[name] += [entry.key for entry in entries]
+
+    def rename_captures(self, names: Mapping[str, str]) -> None:
+        self.captures = {names.get(name, name): keys for name, keys in self.captures.items()}
+
+    def replace_key(self, old: str, new: str) -> None:
+        for keys in self.captures.values():
+            keys += [new] if old in keys else []
 
     def select(self, names: Iterable[str]) -> list[Entry]:
         """The entries with these citekeys, DOIs, arXiv ids or ISBNs. A name that fits none is an error."""
@@ -40,12 +61,15 @@ class Contents:
             raise UsageError(f"{name} fits several entries: give one of the keys {keys}")
         return first
 
-    def remove(self, entry: Entry) -> None:
-        """Its key is retired, so that a `\\cite` of it never comes to mean another work."""
-        from refkeeper_nb.library.identity import marks
+    def retire(self, entry: Entry, *, removed: bool = False) -> None:
+        """Its key stays taken, so that a `\\cite` of it never comes to mean another work.
 
+        Args:
+            removed: The user has decided against this work, so no capture brings it back.
+        """
         del self.by_key[entry.key]
-        self.retired[entry.key] = sorted(marks(entry))
+        ids = retirement_ids([entry.cited, *entry.occurrences], entry.record, by_title=not entry.is_confirmed)
+        self.retired[entry.key] = Retired(key=entry.key, ids=sorted({*ids, *entry.decided}), removed=removed)
 
     def _by_other_names(self) -> dict[str, list[Entry]]:
         index = defaultdict(list)
@@ -68,3 +92,13 @@ class Contents:
             remedy = f"did you mean {near[0]}?" if near else "`list` and `list --quarantine` show the keys"
             raise UsageError(f"The library has no entry {name!r}: {remedy}")
         return found
+
+
+def retirement_ids(citations: Sequence[Citation], record: Record | None, *, by_title: bool = False) -> list[str]:
+    """What shows, once an entry is gone, that a new one is the same work. `by_title` lets a mended one have its key."""
+    ids = [fingerprint(cited) for cited in citations]
+    if record:
+        ids.append(f"doi:{record.doi}" if record.doi else fingerprint(record))
+    if by_title and (cited := citations[0]).title:
+        ids.append("title:" + fingerprint(Citation(title=title_key(cited), first_author=first_author(cited))))
+    return ids

@@ -2,35 +2,49 @@
 
 import codecs
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
 from refkeeper_nb.errors import LibraryError
-from refkeeper_nb.records import Entry
+from refkeeper_nb.library import unknown_fields
+from refkeeper_nb.records import UNKNOWN, Entry
 
-VERSION = 1
+VERSION = 2
 
 
-class Document(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+class _Open(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    unknown: str | msgspec.UnsetType = msgspec.field(default=msgspec.UNSET, name=UNKNOWN)
+
+
+class Document(_Open, kw_only=True):
     version: int = VERSION
 
 
 class Table(Document, kw_only=True):
-    """quarantine.json, and each backup."""
+    """refs.json, quarantine.json, and each backup."""
 
     entries: list[Entry]
+    retired: dict[str, list[str]] | msgspec.UnsetType = msgspec.UNSET  # in format 1
 
 
-class MainTable(Table, kw_only=True):
-    """refs.json."""
+class Retired(_Open, kw_only=True):
+    """A key that is no longer in use."""
 
-    retired: dict[str, list[str]] = {}  # keys no longer in use, each with the identities of the work that had it
+    key: str
+    ids: list[str] = []  # by which the work that had it is known again
+    removed: bool = False
 
 
-class LastCapture(Document, kw_only=True):
-    keys: list[str] = []
+class RetiredKeys(Document, kw_only=True):
+    entries: list[Retired]
+
+
+class Captures(Document, kw_only=True):
+    notebooks: dict[str, list[str]] = {}
+    keys: list[str] | msgspec.UnsetType = msgspec.UNSET  # in format 1
 
 
 class Settings(Document, kw_only=True):
@@ -51,21 +65,37 @@ class _Header(msgspec.Struct):
 
 
 _D = TypeVar("_D", bound=Document)
+_ENCODER = msgspec.json.Encoder(order="deterministic")
 
 
 def encode(document: Document) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(document, order="deterministic"), indent=2) + b"\n"
+    """Each entry has one line, with a blank one between, so that git can merge a table line by line."""
+    document.version = VERSION
+    if not isinstance(document, Table | RetiredKeys):
+        return msgspec.json.format(_line(document), indent=2) + b"\n"
+    head = _line(Document(unknown=document.unknown))
+    lines = b",\n\n".join(map(_line, document.entries))
+    return b"".join((head[:-1], b',"entries":[\n', lines, b"\n" if lines else b"", b"]}\n"))
+
+
+def _line(value: msgspec.Struct) -> bytes:
+    return unknown_fields.put_back(_ENCODER.encode(value))
 
 
 def decode(data: bytes, shape: type[_D], path: Path) -> _D:
     data = data.removeprefix(codecs.BOM_UTF8)
     try:
-        version = msgspec.json.decode(data, type=_Header).version
-        if version > VERSION:
+        with suppress(msgspec.DecodeError):
+            if (document := msgspec.json.decode(data, type=shape)).version <= VERSION:
+                return document
+        # Git joins the lines of two branches without minding their commas.
+        mended = re.sub(rb",\s*\]\}\s*\Z", b"]}", re.sub(rb'(?m)^(\{"key".*\})[ \r]*$(?=\s*[{\]])', rb"\1,", data))
+        raw = msgspec.json.decode(mended)
+        if (version := msgspec.convert(raw, _Header).version) > VERSION:
             raise LibraryError(
                 f"{path} has the newer format version {version} and was left untouched: upgrade refkeeper_nb"
             )
-        return msgspec.json.decode(data, type=shape)
+        return msgspec.convert(unknown_fields.set_aside(raw, shape), shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         if marker := re.search(rb"(?m)^(?:<{7}|={7}|>{7})", data):
             line = data.count(b"\n", 0, marker.start()) + 1

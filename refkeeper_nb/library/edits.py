@@ -12,9 +12,9 @@ from refkeeper_nb.text import identifiers
 from refkeeper_nb.text.markup import tidy
 from refkeeper_nb.text.names import parse_name
 
-_IDENTIFIERS = {"doi": identifiers.doi, "arxiv": identifiers.arxiv, "isbn": identifiers.isbn, "pmid": identifiers.pmid}
+IDENTIFIERS = {"doi": identifiers.doi, "arxiv": identifiers.arxiv, "isbn": identifiers.isbn, "pmid": identifiers.pmid}
 
-CHECKED = ("title", "authors", "year", *_IDENTIFIERS)  # these say which work it is, so an edit has it checked again
+CHECKED = ("title", "authors", "year", *IDENTIFIERS)  # these say which work it is, so an edit has it checked again
 DETAILS = ("venue", "volume", "issue", "pages", "edition", "publisher", "place", "language", "url", "type", "editors")
 FIELDS = (*CHECKED, *DETAILS, *ANNOTATION_FIELDS)
 
@@ -81,7 +81,7 @@ def annotate(annotation: Annotation, changes: Mapping[str, str]) -> Annotation:
 
 
 def names_a_work(cited: Citation) -> bool:
-    return bool(cited.title or cited.report) or any(getattr(cited, name) for name in _IDENTIFIERS)
+    return bool(cited.title or cited.report) or any(getattr(cited, name) for name in IDENTIFIERS)
 
 
 def lasting(changes: Mapping[str, str], *, has_record: bool) -> dict[str, str]:
@@ -97,7 +97,9 @@ def _as_text(field: str, value: object) -> str:
     if isinstance(value, list) and field in ("authors", "editors"):
         return "; ".join(_as_text(field, name) for name in value)
     if isinstance(value, dict) and field in ("authors", "editors"):
-        return _name_text(Name(**{part: str(value.get(part) or "") for part in Name.__struct_fields__}))
+        return _name_text(
+            Name(**{part: str(value.get(part) or "") for part in ("family", "given", "suffix", "literal")})
+        )
     if isinstance(value, list | dict):
         raise UsageError(f"{field} takes one text or number, not a list or an object")
     text = "" if value is None else str(value)
@@ -109,8 +111,8 @@ def _checked(field: str, text: str) -> str:
         raise UsageError(f"{text!r} is not a year: give four digits, such as 2015")
     if text and field in ("authors", "editors") and not _names(text)[0]:
         raise UsageError(f"{text!r} names nobody: give {field} like 'LeCun, Yann; Bengio, Yoshua'")
-    if text and field in _IDENTIFIERS:
-        if not (identifier := _IDENTIFIERS[field](text)):
+    if text and field in IDENTIFIERS:
+        if not (identifier := IDENTIFIERS[field](text)):
             example = {"doi": "10.1038/nature14539", "arxiv": "1706.03762", "isbn": "978-0-262-03561-3"}
             raise UsageError(f"{text!r} is not a valid {field}: give one like {example.get(field, '26017442')}")
         return identifier

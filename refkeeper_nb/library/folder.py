@@ -63,7 +63,7 @@ class Folder:
         try:
             draft.mkdir()
             for name, data in changed.items():
-                write_durably(draft / name, data)
+                write_durably(draft / _flat(name), data)
             draft.rename(self._pending)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
@@ -73,11 +73,11 @@ class Folder:
         refuse_link(self._pending)
         if self._pending.exists():
             for file in sorted(self._pending.iterdir(), reverse=True):
-                file.replace(self.path / file.name)
+                file.replace(self.path / file.name.replace(_flat(".work/"), ".work/"))
             self._pending.rmdir()
 
     def _current(self, name: str, use: Callable[[Path], _T]) -> _T | None:
-        for path in (self._pending / name, self.path / name):
+        for path in (self._pending / _flat(name), self.path / name):
             try:
                 return use(path)
             except FileNotFoundError:
@@ -85,6 +85,11 @@ class Folder:
             except OSError as error:
                 raise LibraryError(f"Cannot read {self.path / name} ({error.strerror}): fix that, then retry") from None
         return None
+
+
+def _flat(name: str) -> str:
+    """A file that belongs in .work/ waits beside the others."""
+    return name.replace("/", "+")
 
 
 def make_private_folder(path: Path) -> None:

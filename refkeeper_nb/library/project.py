@@ -30,3 +30,8 @@ def portable(home: Path, path: Path) -> str:
 
 def shown(home: Path, path: Path) -> str:
     return portable(home, path) if is_inside(home, path) else str(path)
+
+
+def is_file(path: Path) -> bool:
+    """False too for a stored name that this system cannot look up."""
+    return os.path.isfile(path)  # noqa: PTH113

@@ -7,7 +7,7 @@ from functools import lru_cache
 from refkeeper_nb.formats import fields
 from refkeeper_nb.formats.remarks import alarms, annotations
 from refkeeper_nb.formats.styles.parts import initials, inverted
-from refkeeper_nb.records import Entry, Name, Record
+from refkeeper_nb.records import Entry, Name, Record, where
 from refkeeper_nb.text.markup import RICH_TAG, balanced, plain, tidy, without_math
 
 _HEADER = (
@@ -93,7 +93,7 @@ def _findings(entry: Entry) -> Iterator[str]:
         change = f"{correction.field.replace('_', ' ')} cited as “{plain(correction.cited)}”, {found}"
         if correction.reason and not correction.found:  # such as an identifier that is another paper's
             change = correction.reason
-        yield f"**correction**: {_text(change + (f' (in {correction.source})' if correction.source else ''))}"
+        yield f"**correction**: {_text(change + (f' (in {where(correction)})' if correction.source else ''))}"
     for notice in entry.warnings:
         yield f"**warning**: {_text(notice.message)}"
     for near in entry.suggestions[:1]:

@@ -1,51 +1,71 @@
 """The library on disk."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from refkeeper_nb.errors import LibraryError
+from msgspec import UNSET
+
+from refkeeper_nb.errors import LibraryError, UsageError
 from refkeeper_nb.library.contents import Contents
-from refkeeper_nb.library.documents import Document, LastCapture, MainTable, Settings, Table, decode, encode
+from refkeeper_nb.library.documents import Captures, Document, Retired, RetiredKeys, Settings, Table, decode, encode
 from refkeeper_nb.library.folder import Folder, make_private_folder, replace_file
 from refkeeper_nb.library.garbage import without_collection
 from refkeeper_nb.records import Entry
 
-MAIN, QUARANTINE, LAST_CAPTURE, SETTINGS = "refs.json", "quarantine.json", "last-capture.json", "settings.json"
-_CONTENTS = (MAIN, QUARANTINE, LAST_CAPTURE)
+MAIN, QUARANTINE, RETIRED, SETTINGS = "refs.json", "quarantine.json", "retired.json", "settings.json"
+_READING_COPY = "annotated.md"
+_CAPTURES, _LAST_CAPTURE = ".work/captures.json", "last-capture.json"  # the latter in format 1
+_CONTENTS = (MAIN, QUARANTINE, RETIRED, _CAPTURES, _LAST_CAPTURE)
+_ATTRIBUTES = "".join(f"{name} merge=union\n" for name in (MAIN, QUARANTINE, RETIRED, _READING_COPY)).encode()
 
 _D = TypeVar("_D", bound=Document)
 
 
 class Library:
-    """refs/ in a project's folder. Reading creates nothing; every change is locked and all-or-nothing."""
+    """refs/ in a project's folder. Reading creates nothing; every change is locked and all-or-nothing.
 
-    def __init__(self, home: Path) -> None:
-        self.home = home
+    Args:
+        notebook: The name of the notebook that is asking, which has a last capture of its own.
+    """
+
+    def __init__(self, home: Path, notebook: str = "") -> None:
+        self.home, self.notebook = home, notebook
         self.path = home / "refs"
         self.folder = Folder(self.path)
 
     @without_collection()
     def read(self, known: Contents | None = None) -> Contents:
         """`known` is an earlier reading, which is given back if the files are still the same."""
-        main_data, quarantine_data, last_data = self.folder.read(_CONTENTS)
-        digest = hash((main_data, quarantine_data, last_data))
+        files = dict(zip(_CONTENTS, self.folder.read(_CONTENTS), strict=True))
+        digest = hash(tuple(files.values()))
         if known and known.digest == digest:
             return known
-        main = self._decode(MAIN, main_data, MainTable(entries=[]))
-        quarantine = self._decode(QUARANTINE, quarantine_data, Table(entries=[]))
-        entries: dict[str, Entry] = {}
+        main, quarantine = (self._table(files[name], self.path / name) for name in (MAIN, QUARANTINE))
+        retired = self._decode(RETIRED, files[RETIRED], RetiredKeys(entries=[]))
+        contents = Contents({}, {}, self._captures(files), self.notebook, digest)
+        contents.is_format_1 = 1 in (main.version, quarantine.version)
+        contents.unknown = {
+            MAIN: main.unknown or "",
+            QUARANTINE: quarantine.unknown or "",
+            RETIRED: retired.unknown or "",
+        }
+        twice = []
         for entry in main.entries + quarantine.entries:
-            if entries.setdefault(entry.key, entry) != entry or not entry.key:
-                raise LibraryError(
-                    f"The key {entry.key!r} is empty or stands twice in {self.path}, which was left untouched: "
-                    f"give each entry in {MAIN} and {QUARANTINE} a key of its own"
-                )
-        for entry in entries.values():
-            if entry.status == "verified" and entry.record is None:  # set by hand, or left by a merge
+            if not entry.key:
+                raise LibraryError(f"An entry in {self.path} has no key, so nothing was changed: give it one")
+            if entry.status == "verified" and entry.record is None:  # set by hand
                 entry.status, entry.reason = "unverified", "It was marked as verified, but has no record."
-        return Contents(entries, main.retired, self._decode(LAST_CAPTURE, last_data, LastCapture()).keys, digest)
+            if (first := contents.by_key.setdefault(entry.key, entry)) is not entry and first != entry:
+                twice.append(entry)
+        older = [Retired(key=key, ids=ids) for key, ids in (main.retired or {}).items()]
+        contents.retired = {each.key: each for each in older + retired.entries if each.key not in contents.by_key}
+        if twice:
+            from refkeeper_nb.library.branches import reconcile
+
+            reconcile(contents, twice)
+        return contents
 
     def stamp(self) -> object:
         """Cheap, and differs once the entries have changed."""
@@ -59,16 +79,24 @@ class Library:
         with self.folder.locked(), without_collection():
             contents = self.read(known)
             yield contents
+            if contents.is_format_1:
+                self._back_up_format_1()
             entries = contents.entries
             warn_of_two_versions(entries)
-            main = [entry for entry in entries if entry.status != "quarantined"]
-            files = {
-                MAIN: encode(MainTable(entries=main, retired=contents.retired)),
-                QUARANTINE: encode(Table(entries=[entry for entry in entries if entry.status == "quarantined"])),
-                LAST_CAPTURE: encode(LastCapture(keys=sorted({entry.key for entry in contents.last_captured}))),
-                "annotated.md": annotated_markdown(entries).encode(),
+            tables: dict[str, Document] = {
+                MAIN: Table(entries=[entry for entry in entries if entry.status != "quarantined"]),
+                QUARANTINE: Table(entries=[entry for entry in entries if entry.status == "quarantined"]),
+                RETIRED: RetiredKeys(entries=[contents.retired[key] for key in sorted(contents.retired)]),
             }
+            for name, table in tables.items():
+                table.unknown = contents.unknown.get(name) or UNSET
+            captures = {name: sorted(contents.by_key.keys() & keys) for name, keys in contents.captures.items()}
+            files = {name: encode(table) for name, table in tables.items()}
+            files[_READING_COPY] = annotated_markdown(entries).encode()
+            files[_CAPTURES] = encode(Captures(notebooks=captures))
+            files[".gitattributes"] = self.folder.read([".gitattributes"])[0] or _ATTRIBUTES
             self.folder.commit(files)
+            (self.path / _LAST_CAPTURE).unlink(missing_ok=True)
 
     def load(self, name: str, default: _D) -> _D:
         return self._decode(name, self.folder.read([name])[0], default)
@@ -86,13 +114,57 @@ class Library:
     def back_up(self, entries: Sequence[Entry]) -> Path:
         """Keep entries that are about to be removed. The caller holds the lock."""
         make_private_folder(self.path / "backups")
-        newest = self.newest_backup()
-        path = self.path / "backups" / f"removed-{_number(newest) + 1 if newest else 1}.json"
+        path = self.path / "backups" / f"removed-{max(map(_number, self.backups()), default=0) + 1}.json"
         replace_file(path, encode(Table(entries=list(entries))))
         return path
 
-    def newest_backup(self) -> Path | None:
-        return max(self.path.glob("backups/removed-*.json"), key=_number, default=None)
+    def backups(self) -> list[Path]:
+        """Of removals, the newest first."""
+        return sorted(self.path.glob("backups/removed-*.json"), key=_number, reverse=True)
+
+    def undo_removal(self, keys: Sequence[str] = ()) -> list[Entry]:
+        """Put back the entries with these keys, or else those of the last removal."""
+        from refkeeper_nb.library.update import Update
+
+        with self.changing() as contents:
+            tables = {path: self._table(path.read_bytes(), path) for path in self.backups()[: None if keys else 1]}
+            held = {entry.key: entry for table in reversed(tables.values()) for entry in table.entries}
+            for key in keys:
+                if key not in contents.retired:
+                    raise UsageError(f"{key} has not been removed: `list` shows the library")
+                contents.retired[key].removed = False  # even where its backup is on another machine
+            if not (keys or tables):
+                raise UsageError("There is no removal to undo: refs/backups/ is empty")
+            restored = Update(contents).restore([entry for key, entry in held.items() if not keys or key in keys])
+            contents.add_to_capture(restored)
+        for path, table in tables.items():
+            if not keys or {entry.key for entry in table.entries} <= set(keys):
+                path.unlink(missing_ok=True)
+        return restored
+
+    def _back_up_format_1(self) -> None:
+        make_private_folder(self.path / "backups")
+        make_private_folder(folder := self.path / "backups" / "format-1")
+        names = (MAIN, QUARANTINE, _LAST_CAPTURE, SETTINGS, "exported.json")
+        for name, data in zip(names, self.folder.read(names), strict=True):
+            if data is not None:
+                replace_file(folder / name, data)
+
+    def _table(self, data: bytes | None, path: Path) -> Table:
+        table = Table(entries=[]) if data is None else decode(data, Table, path)
+        if table.version == 1:
+            from refkeeper_nb.library.migration import from_format_1
+
+            for entry in table.entries:
+                from_format_1(entry, self.home)
+        return table
+
+    def _captures(self, files: dict[str, bytes | None]) -> dict[str, list[str]]:
+        """They only choose what is shown first, so damage to them stops nothing."""
+        with suppress(LibraryError):
+            captures = self._decode(_CAPTURES, files[_CAPTURES] or files[_LAST_CAPTURE], Captures())
+            return {"": captures.keys} if captures.keys else captures.notebooks
+        return {}
 
     def _decode(self, name: str, data: bytes | None, default: _D) -> _D:
         return default if data is None else decode(data, type(default), self.path / name)
@@ -103,8 +175,9 @@ def warn_of_two_versions(entries: Sequence[Entry]) -> None:
 
     notices = two_versions(entries)
     for index, entry in enumerate(entries):
-        others = [notice for notice in entry.warnings if notice.kind != "two_versions"]
-        entry.warnings = [*others, notices[index]] if index in notices else others
+        if entry.warnings or index in notices:
+            others = [notice for notice in entry.warnings if notice.kind != "two_versions"]
+            entry.warnings = [*others, notices[index]] if index in notices else others
 
 
 def _number(backup: Path) -> int:

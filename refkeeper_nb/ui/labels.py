@@ -99,6 +99,7 @@ CHINESE = {
     "record": "记录",
     "Where it is cited": "引用位置",
     "Cell {number}": "单元格 {number}",
+    "Page {number}": "第 {number} 页",
     "Line {number}": "第 {number} 行",
     "and {count} more": "另有 {count} 处",
     "Re-verify": "重新核对",

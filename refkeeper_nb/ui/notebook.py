@@ -97,7 +97,10 @@ class Notebook:
             return []
 
     def _keeper(self) -> Keeper:
-        return Keeper(self._session.folder(), conversation=self._session.read, model=self._model())
+        path = self._session.path()
+        keeper = Keeper(path.parent if path else ".", conversation=self._session.read, model=self._model())
+        keeper.paths.notebook = path.name if path else ""
+        return keeper
 
     def _model(self) -> Any:
         """A notebook names its own model, or gives a function, in a variable."""

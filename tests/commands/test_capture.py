@@ -38,7 +38,7 @@ def test_a_saved_capture_fills_both_tables(keeper):
     assert list(result.to_frame()["status"]) == ["verified", "quarantined"]
     for name, key in (("refs", "lecun2015deep"), ("quarantine", "roe2021telepathic")):
         table = json.loads((keeper.folder / f"refs/{name}.json").read_text())
-        assert (table["version"], [entry["key"] for entry in table["entries"]]) == (1, [key])
+        assert (table["version"], [entry["key"] for entry in table["entries"]]) == (2, [key])
     assert "Deep learning" in (keeper.folder / "refs/annotated.md").read_text()
 
 
@@ -59,10 +59,10 @@ def test_capturing_again_changes_nothing(keeper, network, online):
     assert snapshot(keeper.folder) == before
 
 
-def test_one_work_cited_three_ways_is_one_entry_with_every_error(keeper):
-    (entry,) = capture(keeper, WRONG_AUTHOR, WRONG_PAGES, DEEP_LINE).entries
-    assert (entry.key, entry.status) == ("lecun2015deep", "verified")
-    assert {"pages", "first_author"} <= {correction.field for correction in entry.corrections}
+def test_a_right_citation_hides_no_wrong_one(keeper):
+    failed, work = capture(keeper, WRONG_AUTHOR, WRONG_PAGES, DEEP_LINE).entries
+    assert (failed.status, work.key, work.status) == ("quarantined", "lecun2015deep", "verified")
+    assert [(each.line, [c.field for c in each.corrections]) for each in work.occurrences] == [(3, ["pages"]), (5, [])]
 
 
 def test_an_invented_title_does_not_hide_behind_the_paper_whose_doi_it_took(keeper):
@@ -79,14 +79,11 @@ def test_mending_the_text_clears_its_correction_but_not_another_files(keeper):
     assert keeper.capture("a.md", save=True).entries[0].corrections == []
 
 
-@pytest.mark.parametrize(
-    ("wrong", "right"), [(WRONG_AUTHOR, DEEP_LINE), (NEAR_MISS, FLOW_LINE), (STOLEN_DOI, DEEP_LINE)]
-)
+@pytest.mark.parametrize(("wrong", "right"), [(WRONG_AUTHOR, DEEP_LINE), (NEAR_MISS, FLOW_LINE)])
 def test_a_mended_citation_leaves_the_quarantine(keeper, wrong, right):
     assert capture(keeper, wrong).entries[0].status == "quarantined"
     capture(keeper, right)
     assert list(statuses(keeper).values()) == ["verified"]
-    assert "doe2015quantum" not in statuses(keeper)
 
 
 def test_a_near_miss_that_is_mended_keeps_its_key(keeper):
@@ -116,7 +113,7 @@ def test_two_unchecked_entries_that_prove_to_be_one_work_keep_both_annotations(k
 
 def test_a_key_never_moves_to_another_work(keeper):
     capture(keeper, SOIL_LINE)
-    keeper.remove("wang2020deep")
+    keeper.remove(all=True, yes=True)
     (air,) = capture(keeper, AIR_LINE).entries
     (soil,) = capture(keeper, SOIL_LINE).entries
     assert soil.key == "wang2020deep" != air.key

@@ -19,7 +19,7 @@ def test_export_holds_only_confirmed_works_and_says_what_it_left_out(keeper, net
     assert "SP  - 436" in ris.read_text()
     said = "\n".join(result.notes)
     assert re.search("quarantined.*roe2021telepathic(?s:.*)unverified.*wang2020deep", said)
-    assert "still wrong in your text: lecun2015deep" in said
+    assert "still wrong in the text: lecun2015deep (line 1)" in said
     everything = keeper.export(all=True, include_quarantine=True, include_unverified=True)
     assert keys_in(everything.files[0]) == ["lecun2015deep", "roe2021telepathic", "wang2020deep"]
 
@@ -103,7 +103,7 @@ def test_nothing_to_export_writes_nothing(keeper):
 def test_a_venue_that_could_not_be_confirmed_is_told_at_capture_and_export(keeper, registries):
     registries.records = [replace(SOIL, type="article", doi="", arxiv="1901.00001", venue="arXiv")]
     line = "Wang, L. (2020). Deep networks for soil moisture. Workshop on Learning from Mud. arXiv:1901.00001"
-    assert capture(keeper, line).summary == "Saved 1 reference: 1 verified (1 with a venue not confirmed)."
+    assert capture(keeper, line).summary == "Saved 1 reference: 1 verified (1 only in part)."
     result = keeper.export()
     assert any(note.startswith("Not confirmed at the cited venue") for note in result.notes)
     assert "booktitle" not in result.files[0].read_text()

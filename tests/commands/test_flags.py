@@ -4,6 +4,7 @@ import itertools
 import json
 
 import pytest
+from msgspec.structs import replace
 from scenario import (
     DEEP,
     DEEP_LINE,
@@ -11,6 +12,7 @@ from scenario import (
     FLOW_LINE,
     INVENTED,
     NEAR_MISS,
+    SOIL,
     STOLEN_DOI,
     WRONG_AUTHOR,
     WRONG_PAGES,
@@ -32,24 +34,17 @@ def verdicts(keeper):
 
 @pytest.mark.parametrize("lines", list(itertools.permutations([DEEP_LINE, WRONG_PAGES, WRONG_AUTHOR], 3))[::2])
 @pytest.mark.parametrize("command", ["promote", "enrich"])
-def test_every_wording_captured_offline_is_checked_later(keeper, network, lines, command):
+def test_every_citation_captured_offline_is_checked_later(keeper, network, lines, command):
     network(False)
     capture(keeper, *lines)
     network(True)
     getattr(keeper, command)()
-    ((status, errors),) = verdicts(keeper).values()
-    assert (status, errors >= {"pages", "first_author"}) == ("verified", True)
+    found = {key: {each.field for each in entry.corrections} for key, entry in keeper.library.read().by_key.items()}
+    assert sorted(statuses(keeper).values()) == ["quarantined", "verified"]
+    assert (found[KEY], "first_author" in found["bengio2015deep"]) == ({"pages"}, True)
 
 
-def test_wordings_that_only_a_third_one_links_stay_one_entry(keeper, network):
-    network(False)
-    capture(keeper, DEEP_LINE)
-    for _ in range(2):
-        capture(keeper, DEEP_LINE.partition(" doi:")[0], WRONG_AUTHOR)
-    assert list(statuses(keeper)) == [KEY]
-
-
-def test_a_wording_mended_offline_is_not_held_against_the_text(keeper, network):
+def test_a_citation_mended_offline_is_not_held_against_the_text(keeper, network):
     network(False)
     capture(keeper, WRONG_PAGES)
     capture(keeper, DEEP_LINE)
@@ -186,10 +181,12 @@ def test_annotations_beside_csl_fields_are_kept(keeper):
     assert entry.annotation.relevance == "Chapter 2"
 
 
-def test_a_long_table_starts_with_its_problems(keeper):
-    result = keeper.verify(text="\n\n".join([*[FLOW_LINE] * 20, WRONG_PAGES, INVENTED]))
+def test_a_long_table_starts_with_its_problems(keeper, registries):
+    works = [replace(SOIL, title=f"Soil moisture in valley {n}", doi=f"10.5555/v{n}") for n in range(20)]
+    registries.records += works
+    result = keeper.verify(text="\n\n".join([*(f"doi:{work.doi}" for work in works), WRONG_PAGES, INVENTED]))
     rows = result.view().rows
-    assert [row[0].text for row in rows[:3]] == ["quarantined", "corrected", "verified"]
+    assert [row[0].text for row in rows[:3]] == ["quarantined", "corrected", "exists"]
     assert (bool(rows[1][2].details), bool(rows[2][2].details)) == (True, False)
     assert result.entries[-1].status == "quarantined"
 

@@ -106,7 +106,8 @@ def test_a_manual_entry_follows_its_details_but_no_other_title_inherits_the_user
     (entry,) = capture_bib(keeper, x=replace(MADE_UP, volume="21", publisher="AMS")).entries
     assert (entry.key, entry.status, entry.work.volume, entry.work.publisher) == ("x", "manual", "21", "AMS")
     (entry,) = capture_bib(keeper, x=replace(MADE_UP, title="Sourdough starters and quantum gravity")).entries
-    assert (entry.status, statuses(keeper)["x"]) == ("quarantined", "manual")
+    assert (entry.key, entry.status) == ("x", "quarantined")
+    assert capture_bib(keeper, x=MADE_UP).entries[0].status == "manual"
 
 
 def test_files_of_one_name_in_two_folders_do_not_speak_for_each_other(keeper):

@@ -1,69 +1,190 @@
-"""Whatever the user does, in whatever order, each work has one entry and each key one work."""
+"""After any sequence of changes and commands, a final capture flags what a fresh one would, less what the user
+decided. No key has moved, and no note or decision is lost."""
 
 import random
-from contextlib import suppress
+import shutil
 
 import pytest
 import scenario
+from scenario import snapshot, write_notebook
 
-from refkeeper_nb.errors import UsageError
+from refkeeper_nb import Keeper
+from refkeeper_nb.identity import fingerprint
 
-WORK_OF = {
-    scenario.DEEP_LINE: "deep",
-    scenario.WRONG_PAGES: "deep",
-    scenario.WRONG_AUTHOR: "deep",
-    scenario.FLOW_LINE: "flow",
-    scenario.NEAR_MISS: "flow",
-    scenario.SOIL_LINE: "soil",
-    scenario.AIR_LINE: "air",
-    scenario.STOLEN_DOI: "sourdough",
-    scenario.INVENTED: "telepathic",
+DEEP = (
+    "author={LeCun, Yann and Bengio, Yoshua and Hinton, Geoffrey}, title={Deep learning}, journal={Nature}, year=2015"
+)
+FLOW = "author={Lorenz, Edward N.}, title={Deterministic nonperiodic flow}, year=1963, volume=20, pages={130--141}"
+MADE_UP = "author={Roe, Rita}, title={Telepathic routing for wireless sensor networks}, journal={Nature}, year=2021"
+# The ways in which each work is cited, rightly and wrongly.
+LINES = {
+    "deep": [scenario.DEEP_LINE, scenario.WRONG_PAGES, scenario.WRONG_AUTHOR, f"doi:{scenario.DEEP.doi}"],
+    "flow": [scenario.FLOW_LINE, scenario.NEAR_MISS, scenario.FLOW_LINE.replace("(1963)", "(1975)")],
+    "soil": [scenario.SOIL_LINE],
+    "air": [scenario.AIR_LINE],
+    "sourdough": [scenario.STOLEN_DOI],
+    "telepathic": [scenario.INVENTED, scenario.INVENTED.replace("11-19", "12-19")],
+}
+BIB = {
+    "deep": [f"@article{{Deep, {DEEP}{more}}}" for more in ("", ", pages={436--444}", ", pages={346--354}")],
+    "flow": [f"@article{{Flow, {text}}}" for text in (FLOW, FLOW.replace("dic flow", "dic fluid flow"))],
+    "telepathic": [f"@article{{Roe, {MADE_UP}{more}}}" for more in ("", ", volume=590")],
 }
 
 
 def work_of(entry):
     title = entry.work.title.lower()
-    return next(word for word in ("soil", "air", "flow", "sourdough", "telepathic", "deep") if word in title)
+    return next((word for word in ("soil", "air", "flow", "sourdough", "telepathic") if word in title), "deep")
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_random_commands_keep_one_entry_per_work_and_never_move_a_key(keeper, network, seed):
-    chance = random.Random(seed)
-    meaning, notes = {}, {}
-    for step in range(40):
-        key = chance.choice([*scenario.statuses(keeper), "none"])
-        lines = chance.sample(sorted(WORK_OF), chance.randint(1, 4))
-        action = chance.choice(
-            ["capture"] * 4 + ["network", "note", "remove", "undo", "retry", "accept", "vouch", "enrich"]
-        )
-        with suppress(UsageError):
-            if action == "capture":
-                stored = scenario.capture(keeper, *lines).entries
-                assert {work_of(entry) for entry in stored} == {WORK_OF[line] for line in lines}
-                before = scenario.snapshot(keeper.folder)
-                scenario.capture(keeper, *lines)
-                assert scenario.snapshot(keeper.folder) == before
-            elif action == "network":
-                network(chance.random() < 0.6)
-            elif action == "note":
-                keeper.edit(f"caveats=note {step}.", id=key)
-                notes[key] = f"note {step}."
-            elif action == "remove":
-                (removed,) = keeper.remove(key).entries
-                notes = {key: note for key, note in notes.items() if note not in removed.annotation.caveats}
-            elif action == "undo":
-                keeper.remove(undo=True)
-            elif action == "enrich":
-                keeper.enrich()
-            else:
-                keeper.promote(
-                    ids=[key], accept=action == "accept", manual=action == "vouch", reason="x" * (action == "vouch")
-                )
-        entries = keeper.library.read().entries
+def flags(keeper):
+    """By place: the citation's fingerprint, and what is wrong with it."""
+    return {
+        (each.source, each.cell, each.line): (fingerprint(each), each.status, {c.field for c in each.corrections})
+        for entry in keeper.library.read().entries
+        for each in entry.occurrences
+    }
+
+
+class Project:
+    """A user at work, and what they may rely on."""
+
+    def __init__(self, keeper, network, chance):
+        self.keeper, self.network, self.chance = keeper, network, chance
+        self.files = {}  # by name: [cell id, work, citation] for each citation
+        self.meanings, self.exportable, self.notes = {}, set(), set()
+        self.decided, self.vouched, self.removed = set(), set(), set()
+
+    def token(self):
+        return f"{self.chance.getrandbits(32):x}"
+
+    def ways(self, name):
+        return BIB if name.endswith(".bib") else LINES
+
+    def write(self, name):
+        cells = self.files[name]
+        if name.endswith(".ipynb"):
+            write_notebook(self.keeper.folder / name, **{id: text for id, _, text in cells})
+        else:
+            (self.keeper.folder / name).write_text("\n\n".join(text for *_, text in cells))
+
+    def cite(self):
+        name = self.chance.choice([*self.files, "Untitled.ipynb", "notes.md", "mine.bib"])
+        cells, work = self.files.setdefault(name, []), self.chance.choice(sorted(self.ways(name)))
+        if not name.endswith(".bib") or all(work != cited for _, cited, _ in cells):
+            cell = [self.token(), work, self.chance.choice(self.ways(name)[work])]
+            cells.insert(self.chance.randint(0, len(cells)), cell)
+        self.write(name)
+        self.capture(name)
+
+    def mend(self, name):
+        for cell in self.files[name]:
+            cell[2] = self.chance.choice([cell[2], *self.ways(name)[cell[1]]])
+        self.write(name)
+
+    def cut(self, name):
+        self.files[name] = self.files[name][1:]
+        self.write(name)
+
+    def rename(self, name):
+        new = f"{self.token()}.{name.partition('.')[2]}"
+        self.files[new] = self.files.pop(name)
+        (self.keeper.folder / name).rename(self.keeper.folder / new)
+
+    def delete(self, name):
+        del self.files[name]
+        (self.keeper.folder / name).unlink()
+
+    def capture(self, name):
+        self.keeper.capture(name, save=True, scope=self.chance.choice(["all", "all", "turn"]))
+
+    def outage(self):
+        self.network(self.chance.random() < 0.6)
+
+    def retry(self):
+        self.chance.choice([self.keeper.promote, self.keeper.enrich])()
+
+    def note(self, entry):
+        self.notes.add(note := f"note {self.token()}.")
+        self.keeper.edit(f"caveats={entry.annotation.caveats} {note}", id=entry.key)
+
+    def edit(self, entry):
+        if entry.work.title:
+            change = self.chance.choice(["publisher=Mine", f"year={self.chance.choice([1963, 2015, 2021])}"])
+            self.decided |= set(map(fingerprint, entry.occurrences))
+            self.keeper.edit(change, id=entry.key)
+
+    def vouch(self, entry):
+        if not entry.is_confirmed and entry.work.title:
+            self.decided |= set(map(fingerprint, entry.occurrences))
+            self.vouched.add(entry.key)
+            self.keeper.promote(ids=[entry.key], manual=True, reason="I have it in print")
+
+    def accept(self, entry):
+        if entry.suggestions and work_of(entry) != "sourdough":
+            self.decided |= set(map(fingerprint, entry.occurrences))
+            self.keeper.promote(ids=[entry.key], accept=True, pick=1)
+
+    def remove(self, entry):
+        self.keeper.remove(entry.key)
+        if self.chance.random() < 0.5:
+            self.keeper.remove(undo=True)
+        else:
+            self.removed.add(work_of(entry))
+            self.exportable -= {entry.key, *entry.cited_as}
+            self.vouched.discard(entry.key)
+            self.notes = {note for note in self.notes if note not in entry.annotation.caveats}
+
+    def step(self):
+        entries = self.keeper.library.read().entries
+        on_file = [self.mend, self.mend, self.cut, self.rename, self.delete, *[self.capture] * 5]
+        on_entry = [self.note, self.note, self.edit, self.vouch, self.accept, self.remove]
+        action = self.chance.choice([*[self.cite] * 5, self.outage, self.outage, self.retry, *on_file, *on_entry])
+        if targets := sorted(self.files) if action in on_file else entries if action in on_entry else None:
+            action(self.chance.choice(targets))
+        elif targets is None:
+            action()
+
+    def check(self):
+        entries = self.keeper.library.read().entries
         for entry in entries:
-            assert meaning.setdefault(entry.key, work_of(entry)) == work_of(entry)
-        # A garbled title stands apart from the real one until the user accepts the suggestion.
-        titles = [entry.work.title.lower() for entry in entries]
-        assert len(titles) == len(set(titles))
-        notes = {key: note for key, note in notes.items() if action != "note" or key in scenario.statuses(keeper)}
-        assert all(any(note in entry.annotation.caveats for entry in entries) for note in notes.values())
+            assert self.meanings.setdefault(entry.key, work_of(entry)) == work_of(entry)
+        self.exportable |= {entry.key for entry in entries if entry.is_confirmed}
+        assert self.exportable <= {key for entry in entries for key in (entry.key, *entry.cited_as)}
+        assert all(any(note in entry.annotation.caveats for entry in entries) for note in self.notes)
+        assert all(entry.vouched or entry.record or entry.pinned for entry in entries if entry.key in self.vouched)
+        dois = [entry.record.doi for entry in entries if entry.record]
+        assert len(dois) == len(set(dois))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_history_leaves_no_trace_but_the_users_decisions(keeper, registries, network, tmp_path, seed):
+    project = Project(keeper, network, random.Random(seed))
+    for _ in range(40):
+        project.step()
+        project.check()
+    network(True)
+    project.cite()
+    shutil.copytree(keeper.folder, tmp_path / "fresh", ignore=shutil.ignore_patterns("refs"))
+    fresh = Keeper(tmp_path / "fresh", transport=registries)
+    for each in (keeper, fresh):
+        each.capture(*sorted(project.files), save=True)
+    project.check()
+
+    ours, theirs, entries = flags(keeper), flags(fresh), keeper.library.read().entries
+    works = {fingerprint(each): work_of(e) for e in fresh.library.read().entries for each in e.occurrences}
+    decided_works = {work for mark, work in works.items() if any(mark in entry.decided for entry in entries)}
+    assert ours.keys() <= theirs.keys()
+    for place, (mark, *verdict) in theirs.items():
+        if place not in ours:
+            assert works[mark] in project.removed
+        elif ours[place] != (mark, *verdict):
+            assert works[mark] in decided_works
+            assert project.decided
+            assert ours[place][1] == "manual" or verdict[1] <= ours[place][2]  # accepting a record hides no error
+    for entry in entries:
+        assert entry.occurrences or entry.record or entry.annotation.caveats or entry.decided or entry.edits
+
+    before = snapshot(keeper.folder)
+    keeper.capture(*sorted(project.files), save=True)
+    assert snapshot(keeper.folder) == before

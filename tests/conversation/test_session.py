@@ -98,7 +98,7 @@ def test_the_editors_notebook_is_read_with_its_age_and_the_cells_run_since(shell
     assert texts(read) == ["above", "in the file", "unsaved"]
     assert read.notes[0].startswith("Read mine.ipynb, saved 10 minutes ago.")
     assert read.notes[1].startswith("Not read: cell 6, below this one")
-    assert shell.user_ns["session"].folder() == tmp_path / "paper"
+    assert shell.user_ns["session"].path().parent == tmp_path / "paper"
 
 
 def test_a_cell_deleted_before_the_save_does_not_come_back(shell, tmp_path):

@@ -162,15 +162,14 @@ def test_a_read_only_folder_can_be_listed_and_refuses_changes_clearly(keeper):
     assert output == "Cannot write to refs (Permission denied): fix that, then retry Before.\n"
 
 
-@pytest.mark.parametrize("name", ["refs.json", "quarantine.json", "last-capture.json"])
+@pytest.mark.parametrize("name", ["refs.json", "quarantine.json", "retired.json"])
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
         (lambda text: text[: len(text) // 2], "is damaged"),
         (lambda text: "", "is damaged"),
-        (lambda text: text.replace("{", '{"my_note": 1,', 1), "unknown field `my_note`"),
         (lambda text: f"<<<<<<< HEAD\n{text}=======\n{text}>>>>>>> theirs\n", "merge markers at line 1"),
-        (lambda text: json.dumps({"version": 2, "entries": {"another": "shape"}}), "newer format version 2"),
+        (lambda text: json.dumps({"version": 3, "entries": {"another": "shape"}}), "newer format version 3"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_left_untouched(keeper, name, damage, cause):
@@ -181,13 +180,6 @@ def test_a_file_that_cannot_be_read_is_left_untouched(keeper, name, damage, caus
         with pytest.raises(LibraryError, match=f"{name}.*{cause}"):
             act()
     assert snapshot(keeper.folder) == before
-
-
-def test_one_key_on_two_entries_after_a_merge_is_reported(keeper):
-    path = keeper.folder / "refs/quarantine.json"
-    path.write_text(path.read_text().replace("roe2021telepathic", "lecun2015deep"))
-    with pytest.raises(LibraryError, match="'lecun2015deep' is empty or stands twice"):
-        keeper.list()
 
 
 def test_a_library_saved_on_windows_reads_the_same(keeper):

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from refkeeper_nb.commands.results import Result, count
-from refkeeper_nb.records import ANNOTATION_FIELDS, Citation, Correction, Entry, Mention, Name, Record
+from refkeeper_nb.commands.results import Result, count, some
+from refkeeper_nb.records import ANNOTATION_FIELDS, Correction, Entry, Name, Record, where
 from refkeeper_nb.text.markup import plain
 from refkeeper_nb.view import Cell, View
 
 ALARMS = ("retracted", "expression_of_concern")
 FAULTLESS = 5
+_PLACES = 4  # named in a row
 _TONES = {"verified": "good", "manual": "good", "unverified": "warn", "quarantined": "bad"}
 
 
@@ -20,15 +21,18 @@ class EntriesResult(Result):
     entries: list[Entry] = field(default_factory=list)
 
     def view(self) -> View:
-        rows = [(status_cell(entry), self._label(entry), reference_cell(entry)) for entry in self.entries]
-        columns = ("Status", "Key" if any(entry.key for entry in self.entries) else "Where", "Reference")
+        return self._table(self.entries)
+
+    def _table(self, entries: Sequence[Entry]) -> View:
+        rows = [(status_cell(entry), self._label(entry), reference_cell(entry)) for entry in entries]
+        columns = ("Status", "Key" if any(entry.key for entry in entries) else "Where", "Reference")
         return View(self.summary, columns, rows, notes=self.notes)
 
     def rows(self) -> list[dict[str, Any]]:
         return [entry_row(entry) for entry in self.entries]
 
     def _label(self, entry: Entry) -> str:
-        return entry.key or entry.cited.key or place(entry.cited)
+        return entry.key or entry.cited.key or where(entry.cited)
 
 
 def urgency(entry: Entry) -> int:
@@ -50,7 +54,7 @@ def tally(entries: Sequence[Entry]) -> str:
     verified = [entry for entry in entries if entry.status == "verified"]
     remarks = {
         "with corrections": sum(bool(entry.corrections) for entry in verified),
-        "with a venue not confirmed": sum(entry.warns_of("venue_not_confirmed") for entry in verified),
+        "only in part": sum(entry.is_partly_confirmed for entry in verified),
         "by a catalog": sum(entry.rests_on_catalog for entry in verified),
     }
     aside = ", ".join(f"{number:,} {remark}" for remark, number in remarks.items() if number)
@@ -75,15 +79,20 @@ def status_label(entry: Entry) -> str:
 
 
 def status_cell(entry: Entry) -> Cell:
-    return Cell(status_label(entry), tone="warn" if entry.record and entry.corrections else _TONES[entry.status])
+    is_unclean = entry.record and (entry.corrections or entry.is_partly_confirmed)
+    return Cell(status_label(entry), tone="warn" if is_unclean else _TONES[entry.status])
 
 
 def reference_cell(entry: Entry) -> Cell:
     work = entry.work
     details = [byline(work), entry.reason]
-    details += [correction_text(each) for each in entry.corrections if not _is_told(each, entry)]
+    for correction, at in corrections_by_place(entry):
+        if not _is_told(correction, entry):
+            details.append(correction_text(correction) + (f" In {some(at, _PLACES)}." if at and entry.record else ""))
     details += [notice.message for notice in entry.warnings if notice.kind not in ALARMS]
     details += [f"Did you mean: {describe(record)}" for record in entry.suggestions]
+    if at := places(entry, in_doubt=True):
+        details.append(f"In {some(at, _PLACES)}.")
     if entry.edits:
         details.append(f"Edited by you: {', '.join(sorted(entry.edits))}.")
     alerts = [
@@ -98,7 +107,7 @@ def reference_cell(entry: Entry) -> Cell:
 def _is_told(correction: Correction, entry: Entry) -> bool:
     """Whether the reason already says as much."""
     years = correction.field == "year" and all(year in entry.reason for year in (correction.cited, correction.found))
-    return correction_text(correction) in entry.reason or (years and entry.status == "quarantined")
+    return not entry.record and (correction_text(correction) in entry.reason or years)
 
 
 def title_of(entry: Entry) -> str:
@@ -127,8 +136,18 @@ def correction_text(correction: Correction) -> str:
     return correction.reason or f"{correction.field}: cited {correction.cited}, found {correction.found}"
 
 
-def place(found: Citation | Mention) -> str:
-    return f"cell {found.cell}" if found.cell else f"line {found.line}" if found.line else ""
+def places(entry: Entry, *, in_doubt: bool = False) -> list[str]:
+    """Where the work is cited; with `in_doubt`, only where it has not been wholly confirmed."""
+    return [at for each in entry.occurrences if (not in_doubt or each.is_in_doubt) and (at := where(each))]
+
+
+def corrections_by_place(entry: Entry) -> list[tuple[Correction, list[str]]]:
+    """Each error once, with the places that hold it."""
+    found: dict[tuple[str, str, str], tuple[Correction, list[str]]] = {}
+    for each in entry.corrections:
+        at = found.setdefault((each.field, each.cited, each.found), (each, []))[1]
+        at += filter(None, [where(each)])
+    return list(found.values())
 
 
 def record_row(work: Record) -> dict[str, Any]:
@@ -147,5 +166,5 @@ def entry_row(entry: Entry) -> dict[str, Any]:
         "warnings": " ".join(notice.message for notice in entry.warnings),
         **{name: getattr(entry.annotation, name) for name in ANNOTATION_FIELDS},
         "cited": entry.cited.text,
-        "where": " ".join(filter(None, (entry.cited.source, place(entry.cited)))),
+        "where": "; ".join(places(entry)),
     }

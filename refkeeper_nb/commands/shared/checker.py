@@ -23,6 +23,7 @@ class Verdicts:
     entries: list[Entry]  # one for each citation, in order
     notes: list[str]
     interrupted: bool = False
+    complete: bool = False  # every registry that was asked has answered
 
     def conclude(self, result: _R) -> _R:
         """The result with our notes. An interrupt goes on from here, now that what was settled is stored."""
@@ -69,6 +70,5 @@ class Checker:
             reason = "The check was interrupted."
             entries = [settled.get(index) or Entry(cited=cited, reason=reason) for index, cited in enumerate(citations)]
             return Verdicts(entries, [*notes, Alert(f"Interrupted after {len(settled)} of {len(citations)}.")], True)
-        return Verdicts(
-            checked.entries, notes + [Alert(note) if note == NO_NETWORK else note for note in checked.notes]
-        )
+        notes += [Alert(note) if note == NO_NETWORK else note for note in checked.notes]
+        return Verdicts(checked.entries, notes, complete=not checked.notes)

@@ -13,10 +13,11 @@ class Paths:
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(folder).expanduser().absolute()
+        self.notebook = ""  # the name of the running one, which has a last capture of its own
 
     @property
     def library(self) -> Library:
-        return Library(self.folder)
+        return Library(self.folder, self.notebook)
 
     def locate(self, name: str | os.PathLike[str]) -> Path:
         """Every file that a command reads or writes by name is found here."""

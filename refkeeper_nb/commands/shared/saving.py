@@ -1,60 +1,68 @@
 """Putting verdicts into the library, and saying what came of it."""
 
-from collections.abc import Callable, Collection, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands.results import some
 from refkeeper_nb.commands.results.entries import EntriesResult, headline
 from refkeeper_nb.commands.shared.checker import Verdicts
 from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.library.store import Library
-from refkeeper_nb.records import Citation, Entry
-from refkeeper_nb.view import Hint
+from refkeeper_nb.records import Citation, Entry, Occurrence, where
+from refkeeper_nb.view import Alert, Hint
 
+if TYPE_CHECKING:
+    from refkeeper_nb.library.update import Update
+
+RETRY = Hint("`promote` retries the unverified ones; `promote --ids=KEY --manual --reason=…` vouches.")
 _SHOWN_NOTES = 20
 
 
+@contextmanager
+def updating(library: Library, known: Contents, verdicts: Verdicts) -> Iterator[Update]:
+    """One change of the library. What it did to keys is added to the verdicts' notes."""
+    from refkeeper_nb.library.update import Update
+
+    with library.changing(known) as contents:
+        update = Update(contents, complete=verdicts.complete)
+        yield update
+    verdicts.notes += update.notes[:_SHOWN_NOTES]
+    if len(update.notes) > _SHOWN_NOTES:
+        verdicts.notes.append(f"And {len(update.notes) - _SHOWN_NOTES:,} more such changes.")
+    if update.unchecked:
+        verdicts.notes.append(f"Not checked this time, so the stored verdict stands: {some(sorted(update.unchecked))}.")
+    verdicts.notes += still_cited(update.removed)
+
+
 def check_and_store(
-    library: Library, described: Sequence[Entry], check: Callable[[Sequence[Citation]], Verdicts]
+    library: Library,
+    described: Sequence[Entry],
+    check: Callable[[Sequence[Citation]], Verdicts],
+    annotate: Callable[[Entry, Entry], Sequence[str] | None] | None = None,
 ) -> EntriesResult:
-    contents = library.read()
+    """`annotate` writes on a stored entry what was described, and may give notes. By default it is the user's word."""
+    from refkeeper_nb.library import annotations
+
+    known = library.read()
     verdicts = check([entry.cited for entry in described])
-    for verdict, entry in zip(verdicts.entries, described, strict=True):
-        verdict.annotation = entry.annotation
-    notes: list[str] = []
-    # A full description replaces an earlier one, as a mended text does. A bare identifier mends nothing.
-    whole = {entry.cited.source for entry in described if entry.cited.title}
-    entries = store(library, contents, verdicts, whole, notes, new_capture=False)
+    with updating(library, known, verdicts) as update:
+        stored = update.save(verdicts.entries)
+        for entry, given in zip(stored, described, strict=True):
+            if annotate:
+                verdicts.notes += annotate(entry, given) or ()
+            else:
+                annotations.join(entry.annotation, given.annotation)
+        entries = list({entry.key: entry for entry in stored}.values())
+        update.contents.add_to_capture(entries)
+    notes: list[str] = [RETRY] if any(entry.status == "unverified" for entry in entries) else []
     return verdicts.conclude(EntriesResult(summary=headline("Saved", entries), entries=entries, notes=notes))
 
 
-def store(
-    library: Library,
-    known: Contents,
-    verdicts: Verdicts,
-    whole: Collection[str],
-    notes: list[str],
-    *,
-    new_capture: bool,
-) -> list[Entry]:
-    from refkeeper_nb.library.update import Shelver
-    from refkeeper_nb.research.annotation import copy_from_sources
-
-    with library.changing(known) as contents:
-        shelver = Shelver(contents)
-        entries = shelver.capture(verdicts.entries, whole)
-        for entry in entries:
-            copy_from_sources(entry)
-        keys = [entry.key for entry in entries]
-        if new_capture:
-            contents.last_capture = keys
-        elif contents.last_capture:
-            contents.last_capture += keys
-        unchecked = [shelver.find(verdict) for verdict in verdicts.entries if verdict.status == "unverified"]
-    notes += shelver.notes[:_SHOWN_NOTES]
-    if len(shelver.notes) > _SHOWN_NOTES:
-        notes.append(f"And {len(shelver.notes) - _SHOWN_NOTES:,} more such changes.")
-    if kept := sorted({entry.key for entry in unchecked if entry and entry.status in ("verified", "quarantined")}):
-        notes.append(f"Not checked this time, so the stored verdict stands: {some(kept)}.")
-    if any(entry.status == "unverified" for entry in entries):
-        notes.append(Hint("`promote` retries the unverified ones; `promote --ids=KEY --manual --reason=…` vouches."))
-    return entries
+def still_cited(removed: Sequence[tuple[str, Occurrence]]) -> list[str]:
+    if not removed:
+        return []
+    places = [f"{key} ({each.status}, in {where(each) or 'the text'})" for key, each in removed]
+    return [Alert(f"Still cited, but left out since you removed it: {some(places)}. `remove --undo KEY` restores it.")]

@@ -6,8 +6,8 @@ from msgspec import structs
 
 from refkeeper_nb.formats.citekeys import make_key
 from refkeeper_nb.formats.export import render
+from refkeeper_nb.identity import same_work
 from refkeeper_nb.library.contents import Contents
-from refkeeper_nb.library.identity import same_record
 from refkeeper_nb.records import Entry, Record
 from refkeeper_nb.research.cite.suggestions import Match
 from refkeeper_nb.research.cite.uncited import Claim
@@ -39,7 +39,7 @@ def choose(
     chosen = {}
     for claim, match in best().items():
         if verdict := verdicts.get(id(match)):
-            same = (at for at, work in enumerate(works) if work is verdict or same_record(work.work, verdict.work))
+            same = (at for at, work in enumerate(works) if work is verdict or same_work(work.work, verdict.work))
             if (position := next(same, len(works))) == len(works):
                 works.append(verdict)
             chosen[claim] = position, match.passage
@@ -52,7 +52,7 @@ def bibtex(contents: Contents, verdicts: Sequence[Entry]) -> str:
     entries = []
     for verdict in verdicts:
         record = verdict.work
-        stored = (entry.key for entry in contents.entries if entry.record and same_record(entry.record, record))
+        stored = (entry.key for entry in contents.entries if entry.record and same_work(entry.record, record))
         key = next(stored, "") or make_key(record, taken)
         taken.add(key.casefold())
         entries.append(structs.replace(verdict, key=key))

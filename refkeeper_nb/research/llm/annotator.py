@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from refkeeper_nb.errors import ServiceError
+from refkeeper_nb.library.annotations import citing_sentences, verbatim
 from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
-from refkeeper_nb.research.annotation import citing_sentences, verbatim
 from refkeeper_nb.research.llm.filler import is_filler
 from refkeeper_nb.research.llm.grounding import ADDRESS
 from refkeeper_nb.research.llm.model import CutShort, Model

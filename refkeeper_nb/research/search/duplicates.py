@@ -1,18 +1,15 @@
 """Joining what several sources say about one work."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from refkeeper_nb.identity import Index, same_work
 from refkeeper_nb.records import Record
 from refkeeper_nb.services import arxiv, crossref, datacite, europepmc, openalex, pubmed, semanticscholar
-from refkeeper_nb.text import identifiers
-from refkeeper_nb.text.markup import fold
 
 # Those who issue identifiers come before those who gather them.
 _TRUST = [each.NAME for each in (crossref, pubmed, arxiv, datacite, europepmc, openalex, semanticscholar)]
-_YEARS_TO_PUBLISH = 3
 
 
 @dataclass(eq=False)
@@ -43,59 +40,35 @@ class Works:
 
     def __init__(self) -> None:
         self.all: list[Work] = []
-        self._by_clue: defaultdict[str, list[Work]] = defaultdict(list)
+        self._index: Index[Work] = Index()
 
     def add(self, record: Record, source: str, rank: int) -> Work:
-        ids, title = _identifiers(record), "title:" + fold(record.title).replace(" ", "")
-        known = [work for clue in ids for work in self._by_clue[clue]]
-        known += [work for work in self._by_clue[title] if _fits(record, work)][:1]
+        known = [work for work in dict.fromkeys(self._index.candidates(record)) if _fits(record, work)]
+        linked = [work for work in known if _are_linked(record, work)]
+        work, *others = sorted(linked, key=self.all.index) or known[:1] or [Work()]
         if not known:
-            known.append(Work())
-            self.all.append(known[0])
-        work = known[0] if len(set(known)) == 1 else self._join([each for each in self.all if each in known])
+            self.all.append(work)
         work.versions.append(record)
         work.ranks[source] = min(rank, work.ranks.get(source, rank))
-        for clue in [*ids, title]:
-            if work not in self._by_clue[clue]:
-                self._by_clue[clue].append(work)
+        for other in others:  # one record can show that a preprint and a retitled article are one work
+            work.versions += other.versions
+            work.passages += other.passages
+            work.ranks |= {name: min(place, work.ranks.get(name, place)) for name, place in other.ranks.items()}
+            other.versions = []
+            self.all.remove(other)
+        for version in work.versions:
+            self._index.add(version, work)
         return work
 
-    def _join(self, works: list[Work]) -> Work:
-        """One record can show that two works, such as a preprint and a retitled article, are one."""
-        kept, *others = works
-        for other in others:
-            kept.versions += other.versions
-            kept.passages += other.passages
-            kept.ranks |= {source: min(rank, kept.ranks.get(source, rank)) for source, rank in other.ranks.items()}
-            self.all.remove(other)
-        for held in self._by_clue.values():
-            held[:] = [kept if work in others else work for work in held]
-        return kept
 
-
-def _identifiers(record: Record) -> list[str]:
-    named = [("doi", record.doi), ("doi", record.published_doi), ("pmid", record.pmid)]
-    named.append(("arxiv", record.arxiv or identifiers.arxiv(record.doi)))
-    return [f"{kind}:{value}" for kind, value in named if value]
+def _are_linked(record: Record, work: Work) -> bool:
+    """By an identifier, which is all that a record without its title can share."""
+    return any(same_work(replace(record, title=""), version, any_version=True) for version in work.versions)
 
 
 def _fits(record: Record, work: Work) -> bool:
-    """Many works are called "Deep learning", so nothing else may speak against a shared title."""
-    return bool(fold(record.title)) and not any(_differ(record, version) for version in work.versions)
-
-
-def _differ(one: Record, other: Record) -> bool:
-    if one.is_preprint == other.is_preprint and one.doi and other.doi and one.doi != other.doi:
-        return True
-    if one.year and other.year and abs(one.year - other.year) > _YEARS_TO_PUBLISH:
-        return True
-    if one.author and other.author:
-        return _surnames(one).isdisjoint(_surnames(other))
-    return len(one.title.split()) < 4
-
-
-def _surnames(record: Record) -> set[str]:
-    return {fold(name.surname).rpartition(" ")[2] for name in record.author[:3]}
+    alike = [same_work(record, version, any_version=True) for version in work.versions]
+    return any(alike) and (all(alike) or _are_linked(record, work))
 
 
 def _preference(record: Record) -> tuple[bool, bool, int]:

@@ -15,9 +15,8 @@ from refkeeper_nb.commands.shared.saving import check_and_store
 from refkeeper_nb.commands.typed import typed_entries
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.formats.styles import Style
-from refkeeper_nb.library.update import Shelver
+from refkeeper_nb.library.annotations import verbatim, write
 from refkeeper_nb.records import ANNOTATION_FIELDS, Annotation, Entry
-from refkeeper_nb.research import annotation
 from refkeeper_nb.ui.agents.paths import ConfinedPaths
 
 SOURCE = "agent"  # of an agent's text, so that it never replaces the mentions and corrections of the user's own
@@ -48,15 +47,9 @@ class AgentKeeper(Keeper):
         described = typed_entries(reference)
         for entry in described:
             entry.cited.source = self.source
-        result = check_and_store(self.library, [Entry(cited=entry.cited) for entry in described], self._check)
-        if annotated := [entry for entry in described if entry.annotation != Annotation()]:
-            with self.library.changing() as contents:
-                shelver = Shelver(contents)
-                for entry in annotated:
-                    if stored := shelver.find(entry):
-                        result.notes += _annotate(stored, entry.annotation)[1]
-                result.entries = shelver.current(entry.key for entry in result.entries)
-        return result
+        return check_and_store(
+            self.library, described, self._check, lambda entry, given: _annotate(entry, given.annotation)[1]
+        )
 
     @command
     def edit(  # type: ignore[override]
@@ -115,8 +108,8 @@ def _annotate(entry: Entry, written: Annotation) -> tuple[list[str], list[str]]:
     """The fields that were written, and a note on each that was not."""
     texts = {field: text for field in ANNOTATION_FIELDS if (text := getattr(written, field).strip())}
     if "evidence" in texts:
-        texts["evidence"] = annotation.verbatim(texts["evidence"], entry)
-    changed = annotation.write(entry.annotation, texts, "agent")
+        texts["evidence"] = verbatim(texts["evidence"], entry)
+    changed = write(entry.annotation, texts, "agent")
     return changed, [
         f"The {field} of {entry.key} is the user's own, and stays."
         if text

@@ -9,7 +9,7 @@ from refkeeper_nb.library.garbage import without_collection
 
 LIMIT = 40_000  # characters of JSON
 _MOST_ROWS, _INNER_TEXT, _INNER_ITEMS = 200, 400, 8
-_NAMING = ("text", "title", "DOI", "cell", "line")
+_NAMING = ("text", "title", "DOI", "source", "cell", "line")
 
 
 @without_collection()

@@ -15,6 +15,7 @@ from refkeeper_nb.ui.panel.listing import is_confirmed
 from refkeeper_nb.view import Cell, Hint, html_link, html_message, html_text, split_alerts
 
 _SHOWN_MENTIONS = 5
+_SHOWN_PLACES = 8
 _SHOWN_NOTES = 4
 # Only a registry's address becomes a link, since a reason may quote the user's text. A DOI may hold brackets.
 _ADDRESS = re.compile(
@@ -37,11 +38,15 @@ def summary(entry: Entry, say: Labels) -> str:
     if entry.record is None:
         lines.append(_sentence("rk-remark", entry.reason))
     else:
-        lines += dict.fromkeys(_correction(each, say) for each in entry.corrections)  # two texts may share an error
+        errors: dict[str, list[Correction]] = {}
+        for each in entry.corrections:
+            errors.setdefault(_correction(each, say), []).append(each)
+        lines += [error + _places(found, say) for error, found in errors.items()]
     if entry.suggestions and not is_confirmed(entry):
         title, details = _suggested(entry, entry.suggestions[0])
         lines.append(f'<div class="rk-remark"><b>{say("Did you mean")}</b> {title} · {details}</div>')
     lines += [_sentence("rk-remark", each.message) for each in entry.warnings if each.kind not in ALARMS]
+    lines.append(_places([each for each in entry.occurrences if each.is_in_doubt], say))
     return f'<div>{status_badge(entry, say)}</div><div class="rk-work">{"".join(lines)}</div>'
 
 
@@ -69,11 +74,15 @@ def whereabouts(entry: Entry, say: Labels) -> str:
     """The reference as written, and the sentences that cite it."""
     cited = entry.cited
     mentions = [each for each in dict.fromkeys(cited.mentions) if each.sentence and each.sentence != cited.text]
-    lines = [_quote(_place(each, say), _in_sentence(each)) for each in mentions[:_SHOWN_MENTIONS]]
+    shown = mentions[:_SHOWN_MENTIONS]
+    lines = [_quote(_place(each, say), _in_sentence(each)) for each in shown]
     if len(mentions) > _SHOWN_MENTIONS:
         lines.append(tag("rk-byline", say("and {count} more", count=len(mentions) - _SHOWN_MENTIONS)))
-    if cited.text and not any(cited.text in each.sentence for each in mentions[:_SHOWN_MENTIONS]):
-        lines.append(_quote(_place(cited, say), html_text(cited.text)))
+    for written in entry.occurrences[:_SHOWN_PLACES]:
+        if written.text and not any(written.text in m.sentence and m.source == written.source for m in shown):
+            lines.append(_quote(_place(written, say), html_text(written.text)))
+    if len(entry.occurrences) > _SHOWN_PLACES:
+        lines.append(tag("rk-byline", say("and {count} more", count=len(entry.occurrences) - _SHOWN_PLACES)))
     return tag("rk-heading", say("Where it is cited")) + "".join(lines) if lines else ""
 
 
@@ -155,8 +164,13 @@ def _in_sentence(mention: Mention) -> str:
     return html_text(before) + tag("rk-marker", marker, "b") + html_text(after)
 
 
-def _place(found: Citation | Mention, say: Labels) -> str:
-    if found.cell:
-        return say("Cell {number}", number=found.cell)
-    line = say("Line {number}", number=found.line) if found.line else ""
-    return " · ".join(filter(None, (found.source, line))) or "–"
+def _places(faults: Sequence[Citation | Correction], say: Labels) -> str:
+    places = [_place(each, say) for each in faults if each.source or each.line]
+    more = [say("and {count} more", count=len(places) - _SHOWN_PLACES)] if len(places) > _SHOWN_PLACES else []
+    return tag("rk-byline", "; ".join(places[:_SHOWN_PLACES] + more))
+
+
+def _place(found: Citation | Mention | Correction, say: Labels) -> str:
+    parts = (("Cell {number}", found.cell), ("Page {number}", found.page), ("Line {number}", found.line))
+    within = next((say(label, number=number) for label, number in parts if number), "")
+    return " · ".join(filter(None, (found.source, within))) or "–"

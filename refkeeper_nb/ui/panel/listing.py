@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from refkeeper_nb.commands.annotate import CONFIRMED
 from refkeeper_nb.commands.results.entries import title_of, urgency
 from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.records import Entry
@@ -33,7 +32,7 @@ def is_retracted(entry: Entry) -> bool:
 
 
 def is_confirmed(entry: Entry) -> bool:
-    return entry.status in CONFIRMED
+    return entry.is_confirmed
 
 
 class Listing:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from refkeeper_nb.records import Annotation, Entry
+from refkeeper_nb.records import ANNOTATION_FIELDS, Annotation, Entry
 from refkeeper_nb.text.sentences import opening
 
 Writer = Literal["abstract", "conversation", "model", "agent"]
@@ -39,6 +39,26 @@ def copy_from_sources(entry: Entry) -> None:
         write(annotation, {"summary": opening(entry.record.abstract, _SUMMARY_LENGTH)}, "abstract")
     if not annotation.evidence:
         write(annotation, {"evidence": next(iter(citing_sentences(entry)), "")}, "conversation")
+
+
+def has_own(annotation: Annotation) -> bool:
+    """Whether the user wrote any of it."""
+    return any(getattr(annotation, field) and field not in annotation.origin for field in ANNOTATION_FIELDS)
+
+
+def join(ours: Annotation, theirs: Annotation) -> None:
+    """A field that the user wrote is never replaced: of two such texts, both are kept. Nor is a cleared one filled."""
+    for field in ANNOTATION_FIELDS:
+        old, new, origin = getattr(ours, field), getattr(theirs, field), theirs.origin.get(field)
+        if old and field not in ours.origin:
+            if not origin and new not in old:
+                setattr(ours, field, new if old in new else f"{old}\n{new}")
+        elif new and not origin:
+            setattr(ours, field, new)
+            ours.origin.pop(field, None)
+        elif origin == "user" or (origin and field not in ours.origin):
+            setattr(ours, field, new)
+            ours.origin[field] = origin
 
 
 def forget_model(annotation: Annotation) -> None:

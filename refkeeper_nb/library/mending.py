@@ -1,0 +1,80 @@
+"""Recognising a citation that the user has rewritten, so that its work keeps its key, notes and decisions."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from refkeeper_nb.identity import first_author, identifiers_of, same_title, same_work, title_key
+from refkeeper_nb.records import Citation, Entry, Occurrence, Record
+
+_SIMILAR = 80  # of 100
+_MOST_COMPARED = 50
+
+
+class Former:
+    """Citations that may have been rewritten, each with its work."""
+
+    def __init__(self) -> None:
+        self._held: defaultdict[str, list[tuple[Entry, Occurrence]]] = defaultdict(list)
+
+    def add(self, entry: Entry, old: Occurrence) -> None:
+        for trait in _traits(old):
+            self._held[trait].append((entry, old))
+
+    def rewritten_as(self, new: Occurrence, record: Record | None) -> Iterator[tuple[Entry, Occurrence]]:
+        for trait in _traits(new) if self._held else ():
+            for entry, old in self._held.get(trait, [])[:_MOST_COMPARED]:
+                if same_key(old, new) or _is_mended(old, new, record):
+                    yield entry, old
+
+
+def same_key(old: Citation, new: Citation) -> bool:
+    return new.is_from_bib and (old.source, old.key) == (new.source, new.key)
+
+
+def similar_title(old: Citation, new: Citation) -> bool:
+    from rapidfuzz.fuzz import ratio
+
+    return bool(old.title) and ratio(title_key(old), title_key(new)) >= _SIMILAR
+
+
+def gives_way(old: Occurrence, new: Occurrence) -> bool:
+    """Text that no file holds cannot be read again, so a later citation of the work takes its place."""
+    if old.origin == "text":
+        return old.source == new.source or new.origin == "project"
+    return old.origin == new.origin == "saved" and old.source == new.source
+
+
+def keeps_decision(entry: Entry, old: Occurrence, new: Occurrence) -> bool:
+    """No other title inherits the user's word, but one that they have touched up in their own .bib does."""
+    return same_title(old, new) or (bool(entry.vouched) and same_key(old, new) and similar_title(old, new))
+
+
+def may_replace(entry: Entry, old: Occurrence, new: Occurrence, record: Record | None) -> bool:
+    """Whether an entry that nothing else cites becomes what the rewritten citation is found to be."""
+    if entry.record is None:
+        return not entry.vouched or same_key(old, new) or record is not None
+    if record and same_work(entry.record, record, any_version=True):
+        return True
+    same_byline = (first_author(old), old.year) == (first_author(new), new.year)
+    return same_key(old, new) and new.status != "unverified" and (similar_title(old, new) or same_byline)
+
+
+def _is_mended(old: Occurrence, new: Occurrence, record: Record | None) -> bool:
+    if similar_title(old, new):
+        return True
+    shares_identifier = bool(identifiers_of(old).items() & identifiers_of(new).items())
+    if not old.title:
+        return shares_identifier or (bool(first_author(old)) and _byline(old) == _byline(new))
+    was_suggested = record is not None and any(same_work(each, record) for each in old.suggestions[:1])
+    same_place = bool(old.pages) and (old.volume, old.pages) == (new.volume, new.pages)
+    return first_author(old) == first_author(new) and (shares_identifier or was_suggested or same_place)
+
+
+def _byline(cited: Citation) -> tuple[str, int | None, str]:
+    return first_author(cited), cited.year, cited.venue
+
+
+def _traits(cited: Citation) -> list[str]:
+    """A rewritten citation keeps at least one of these. The surest comes first."""
+    traits = {"key": cited.key, "title": title_key(cited), **identifiers_of(cited), "author": first_author(cited)}
+    return [f"{name}:{value}" for name, value in traits.items() if value]

@@ -1,0 +1,112 @@
+"""Which stored places a capture replaces: those that it has read again, and those whose file is gone."""
+
+import os
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from refkeeper_nb.conversation import Conversation, read_file
+from refkeeper_nb.errors import InputError
+from refkeeper_nb.library.project import is_file
+from refkeeper_nb.records import Entry, Mention, Occurrence, Origin
+from refkeeper_nb.text.markup import fold
+
+# Bounds on the search for a renamed file, since a notebook may lie in a home folder.
+_MOST_LISTED, _MOST_READ = 5000, 100
+
+
+class Sources:
+    """
+    Args:
+        home: The folder that holds refs/.
+        read: What the capture has read.
+        nameless: The source of text that stands in no file. One such text says nothing of another.
+    """
+
+    def __init__(self, home: Path, read: Sequence[Conversation], nameless: str = "") -> None:
+        self.read = {each.source: each for each in read if each.source != nameless}
+        self._home = home
+        self._exists = cache(lambda source: is_file(home / source))
+        self._on_disk = cache(self._load)
+
+    def origin(self, source: str) -> Origin:
+        if source not in self.read or self.read[source].cells is None:
+            return "text"
+        return "project" if self._exists(source) else "outside"
+
+    def is_gone(self, occurrence: Occurrence) -> bool:
+        return occurrence.origin == "project" and not self._exists(occurrence.source)
+
+    def replaces(self, place: Occurrence | Mention) -> bool:
+        if (conversation := self.read.get(place.source)) is None:
+            return False
+        cell_id, cells = place.cell_id, conversation.cells or []
+        if not cell_id and place.cell and place.cell < len(cells):  # stored before cells had ids
+            cell_id = cells[place.cell - 1]
+        return conversation.replaces(cell_id, place.line)
+
+    def standing_mentions(self, occurrence: Occurrence) -> list[Mention]:
+        """A sentence may stand in another file or cell than the reference that it cites."""
+        own = occurrence.source if occurrence.origin != "project" else None
+        return [m for m in occurrence.mentions if not self.replaces(m) and (m.source == own or self._exists(m.source))]
+
+    def renames(self, entries: Iterable[Entry]) -> dict[str, str]:
+        """The new name of each captured file that has been renamed or moved."""
+        stored = defaultdict(list)
+        for entry in entries:
+            for occurrence in entry.occurrences:
+                if occurrence.origin == "project":
+                    stored[occurrence.source].append(occurrence)
+        renamed: dict[str, str] = {}
+        for source in [source for source, occurrences in stored.items() if self._has_left(source, occurrences)]:
+            named = (name for name in self._namesakes(source) if name not in stored and name not in renamed.values())
+            successors = (name for name in islice(named, _MOST_READ) if self._continues(name, source, stored[source]))
+            if name := next(successors, ""):
+                renamed[source] = name
+        return renamed
+
+    def _has_left(self, source: str, occurrences: Sequence[Occurrence]) -> bool:
+        """Whether the file is gone, or a new notebook has taken its name, as each Untitled.ipynb does."""
+        if not self._exists(source):
+            return True
+        ids = {each.cell_id for each in occurrences} - {""}
+        is_suspect = source in self.read or any(ids.intersection(each.cells or ()) for each in self.read.values())
+        return bool(ids) and is_suspect and ids.isdisjoint(self._now(source).cells or ids)
+
+    def _continues(self, name: str, source: str, occurrences: Sequence[Occurrence]) -> bool:
+        conversation = self._now(name)
+        cells = set(conversation.cells or ()) - {""}
+        if any(each.cell_id in cells for each in occurrences):
+            return not self._exists(source) or cells.isdisjoint(self._now(source).cells or ())  # else it is a copy
+        if self._exists(source):
+            return False
+        text, sample = fold(" ".join(turn.text for turn in conversation.turns)), occurrences[:_MOST_READ]
+        return 2 * sum(fold(each.text) in text for each in sample if each.text) > len(sample)
+
+    def _now(self, source: str) -> Conversation:
+        return self.read.get(source) or self._on_disk(source)
+
+    def _load(self, source: str) -> Conversation:
+        try:
+            return read_file(self._home / source)
+        except InputError:
+            return Conversation([], cells=None)
+
+    def _namesakes(self, source: str) -> Iterator[str]:
+        """The files of the same kind: those just read, then the last renamed or changed."""
+        suffix = Path(source).suffix
+        yield from (name for name in self.read if name.endswith(suffix) and self._exists(name))
+        files = [file for file in islice(self._walk(), _MOST_LISTED) if file.name.endswith(suffix) and file.is_file()]
+        for file in sorted(files, key=lambda file: -file.stat().st_ctime):
+            yield Path(file).relative_to(self._home).as_posix()
+
+    def _walk(self) -> Iterator[os.DirEntry[str]]:
+        folders = deque([os.fspath(self._home)])
+        while folders:
+            folder = folders.popleft()
+            for found in list(os.scandir(folder)) if os.access(folder, os.R_OK | os.X_OK) else ():
+                if not (found.name.startswith(".") or found.name == "refs" or found.is_symlink()):
+                    folders += [found.path] if found.is_dir() else []
+                    yield found
