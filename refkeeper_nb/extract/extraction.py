@@ -32,6 +32,8 @@ def extract(turns: Sequence[Turn]) -> Extraction:
 
 def cites(turns: Sequence[Turn], index: int) -> bool:
     """Whether one of the turns cites or mentions a work, or seems to."""
+    if _size_without_images(turns[index].text) > MAX_CHARACTERS:
+        return True  # `extract` refuses it, and should not be kept waiting
     found, linker = Extraction(), Linker()
     _read_turn(Collector(index, turns[index], found, linker), turns)
     return bool(found.citations or found.unread or linker.link())

@@ -6,7 +6,6 @@ Extraction keeps lines, and notes which part of which passage it read. The rest 
 import re
 import sys
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import chain, permutations
 from typing import Literal
@@ -18,13 +17,12 @@ from refkeeper_nb.extract.words import YEAR
 from refkeeper_nb.formats.bibtex.reader import FIELD_NAMES
 from refkeeper_nb.formats.bibtex.syntax import EntryRanges, find_values
 from refkeeper_nb.records import Citation, Mention, Name
-from refkeeper_nb.text.letters import Letters, Range
+from refkeeper_nb.text.letters import Letters, Range, common_runs
 
 _IDENTIFIERS = ("doi", "arxiv", "isbn", "pmid", "url")
 _YEAR = re.compile(rf"(?<![\w/.:-]){YEAR}(?!\d)")
 _LINK_MIDDLE = re.compile(r'\]\(\S*|[^\s<>]*"[^<>]*>\S*')  # between the text of a link and its target
 _REACH = 2500  # characters from a citation to its identifier, or back to its authors
-_SEED = 5  # letters in a row by which two texts are aligned
 
 
 @dataclass
@@ -96,7 +94,7 @@ class Locator:
             if block.key:
                 item = re.compile(rf"(?s)\{{\s*{re.escape(block.key)}\s*\}}(.*?)(?:\\bibitem(?![A-Za-z])|\\end\b|\Z)")
                 start, end = found.span(1) if (found := item.search(self._text, start)) else (start, end)
-            elif (at := self._text.find(block.markup.partition("\n")[0], start, end)) >= 0:
+            elif (at := self._text.find(block.markup.partition("\n")[0], start + block.column, end)) >= 0:
                 start, end = at, end if "\n" in block.markup else at + len(block.markup)
             text = self._without_comments if origin.turn.format == "tex" else self._text
             self._aligned[passage] = _Alignment(passage.styled.text, text, Range(start, end))
@@ -143,13 +141,7 @@ class _Alignment:
     def __init__(self, read: str, text: str, window: Range) -> None:
         self.text, self.window, self._read_text = text, window, read
         self._read, self._written = Letters(read), Letters(text, window)
-        ours, theirs = self._read.letters, self._written.letters
-        at = theirs.find(ours)
-        self._runs = [(0, at, len(ours))]  # where letters agree: in the one, in the other, and how many
-        if at < 0:
-            left, right = ([each[at : at + _SEED] for at in range(len(each) - _SEED + 1)] for each in (ours, theirs))
-            runs = SequenceMatcher(None, left, right).get_matching_blocks()[:-1]
-            self._runs = [(a, b, size + _SEED - 1) for a, b, size in runs]
+        self._runs = list(common_runs(self._read.letters, self._written.letters))
 
     def range(self, start: int = 0, end: int = sys.maxsize) -> Range | None:
         first, last = self._read.count_before(start), self._read.count_before(end)

@@ -23,6 +23,9 @@ _TEXT = re.compile(
 )
 _ADDRESSES = re.compile(rf"(?P<percent>%[0-9A-Fa-f]{{2}})|\\[A-Za-z]+|{_LETTERS}")
 _GROUP = re.compile(r"(?<!\\)(?:(?P<opens>\{|<\w+>)|\}|</\w+>)")
+_SEED = 6  # letters in a row at which two texts are taken to agree again
+_STRIDE = 40  # seeds that are tried at a time
+_LONGEST_GAP = 5000  # of letters that were not read, such as a comment or a chat product's marker
 
 
 class Range(NamedTuple):
@@ -100,6 +103,28 @@ class Letters:
             return True
         pair = self.letters[at - 1 : at + 1]
         return pair[0].isdigit() != pair[1].isdigit() or has_cjk(pair)
+
+
+def common_runs(read: str, written: str) -> Iterator[tuple[int, int, int]]:
+    """Where the letters agree: the start in each, and the length. Unlike difflib, this takes linear time."""
+    if (at := written.find(read)) >= 0:
+        yield 0, at, len(read)
+        return
+    here = there = 0
+    while here < len(read):
+        seeds = ((at, read[at : at + _SEED]) for at in range(here, min(here + _STRIDE, len(read))))
+        found = [
+            (at, written.find(seed, there, there + _LONGEST_GAP))
+            for at, seed in seeds
+            if len(seed) == _SEED or at == here
+        ]
+        if not (found := [pair for pair in found if pair[1] >= 0]):
+            here += _STRIDE
+            continue
+        here, there = start = min(found, key=sum)
+        while here < len(read) and read[here] == written[there : there + 1]:
+            here, there = here + 1, there + 1
+        yield *start, here - start[0]
 
 
 def _behind(pattern: str, text: str, end: int, limit: int) -> str:

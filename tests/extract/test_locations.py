@@ -205,6 +205,16 @@ def test_each_mention_is_found_at_its_own_place(locate):
     assert source[slice(*by_key.span)] == "\\citep[p. 1]{k}"
 
 
+@pytest.mark.parametrize("form", ["| Year | Source | Again |\n|-|-|-|\n| 1 | {0} | {0} |", "{0} 【4:0†a source】 {0}"])
+def test_a_citation_that_is_repeated_in_one_line_has_two_places(locate, form):
+    line = "Kim, J. (2016). Deep nets for rivers. Nature, 1, 2-3."
+    text = form.format(line)
+
+    spans = [locator.citation(cited).span for _, cited, locator in locate("a.md", text)]
+
+    assert spans == [(start, start + len(line)) for start in (text.index(line), text.rindex(line))]
+
+
 def test_what_an_output_cites_has_no_place_in_the_cell(tmp_path):
     cell = {"cell_type": "code", "id": "a", "source": "%%ai\ndoi:10.1000/a", "outputs": [{"text": "\ndoi:10.1000/a"}]}
     (path := tmp_path / "a.ipynb").write_text(json.dumps({"cells": [cell]}))

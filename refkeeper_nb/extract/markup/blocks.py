@@ -77,6 +77,7 @@ class Block:
     listed: bool = False  # a heading or a lead-in announces works or web pages
     announced: bool = False  # it, a label or a table's header announces works alone, so a lone title is one
     level: int = 0  # of a heading
+    column: int = 0  # at which a table's cell starts in its line
 
 
 def without_artefacts(text: str) -> str:
@@ -187,6 +188,8 @@ class _Cutter:
                 return
         fields = self.header + [""] * len(cells)
         row = [Block(cell, number, "cell", depth=1, field=field) for cell, field in zip(cells, fields, strict=False)]
+        for cell, bar in zip(row, re.finditer(r"(?<!\\)\|", line), strict=False):
+            cell.column = bar.end()
         lead = next((cell for cell in row if cell.field == "title"), None)
         lead = lead or next((cell for cell in row if len(cell.markup) > 8), row[0])
         lead.depth, lead.label = 0, cells[0].strip("[]") if re.fullmatch(r"\[?\d+\]?", cells[0]) else ""
