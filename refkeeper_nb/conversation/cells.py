@@ -19,7 +19,7 @@ from refkeeper_nb.errors import InputError
 from refkeeper_nb.text.turn import Turn
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+).*\n?")
-_CAPTURE = re.compile(r"\s*%%refs +(?:--json +)?capture\b")
+_VERIFY = re.compile(r"\s*%%refs(?: +--json)?(?: +verify\b| *\n)")  # which is also what `%%refs` alone does
 _PROSE_MAGICS = {"refs", "markdown", "html", "HTML"}
 _FILE_MAGICS = {"writefile", "file"}
 # Code whose output may repeat our results: a command, a `Keeper`, or a look at an export.
@@ -83,7 +83,7 @@ def cell_turns(cell: Cell, include_tools: bool, line: int = 1) -> list[Turn]:
     header = _CELL_MAGIC.match(text)
     magic, body = (header[1], text[header.end() :]) if header else ("", text)
     line += header[0].count("\n") if header else 0
-    if magic == "refs" and not _CAPTURE.match(text):  # `%%refs verify` promises to store nothing
+    if _VERIFY.match(text):  # it promises to store nothing
         return []
     if magic in _PROSE_MAGICS:
         return prose_turns(body, line)

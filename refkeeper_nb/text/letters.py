@@ -79,8 +79,8 @@ class Letters:
         text, start, end = self._text, self.starts[first], self.ends[last - 1]
         for mark in reversed(re.split(r"[^\W_]", value, maxsplit=1)[0]):
             start -= len(_behind(rf"{re.escape(mark)}[\\{{}}*_]*", text, start, self._within.start))
-        for mark in re.split(r"[^\W_]", value)[-1]:
-            if ahead := re.compile(rf"[\\{{}}*_]*{re.escape(mark)}").match(text, end, self._within.end):
+        for mark in re.split(r"[^\W_]", value)[-1].replace(" ", ""):
+            if ahead := re.compile(rf"[\s\\{{}}*_]*{re.escape(mark)}").match(text, end, self._within.end):
                 end = ahead.end()
         depth = lowest = 0
         for group in _GROUP.finditer(text, start, end):

@@ -44,6 +44,7 @@ def test_markdown_cells_and_prose_magics_are_turns(notebook):
         "%%markdown\nTwo",
         "%%refs capture\nThree",
         "%%refs verify\nNo",
+        "%%refs\nNor this",
     ]
 
     assert notebook(cells) == [(1, 1, "author", "One\nmore"), (3, 2, "author", "Two"), (4, 2, "author", "Three")]

@@ -177,6 +177,7 @@ def test_authors_may_stand_before_the_citation(locate):
         ("a.md", "Kim, J. (2016). {}. Nature, 1, 2-3.", "Growth of *E. coli*"),
         ("a.md", "Kim, J. (2016). {}. Nature, 1, 2-3.", "Growth in rivers &amp; lakes of <i>E. coli</i>"),
         ("a.md", "Kim, J. (2016). {} Nature, 1, 2-3.", "Do rivers freeze (in winter)?"),
+        ("a.md", "Kim, J. (2016). {} Nature, 1, 2-3.", "Les fleuves gèlent-ils en hiver\u00a0?"),
         ("a.md", "[1] 张三, 李四. {}[J]. 水利学报, 2016, 1(2): 3-4.", "河流冰情研究"),
         ("a.bbl", "\\bibitem{{a}} J.~Kim. {}. Nature, 1:2--3, 2016.", "{\\'E}tude of \\emph{rivers} and {RNA}"),
     ],
