@@ -22,7 +22,6 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 from refkeeper_nb import settings
 from refkeeper_nb.commands.arguments import fit, fit_one
-from refkeeper_nb.commands.background.runner import JobRunner
 from refkeeper_nb.commands.results import Progress
 from refkeeper_nb.commands.results.entries import EntriesResult
 from refkeeper_nb.commands.results.jobs import JobResult
@@ -37,6 +36,7 @@ from refkeeper_nb.records import Citation, Entry, Record
 if TYPE_CHECKING:
     import httpx
 
+    from refkeeper_nb.commands.background.jobs import Jobs
     from refkeeper_nb.conversation import Conversation
     from refkeeper_nb.research.llm.model import Model, ModelFunction
     from refkeeper_nb.services.http.client import Client
@@ -45,6 +45,7 @@ FilePath = Annotated[str, "path"]
 Key = Annotated[str, "key"]
 Natural = Annotated[int, Between(0)]
 Positive = Annotated[int, Between(1)]
+Workers = Annotated[int, Between(1, 16)]
 
 T = TypeVar("T")
 _Method = TypeVar("_Method", bound=Callable[..., Any])
@@ -92,7 +93,7 @@ class Commands:
         transport: Replaces the network, as in `httpx.AsyncClient`.
         paths: Takes the place of `folder`, and decides which files may be used.
         checker: Gives the verdicts.
-        jobs: Starts the commands that run in the background.
+        jobs: Starts and keeps the commands that run in the background.
         source: Where a text or a reference that stands in no file is said to come from.
     """
 
@@ -106,12 +107,12 @@ class Commands:
         transport: httpx.AsyncBaseTransport | None = None,
         paths: Paths | None = None,
         checker: Checker | None = None,
-        jobs: JobRunner | None = None,
+        jobs: Jobs | None = None,
         source: str = "",
     ) -> None:
         self.paths = paths or Paths(folder)
         self.checker = checker or Checker(self.paths)
-        self.jobs = jobs or JobRunner(detach=not (paths or checker or source))  # another process would lack them
+        self._jobs, self._is_default = jobs, not (paths or checker or source)
         self.source = source
         self.conversation = conversation
         self.model = model
@@ -125,6 +126,13 @@ class Commands:
     @property
     def library(self) -> Library:
         return self.paths.library
+
+    @property
+    def jobs(self) -> Jobs:
+        """Another process would lack this Keeper's own collaborators, and with them its limits."""
+        from refkeeper_nb.commands.background.jobs import Jobs
+
+        return self._jobs or Jobs(self.folder, detach=self._is_default)
 
     def save_records(self, records: Sequence[Record]) -> EntriesResult:
         """Check and store works that a search, or Zotero, has found."""
@@ -157,11 +165,11 @@ class Commands:
 
     def _start(self, name: str, subject: str, **arguments: Any) -> JobResult:
         """Run the command `name` in the background."""
-        from refkeeper_nb.commands.background.jobs import Jobs, Request
+        from refkeeper_nb.commands.background.jobs import Request
 
         model = named if isinstance(named := self._named_model(), str) else ""
         request = Request(str(self.folder), name, arguments, f"{name} {subject}", model)
-        return self.jobs.start(Jobs(self.folder).create(request), request, copy.copy(self))
+        return self.jobs.start(request, copy.copy(self))
 
     def _report(self, label: str, done: int, total: int, entry: Entry | None = None) -> None:
         if self.on_progress:

@@ -38,9 +38,7 @@ class Background(Commands):
             job 1 --wait
             job 1 --cancel
         """
-        from refkeeper_nb.commands.background.jobs import Jobs
-
-        jobs = Jobs(self.folder)
+        jobs = self.jobs
         if number is None and not (wait or cancel):
             rows = [_row(job) for job in jobs.all()]
             return JobsResult(summary=f"This project has {count(len(rows), 'job')}.", jobs=rows)

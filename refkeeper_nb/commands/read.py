@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from refkeeper_nb.commands.base import Commands, FilePath, Key, Natural, Positive, command
 from refkeeper_nb.commands.results import some
 from refkeeper_nb.commands.results.texts import DownloadResult, ReadResult
-from refkeeper_nb.commands.shared.papers import full_text, name_of, wanted_paper
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import project
 
@@ -39,6 +38,7 @@ class Reading(Commands):
             read 10.1371/journal.pone.0000308 --offset=20000
             read vaswani2017attention --section=results
         """
+        from refkeeper_nb.commands.shared.papers import full_text, name_of, wanted_paper
         from refkeeper_nb.research.fulltext.paper import cut
 
         wanted = wanted_paper(self.library, paper)
@@ -77,6 +77,7 @@ class Reading(Commands):
             download 1706.03762v5
             download lecun2015deep --out=reading/deep-learning.pdf
         """
+        from refkeeper_nb.commands.shared.papers import wanted_paper
         from refkeeper_nb.library.downloads import safe_name, write_new
         from refkeeper_nb.research.fulltext.fetching import Fetcher
         from refkeeper_nb.research.fulltext.wanted import Wanted

@@ -5,10 +5,15 @@ from typing import Literal
 
 from refkeeper_nb.commands.base import Commands, Key, Natural, Positive, billed, command
 from refkeeper_nb.commands.results import some
-from refkeeper_nb.commands.results.authors import AuthorsResult, authors_result, known_authors_result
-from refkeeper_nb.commands.results.papers import PapersResult, details_result, papers_result
+from refkeeper_nb.commands.results.papers import (
+    AuthorsResult,
+    PapersResult,
+    authors_result,
+    details_result,
+    known_authors_result,
+    papers_result,
+)
 from refkeeper_nb.commands.shared.numbered_lists import numbered_list
-from refkeeper_nb.commands.shared.papers import paper_ids
 from refkeeper_nb.errors import UsageError
 
 Source = Literal["semantic", "pubmed", "openalex", "arxiv", "biorxiv", "medrxiv", "crossref"]
@@ -110,6 +115,7 @@ class Searching(Commands):
             paper lecun2015deep --show=citations --limit=20
             paper 1706.03762 1810.04805 --show=recommended --unlike=1512.03385
         """
+        from refkeeper_nb.commands.shared.papers import paper_ids
         from refkeeper_nb.research.search import graph, works
 
         wanted, unwanted = paper_ids(self.library, ids), paper_ids(self.library, unlike)

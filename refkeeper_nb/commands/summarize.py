@@ -3,12 +3,10 @@
 from itertools import accumulate
 from typing import Annotated
 
-from refkeeper_nb.commands.base import Commands, FilePath, Key, Natural, command
+from refkeeper_nb.commands.base import Commands, FilePath, Key, Natural, Workers, command
 from refkeeper_nb.commands.results.jobs import JobResult
 from refkeeper_nb.commands.results.texts import SummaryResult, TranslationResult
 from refkeeper_nb.commands.schema import Between
-from refkeeper_nb.commands.shared.papers import full_text, name_of, wanted_paper
-from refkeeper_nb.commands.shared.writing import Workers, check_options, delivered, dropped_notes
 
 
 class Writing(Commands):
@@ -39,6 +37,8 @@ class Writing(Commands):
             summarize 1706.03762
             summarize lecun2015deep --language=Chinese --out=notes/deep-learning.md
         """
+        from refkeeper_nb.commands.shared.papers import full_text, name_of, wanted_paper
+        from refkeeper_nb.commands.shared.writing import check_options, delivered, dropped_notes
         from refkeeper_nb.research.llm.asking import Asker
         from refkeeper_nb.research.llm.summary import summarize
 
@@ -92,6 +92,8 @@ class Writing(Commands):
             translate 1706.03762 --to=Chinese --out=attention.zh.md
             translate 10.1101/2023.05.31.23290770 --to=Spanish --background
         """
+        from refkeeper_nb.commands.shared.papers import full_text, name_of, wanted_paper
+        from refkeeper_nb.commands.shared.writing import check_options, delivered
         from refkeeper_nb.research.llm import translation
         from refkeeper_nb.research.llm.asking import Asker
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from refkeeper_nb.commands.base import Commands, FilePath, Key, command
+from refkeeper_nb.commands.base import Commands, FilePath, Key, Workers, command
 from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.commands.results.entries import title_of
 from refkeeper_nb.commands.results.jobs import JobResult
@@ -13,7 +13,6 @@ from refkeeper_nb.commands.results.papers import failure_notes
 from refkeeper_nb.commands.results.texts import SurveyResult
 from refkeeper_nb.commands.schema import Between
 from refkeeper_nb.commands.search import Source
-from refkeeper_nb.commands.shared.writing import Workers, check_options, delivered, dropped_notes
 from refkeeper_nb.errors import ServiceError, UsageError
 from refkeeper_nb.formats.styles import reference_list
 from refkeeper_nb.records import Entry
@@ -65,6 +64,7 @@ class Surveying(Commands):
             survey --library --out=related-work.md
             survey base editing --limit=20 --full-text --background
         """
+        from refkeeper_nb.commands.shared.writing import check_options, delivered, dropped_notes
         from refkeeper_nb.research.llm import survey
         from refkeeper_nb.research.llm.asking import Asker
 

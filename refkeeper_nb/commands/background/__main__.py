@@ -4,8 +4,7 @@ import sys
 from pathlib import Path
 
 from refkeeper_nb.commands import Keeper
-from refkeeper_nb.commands.background.jobs import Job
-from refkeeper_nb.commands.background.runner import run
+from refkeeper_nb.commands.background.jobs import Job, run
 
 if __name__ == "__main__":
     job = Job(Path(sys.argv[1]))

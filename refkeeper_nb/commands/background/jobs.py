@@ -4,8 +4,11 @@ A worker holds its job's lock file, which the system frees if it dies. So a job 
 """
 
 import shutil
+import subprocess
+import sys
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -16,7 +19,9 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from refkeeper_nb import settings
-from refkeeper_nb.errors import LibraryError, UsageError
+from refkeeper_nb.commands.results import Progress
+from refkeeper_nb.commands.results.jobs import JobResult
+from refkeeper_nb.errors import LibraryError, RefkeeperError, UsageError
 from refkeeper_nb.library.folder import replace_file
 
 T = TypeVar("T")
@@ -103,9 +108,10 @@ class Job:
 
 
 class Jobs:
-    """The jobs of one project."""
+    """The jobs of one project. With `detach`, one may get a process of its own, where a default Keeper runs it."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, detach: bool = True) -> None:
+        self._detach = detach
         self._path = settings.cache_folder() / "jobs" / sha256(bytes(folder.resolve())).hexdigest()[:16]
 
     def all(self) -> list[Job]:
@@ -116,7 +122,22 @@ class Jobs:
             raise UsageError(f"This project has no job {number}: `job` lists its jobs")
         return Job(self._path / str(number))
 
-    def create(self, request: Request) -> Job:
+    def start(self, request: Request, keeper: Any) -> JobResult:
+        """Returns once the job's lock is held. `keeper` becomes the job's own."""
+        job = self._create(request)
+        if self._detach and request.model and keeper.transport is None:
+            _start_process(job)
+            lasting = "It runs in a process of its own, and goes on if this shell or kernel is closed."
+        else:
+            started = threading.Event()
+            threading.Thread(target=run, args=(job, request, keeper, started.set), daemon=True).start()
+            started.wait(10)
+            lasting = "It runs inside this Python process, and ends if that does."
+        asking = f"`job {job.number}` gives its progress or its result, and `job {job.number} --wait` waits."
+        summary = f"Started job {job.number}: {request.label}."
+        return JobResult(summary=summary, notes=[asking, lasting], job=job.number, state="started")
+
+    def _create(self, request: Request) -> Job:
         try:
             self._path.mkdir(parents=True, exist_ok=True, mode=0o700)
             with FileLock(self._path / "lock"):
@@ -130,3 +151,47 @@ class Jobs:
         except OSError as error:
             raise LibraryError(f"Cannot write {self._path} ({error.strerror}): leave out --background") from None
         return job
+
+
+class _Cancelled(Exception):
+    pass
+
+
+def run(job: Job, request: Request, keeper: Any, on_start: Callable[[], None]) -> None:
+    def on_progress(progress: Progress) -> None:
+        # The checks report from inside their event loop, which is no place to be stopped.
+        if job.is_cancelled and progress.entry is None:
+            raise _Cancelled
+        job.note(Step(progress.label, progress.done, progress.total))
+
+    keeper.on_progress = on_progress
+    with job.held():
+        on_start()
+        try:
+            outcome = Outcome("done", result=getattr(keeper, request.command)(**request.arguments).to_json())
+        except _Cancelled:
+            outcome = Outcome("cancelled")
+        except RefkeeperError as error:
+            outcome = Outcome("failed", str(error))
+        job.note(outcome)
+
+
+def _start_process(job: Job) -> None:
+    """Returns once the job's lock is held."""
+    log = job.path / "log.txt"
+    with log.open("wb") as errors:
+        process = subprocess.Popen(
+            # -P: the project's .py files are not ours to run
+            [sys.executable, "-P", "-m", "refkeeper_nb.commands.background", str(job.path)],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+        )
+    assert process.stdout
+    with process.stdout:
+        started = process.stdout.readline()
+    threading.Thread(target=process.wait, daemon=True).start()  # or it would linger as a kernel's zombie
+    if not started:
+        raise UsageError(f"The background process did not start (see {log}): leave out --background")

@@ -1,26 +1,20 @@
-"""Papers that the user names by an identifier or by a key of the library."""
-
-from __future__ import annotations
+"""Papers that the user names by an identifier or by a key of the library. Commands import this when they run."""
 
 import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library.store import Library
 from refkeeper_nb.records import Entry
 from refkeeper_nb.research import Report
-
-if TYPE_CHECKING:
-    from refkeeper_nb.research.fulltext.paper import Paper
-    from refkeeper_nb.research.fulltext.wanted import Wanted
-    from refkeeper_nb.text.paper_ids import PaperId
+from refkeeper_nb.research.fulltext.paper import Paper, recall, remember
+from refkeeper_nb.research.fulltext.wanted import Wanted
+from refkeeper_nb.text.identifiers import DOI_PREFIX
+from refkeeper_nb.text.paper_ids import PaperId, id_of, read_id
 
 
 def paper_ids(library: Library, names: Sequence[str]) -> list[PaperId]:
-    from refkeeper_nb.text.identifiers import DOI_PREFIX
-    from refkeeper_nb.text.paper_ids import id_of, read_id
-
     def from_library(name: str) -> PaperId:
         entry = _entry_named(library, name)
         # The identifier of an entry without a record may be another work's.
@@ -34,8 +28,6 @@ def paper_ids(library: Library, names: Sequence[str]) -> list[PaperId]:
 
 
 def wanted_paper(library: Library, name: str) -> Wanted:
-    from refkeeper_nb.research.fulltext.wanted import Wanted
-
     if wanted := Wanted.parse(name):
         return wanted
     entry = _entry_named(library, name)
@@ -46,8 +38,6 @@ def wanted_paper(library: Library, name: str) -> Wanted:
 
 def full_text(wanted: Wanted, online: Callable[..., Any], report: Report, *, refresh: bool = False) -> Paper:
     """From the cache, else fetched with the client that `online` gives."""
-    from refkeeper_nb.research.fulltext.paper import recall, remember
-
     if not refresh and (kept := recall(wanted)):
         return kept
     from refkeeper_nb.research.fulltext.fetching import Fetcher

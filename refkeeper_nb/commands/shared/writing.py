@@ -1,23 +1,18 @@
 """The options and the output of the commands that have a model write."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TypeVar
 
 from refkeeper_nb.commands.results import count
 from refkeeper_nb.commands.results.texts import WrittenResult
-from refkeeper_nb.commands.schema import Between
 from refkeeper_nb.commands.shared.paths import Paths
 from refkeeper_nb.errors import LibraryError, UsageError
 from refkeeper_nb.library import project
+from refkeeper_nb.library.downloads import inert_markdown, write_new
+from refkeeper_nb.research.llm.asking import Asker
 from refkeeper_nb.view import printable
 
-if TYPE_CHECKING:
-    from refkeeper_nb.research.llm.asking import Asker
-
 _Written = TypeVar("_Written", bound=WrittenResult)
-Workers = Annotated[int, Between(1, 16)]
 
 
 def check_options(paths: Paths, language: str, out: str) -> None:
@@ -29,8 +24,6 @@ def check_options(paths: Paths, language: str, out: str) -> None:
 
 
 def delivered(paths: Paths, result: _Written, asker: Asker, out: str) -> _Written:
-    from refkeeper_nb.library.downloads import inert_markdown, write_new
-
     if out:
         path = paths.locate(out)
         text = printable("\n\n".join([result.summary, result.text, *result.notes])) + "\n"
