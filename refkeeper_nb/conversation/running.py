@@ -101,7 +101,7 @@ class RunningNotebook:
             if run.finished > saved_at and index is None:
                 unsaved.append(_cell(run))
             elif run.finished > saved_at and index is not None:
-                cells[index] = _cell(run, cells[index].outputs)
+                cells[index] = _cell(run, cells[index])
         cells[position:position] = unsaved
         note = (
             f"Read {path.name}{saved_when(path)}. If you have changed a markdown cell since, save and run this again."
@@ -163,8 +163,10 @@ def _latest(runs: list[Run]) -> list[Run]:
     return list(reversed(latest.values()))
 
 
-def _cell(run: Run, saved_outputs: list[Output] | None = None) -> Cell:
-    return Cell("code", run.source, run.id, [Output(data=bundle) for bundle in run.outputs] or saved_outputs or [])
+def _cell(run: Run, saved: Cell | None = None) -> Cell:
+    """A saved cell keeps its id, which a batch run does not tell."""
+    saved = saved or Cell("code", id=run.id)
+    return Cell("code", run.source, saved.id, [Output(data=bundle) for bundle in run.outputs] or saved.outputs)
 
 
 def _identity(source: str) -> str:

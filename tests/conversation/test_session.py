@@ -62,6 +62,13 @@ def test_a_capture_cell_is_read_alone_as_a_cell_of_its_notebook(shell):
     assert [read.replaces(cell, 2) for cell in "ab"] == [False, True]
 
 
+def test_a_saved_cell_keeps_its_id_when_it_is_run_without_one(shell, tmp_path):
+    path = saved(tmp_path / "a.ipynb", [START, "# mine", READ])
+    shell.user_ns["__vsc_ipynb_file__"] = str(path)
+
+    assert run(shell, START, "# mine", READ).cells == [cell.id for cell in nbformat.read(path, 4).cells]
+
+
 def test_a_session_made_between_cells_misses_none(shell):
     run(shell, "# before")
 
