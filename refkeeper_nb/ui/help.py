@@ -1,7 +1,6 @@
 """The help, from the commands' own descriptions."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.commands.schema import Command, Parameter
@@ -11,7 +10,6 @@ FIRST_STEPS = ("capture {source}--save", "export --format=both", "verify --doi=1
 _PLACEHOLDERS: dict[object, str] = {"path": "PATH", "key": "KEY", int: "N", float: "N", dict: "JSON"}
 
 
-@dataclass(kw_only=True, repr=False)
 class Table(Result):
     """A result that is nothing but what it shows."""
 

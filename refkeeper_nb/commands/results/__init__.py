@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
 
 import msgspec
 
@@ -15,17 +15,21 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+@dataclass_transform(kw_only_default=True, field_specifiers=(field,))
 @dataclass(kw_only=True, repr=False)
 class Result:
     """The outcome of a command. It shows itself as text or HTML, and gives JSON and a DataFrame.
 
-    Subclasses are declared the same way (`repr=False` keeps this repr), add fields, and override `view` and `rows`.
+    A subclass is a dataclass without a decorator. It adds fields, and overrides `view` and `rows`.
     """
 
     rows_field: ClassVar[str] = ""  # the field that lists the rows, if they need no flattening
 
     summary: str
     notes: list[str] = field(default_factory=list)
+
+    def __init_subclass__(cls) -> None:
+        dataclass(kw_only=True, repr=False)(cls)
 
     def view(self) -> View:
         return View(self.summary, notes=self.notes)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 from refkeeper_nb.commands.results.entries import FAULTLESS, EntriesResult, byline, title_of, urgency
@@ -14,7 +14,6 @@ from refkeeper_nb.view import Cell, View
 _SHOWN_IN_FULL = 15
 
 
-@dataclass(kw_only=True, repr=False)
 class FoundResult(EntriesResult):
     unresolved: list[Mention] = field(default_factory=list)  # mentions of works that the text never describes
     unread: list[Any] = field(default_factory=list)  # extract.Unread: lines that looked like references
@@ -32,7 +31,6 @@ class FoundResult(EntriesResult):
         return replace(view, rows=rows)
 
 
-@dataclass(kw_only=True, repr=False)
 class CaptureResult(FoundResult):
     saved: bool = False
 
@@ -46,7 +44,6 @@ class CaptureResult(FoundResult):
         return View(self.summary, ("Where", "Reference"), rows, notes=self.notes)
 
 
-@dataclass(kw_only=True, repr=False)
 class VerifyResult(FoundResult):
     """`entries` has one for each citation as written, and the table one row for each work."""
 

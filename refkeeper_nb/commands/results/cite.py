@@ -15,7 +15,6 @@ class Suggestion:
     remark: str = ""  # why there is no work, or no passage
 
 
-@dataclass(kw_only=True, repr=False)
 class CiteResult(PapersResult):
     text: str = ""
     references: list[str] = field(default_factory=list)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands.results import Result
@@ -12,7 +11,6 @@ if TYPE_CHECKING:
     from refkeeper_nb.integrations.cited import Passage
 
 
-@dataclass(kw_only=True, repr=False)
 class PassagesResult(Result):
     rows_field = "passages"
     passages: list[Passage]
@@ -25,7 +23,6 @@ class PassagesResult(Result):
         return View(self.summary, ("#", "Passage"), rows, notes=self.notes, intro=intro)
 
 
-@dataclass(kw_only=True, repr=False)
 class AnswerResult(PassagesResult):
     status: str  # answered, or refused if the documents do not hold the answer
     answer: str

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from refkeeper_nb.integrations.ai4scholar.client import Bill
 
 
-@dataclass(kw_only=True, repr=False)
 class FigureResult(Result):
     files: list[Path] = field(default_factory=list)
     prompt: str = ""  # as the service used it
@@ -38,7 +37,6 @@ class FigureResult(Result):
         return f'<div class="refkeeper">{image}{self.view().html()}</div>'
 
 
-@dataclass(kw_only=True, repr=False)
 class CreditsResult(Result):
     credits: dict[str, float | None]
     membership: str

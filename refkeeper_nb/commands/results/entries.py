@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from refkeeper_nb.commands.results import Result, count, some
@@ -16,7 +16,6 @@ _PLACES = 4  # named in a row
 _TONES = {"verified": "good", "manual": "good", "unverified": "warn", "quarantined": "bad"}
 
 
-@dataclass(kw_only=True, repr=False)
 class EntriesResult(Result):
     entries: list[Entry] = field(default_factory=list)
 

@@ -1,6 +1,6 @@
 """What `job`, and a command with --background, return."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from refkeeper_nb.commands.results import Result
@@ -9,7 +9,6 @@ from refkeeper_nb.view import View
 UNDER_WAY = ("running", "stopping")
 
 
-@dataclass(kw_only=True, repr=False)
 class JobResult(Result):
     """A job that has just been started, or has no result."""
 
@@ -23,7 +22,6 @@ class JobResult(Result):
         return 3 if self.state in UNDER_WAY else 0 if self.state == "started" else 1
 
 
-@dataclass(kw_only=True, repr=False)
 class JobsResult(Result):
     rows_field = "jobs"
     jobs: list[dict[str, Any]] = field(default_factory=list)  # job, command, state, progress

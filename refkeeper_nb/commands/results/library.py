@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from refkeeper_nb.commands.results import Result
@@ -17,7 +17,6 @@ from refkeeper_nb.records import Entry
 from refkeeper_nb.view import Cell, View
 
 
-@dataclass(kw_only=True, repr=False)
 class ListResult(EntriesResult):
     formatted: list[str] = field(default_factory=list)  # with --style: the reference list
 
@@ -27,7 +26,6 @@ class ListResult(EntriesResult):
         )
 
 
-@dataclass(kw_only=True, repr=False)
 class ExportResult(EntriesResult):
     files: list[Path] = field(default_factory=list)
     left_out: list[Entry] = field(default_factory=list)
@@ -39,17 +37,14 @@ class ExportResult(EntriesResult):
         return View(self.summary, ("Status", "Key", "Reference"), rows, notes=self.notes)
 
 
-@dataclass(kw_only=True, repr=False)
 class FolderResult(Result):
     folder: str
 
 
-@dataclass(kw_only=True, repr=False)
 class CatalogResult(Result):
     catalogs: list[str]
 
 
-@dataclass(kw_only=True, repr=False)
 class AnnotateResult(EntriesResult):
     left: list[str] = field(default_factory=list)  # the keys that the model has yet to annotate
     failed: bool = False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 _EXCERPT = 240
 
 
-@dataclass(kw_only=True, repr=False)
 class PapersResult(Result):
     """Works as a source describes them. They are checked only when they are saved."""
 
@@ -73,7 +72,6 @@ class PapersResult(Result):
         return self.passages[at] if self.passages else []
 
 
-@dataclass(kw_only=True, repr=False)
 class AuthorsResult(Result):
     authors: list[Author] = field(default_factory=list)
     next_offset: int | None = None

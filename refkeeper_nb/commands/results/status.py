@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.view import Cell, View
 
 
-@dataclass(kw_only=True, repr=False)
 class PingResult(Result):
     services: list[dict[str, Any]]  # service, ok, detail, seconds
 

@@ -1,6 +1,6 @@
 """A paper's text or file, and what a model wrote about papers."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,6 @@ from refkeeper_nb.records import Entry, Record
 from refkeeper_nb.view import View
 
 
-@dataclass(kw_only=True, repr=False)
 class TextResult(Result):
     text: str = ""
 
@@ -18,7 +17,6 @@ class TextResult(Result):
         return View(self.summary, body=self.text.strip("\n"), notes=self.notes)
 
 
-@dataclass(kw_only=True, repr=False)
 class ReadResult(TextResult):
     title: str
     source: str
@@ -29,7 +27,6 @@ class ReadResult(TextResult):
     sections: list[dict[str, str | int]] = field(default_factory=list)  # title, level, offset
 
 
-@dataclass(kw_only=True, repr=False)
 class DownloadResult(Result):
     file: Path
     title: str
@@ -37,19 +34,16 @@ class DownloadResult(Result):
     size: int  # bytes
 
 
-@dataclass(kw_only=True, repr=False)
 class WrittenResult(TextResult):
     model: str
     file: str = ""  # where --out put the text
 
 
-@dataclass(kw_only=True, repr=False)
 class SummaryResult(WrittenResult):
     title: str
     sections: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass(kw_only=True, repr=False)
 class TranslationResult(WrittenResult):
     title: str
     language: str
@@ -57,7 +51,6 @@ class TranslationResult(WrittenResult):
     total_parts: int
 
 
-@dataclass(kw_only=True, repr=False)
 class SurveyResult(WrittenResult):
     """`text` ends with the list of references, in which [n] is `entries[n - 1]`."""
 

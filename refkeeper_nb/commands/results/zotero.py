@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from refkeeper_nb.integrations.zotero.passages import Passage
 
 
-@dataclass(kw_only=True, repr=False)
 class ItemsResult(PapersResult):
     refs: list[str] = field(default_factory=list)  # for each record: how the other `zotero` commands name it
     tags: list[list[str]] = field(default_factory=list)
@@ -29,7 +28,6 @@ class ItemsResult(PapersResult):
         return f"Zotero {self.refs[at]}"
 
 
-@dataclass(kw_only=True, repr=False)
 class ItemResult(ItemsResult):
     """One item. Its fields and children are running text, so that they also show beside a tick box."""
 
@@ -42,7 +40,6 @@ class ItemResult(ItemsResult):
         return super().view() if self.entries else replace(super().view(), body="\n\n".join([lines, *below]).strip())
 
 
-@dataclass(kw_only=True, repr=False)
 class ListingResult(Result):
     rows_field = "listed"
     listed: list[dict[str, Any]]
@@ -55,7 +52,6 @@ class ListingResult(Result):
         return View(self.summary, columns, rows, notes=self.notes)
 
 
-@dataclass(kw_only=True, repr=False)
 class ChildrenResult(Result):
     rows_field = "children"
     children: list[Child]
@@ -68,7 +64,6 @@ class ChildrenResult(Result):
         return View(self.summary, ("Key", "Kind", "Content"), rows, notes=self.notes)
 
 
-@dataclass(kw_only=True, repr=False)
 class EvidenceResult(Result):
     rows_field = "passages"
     passages: list[Passage]
@@ -83,7 +78,6 @@ class EvidenceResult(Result):
         return View(self.summary, ("#", "Passage"), rows, notes=self.notes)
 
 
-@dataclass(kw_only=True, repr=False)
 class ChangesResult(Result):
     rows_field = "changes"
     changes: list[Change]
@@ -95,7 +89,6 @@ class ChangesResult(Result):
         return View(self.summary, ("In", "Change", "Key", "Name"), rows, notes=self.notes)
 
 
-@dataclass(kw_only=True, repr=False)
 class AttachmentResult(Result):
     ref: str
     content_type: str
@@ -103,7 +96,6 @@ class AttachmentResult(Result):
     url: str = ""  # of a link
 
 
-@dataclass(kw_only=True, repr=False)
 class ExportedResult(Result):
     text: str
     file: Path | None = None

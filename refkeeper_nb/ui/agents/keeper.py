@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -22,7 +21,6 @@ from refkeeper_nb.ui.agents.paths import ConfinedPaths
 SOURCE = "agent"  # of an agent's text, so that it never replaces the mentions and corrections of the user's own
 
 
-@dataclass(kw_only=True, repr=False)
 class ListPage(ListResult):
     offset: int
     next_offset: int | None
