@@ -7,25 +7,27 @@ from collections.abc import Awaitable, Callable, Collection, Sequence
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Record
 from refkeeper_nb.services.http.lookup import Answers, Hits
-from refkeeper_nb.text import markup
+from refkeeper_nb.text import markup, scripts, stop_words
 
-STOP_WORDS = frozenset("a an and are as at be by for from in into is it of on or the to via with".split())  # noqa: SIM905
 MAX_WORDS = 24
 MAX_DEALT = 10
 MAX_REPEATS = 3
 
-_CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
-_FRAGILE = re.compile(r"\\[A-Za-z]+|\w*<su[bp]>.*?</su[bp]>\w*|\w+(?:['’._×]\w+)+|\b\d+x\d+\b")
+_UNSPACED = re.compile(f"[{scripts.UNSPACED}]")
+_NUMBER_WITH_COMMAS = (
+    r"\b\d{1,3}(?:\s\d{3})+\b|\b\w*\d(?:,\d\w*)+|\b(?!1[5-9]\d\d\b|20\d\d\b)\d{4,}\b"  # or may have them
+)
+_FRAGILE = re.compile(rf"\\[A-Za-z]+|\w*<su[bp]>.*?</su[bp]>\w*|{_NUMBER_WITH_COMMAS}|\w+(?:['’._×]\w+)+|\b\d+x\d+\b")
 
 
 def words(title: str) -> list[str]:
     """The words that any index of this title holds. Being letters and digits in lower case, none is query syntax.
 
     Searches require every word, so leaving out those that indexes split in different ways (math, "CO<sub>2</sub>",
-    "don't", "3.5", "16x16") can only add hits.
+    "don't", "3.5", "100,000", "16x16") can only add hits.
     """
     found = _split(markup.RICH_TAG.sub("", _FRAGILE.sub(" ", markup.MATH.sub(" ", title)))) or phrase(title).split()
-    return ([word for word in found if word not in STOP_WORDS] or found)[:MAX_WORDS]
+    return ([word for word in found if word not in stop_words.SMALL] or found)[:MAX_WORDS]
 
 
 def most_words(title: str) -> list[list[str]]:
@@ -109,7 +111,7 @@ def _split(text: str) -> list[str]:
 def _stems(title: str) -> set[str]:
     found = markup.fold(title).split()
     stems: set[str] = set()
-    for word in [word for word in found if word not in STOP_WORDS] or found:
+    for word in [word for word in found if word not in stop_words.SMALL] or found:
         pairs = (word[start : start + 2] for start in range(max(1, len(word) - 1)))
-        stems.update(pairs if _CJK.search(word) else [word.removesuffix("s")[:6]])
+        stems.update(pairs if _UNSPACED.search(word) else [word.removesuffix("s")[:6]])
     return stems

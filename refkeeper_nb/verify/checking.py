@@ -48,7 +48,10 @@ def check(
     async def investigate() -> list[str]:
         async with http.Client(transport, refresh) as client:
             await Planner(client, cases, settle).run()
-            return [http.NO_NETWORK] if client.offline else [note for _, note in sorted(client.outages.items())]
+        if client.offline:
+            return [http.NO_NETWORK]
+        missed = {source for case in cases for source in case.failed}  # a smaller request may have made up for others
+        return [note for source, note in sorted(client.outages.items()) if source in missed]
 
     notes = loop.run(investigate())
     return Checked([entries[index] for index in range(len(cases))], notes)

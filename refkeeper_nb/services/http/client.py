@@ -28,7 +28,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 NO_NETWORK = "No network: no registry could be reached. Check the connection, HTTPS_PROXY and SSL_CERT_FILE."
-LONGEST_WAIT = 5  # seconds of Retry-After that we sit out
+SHORT_WAIT = 5  # seconds of Retry-After that we always sit out
+LONGEST_WAIT = 15  # and that we sit out once
+SPENT = 120  # a service that asks for a longer pause is not merely busy
 PASSING = (406, 408, 429)  # arXiv sheds load with 406
 GARBLED = (ValueError, LookupError, TypeError, AttributeError, SyntaxError, msgspec.DecodeError)
 
@@ -41,6 +43,10 @@ class RequestError(ServiceError):
         self.status = status
         self.passing = passing  # another try may succeed
         self.weight = weight  # how many failures it counts as; slow ones count more
+
+
+class TooLargeError(RequestError):
+    """The service gave up on a request part way. A smaller one may succeed."""
 
 
 class NotCachedError(Exception):
@@ -219,8 +225,8 @@ def _refusal(gate: Gate, response: httpx.Response) -> RequestError:
     remedy = f"set {service.setting}, or try again later" if limited and service.setting and not has_setting else ""
     remedy = remedy or "try again later"
     pause = _retry_after(response.headers.get("retry-after", ""))
-    if pause > LONGEST_WAIT:
-        cause = "'s allowance is spent" if limited else " is unavailable"
+    if pause > LONGEST_WAIT or (pause > SHORT_WAIT and not gate.has_patience()):
+        cause = " is busy" if pause <= SPENT else "'s allowance is spent" if limited else " is unavailable"
         message = f"{service.name}{cause} (it asked for a pause of {_duration(pause)}): {remedy}."
         gate.rest(pause, message)
         return RequestError(message, status, passing=False)
@@ -242,4 +248,6 @@ def _retry_after(value: str) -> float:
 
 
 def _duration(seconds: float) -> str:
+    if seconds < 60:
+        return f"{math.ceil(seconds)} s"
     return f"{seconds / 3600:.0f} h" if seconds >= 3600 else f"{math.ceil(seconds / 60)} min"

@@ -12,7 +12,7 @@ import msgspec
 
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Record
-from refkeeper_nb.services.http.client import Client, NotCachedError, RequestError
+from refkeeper_nb.services.http.client import Client, NotCachedError, RequestError, TooLargeError
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
@@ -87,9 +87,10 @@ class Lookup(Generic[K, V]):
         try:
             answers = await self.ask(client, batch)
         except ServiceError as error:
-            if len(batch) == 1 or not (isinstance(error, RequestError) and error.status in BAD_REQUEST):
+            is_bad = isinstance(error, RequestError) and error.status in BAD_REQUEST
+            if len(batch) == 1 or not (is_bad or isinstance(error, TooLargeError)):
                 return dict.fromkeys(batch, error)
-            half = len(batch) // 2  # close in on the value that the service dislikes
+            half = len(batch) // 2  # close in on the value, or the size, that the service dislikes
             first, second = await asyncio.gather(self._settle(client, batch[:half]), self._settle(client, batch[half:]))
             return {**first, **second}
         rows = [

@@ -40,6 +40,7 @@ class Gate:
         self._failures = 0
         self._held_until = 0.0
         self._is_first = True
+        self._has_waited = False
         self._rest = (0.0, "")
 
     @property
@@ -76,6 +77,11 @@ class Gate:
 
     def hold(self, seconds: float) -> None:
         self._held_until = max(self._held_until, self._clock.now() + seconds)
+
+    def has_patience(self) -> bool:
+        """For one long pause, which the requests that were under way when it began share."""
+        had_waited, self._has_waited = self._has_waited, True
+        return not had_waited or self._clock.now() < self._held_until
 
     def succeeded(self) -> None:
         self._failures = 0

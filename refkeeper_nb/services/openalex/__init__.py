@@ -11,7 +11,7 @@ from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Date, Record, Update
 from refkeeper_nb.services import fields, titles
 from refkeeper_nb.services.fields import dig, items, text
-from refkeeper_nb.services.http.client import Client
+from refkeeper_nb.services.http.client import Client, RequestError, TooLargeError
 from refkeeper_nb.services.http.lookup import Answers, Hits, Lookup
 from refkeeper_nb.services.http.policy import Pace, Service
 from refkeeper_nb.text import identifiers
@@ -27,6 +27,8 @@ SERVICE = Service(NAME, Pace(1 / 6, 6), "free", "OPENALEX_API_KEY", Pace(1 / 20,
 METERED = replace(SERVICE, pool="metered", pace=Pace(1 / 3, 6), known_pace=Pace(1 / 9, 10), timeout=20)
 
 PAGE = 100
+CUT_OFF = 4500  # milliseconds: a search is stopped after five seconds, and what it has by then is sent as if whole
+FEW = 12  # searches in one request, which are then not why it was stopped
 SELECT = (
     "id,doi,title,publication_year,ids,language,type,authorships,primary_location,locations,best_oa_location,biblio,"
     "is_retracted,cited_by_count,abstract_inverted_index"
@@ -117,9 +119,13 @@ def _abstract(index: Any) -> str:
     return text(" ".join(word for _, word in sorted((at, word) for word in index for at in index[word] or ())))
 
 
-def _read_list(response: Response) -> Hits:
+def read_list(response: Response, searches: int = 1) -> Any:
+    """The reply to a list or a search, unless it was cut off."""
     page = response.json()
-    return Hits([to_record(work) for work in page["results"]], page["meta"]["count"] <= len(page["results"]))
+    if (fields.count(dig(page, "meta", "db_response_time_ms")) or 0) >= CUT_OFF:
+        message = f"{NAME} is overloaded, and broke off a search: try again later."
+        raise TooLargeError(message, passing=False, weight=2) if searches > FEW else RequestError(message, weight=2)
+    return page
 
 
 def read_single(response: Response) -> Record | None:
@@ -127,12 +133,16 @@ def read_single(response: Response) -> Record | None:
 
 
 async def _list(client: Client, filters: str) -> Hits:
-    return await client.fetch(METERED, URL, _read_list, params={"filter": filters, "per_page": PAGE, "select": SELECT})
+    def read(response: Response) -> Hits:
+        page = read_list(response, filters.count("|") + 1)
+        return Hits(fields.readable(to_record, page["results"]), page["meta"]["count"] <= len(page["results"]))
+
+    return await client.fetch(METERED, URL, read, params={"filter": filters, "per_page": PAGE, "select": SELECT})
 
 
 def _is_odd(doi: str) -> bool:
     """No escape protects a filter's syntax inside a value."""
-    return not re.fullmatch(r"10\.[0-9]+/[\w./()-]+", doi, re.ASCII)
+    return not re.fullmatch(rf"{identifiers.DOI_PREFIX}/[\w./()-]+", doi, re.ASCII)
 
 
 async def _ask_batch(client: Client, dois: list[str]) -> dict[str, Record | ServiceError | None]:

@@ -13,21 +13,33 @@ _IDENTIFIERS: Stages = (
     (ask.AGENCIES,),
     (ask.DATACITE_DOIS, ask.ALIASES),
 )
-_INDEXES = (ask.OPENALEX_TITLES, ask.PREPRINT_TITLES, ask.BOOKS, ask.OPENALEX_DOIS, ask.ARXIV_ITSELF, ask.ISSUERS)
+_INDEXES = (ask.OPENALEX_TITLES, ask.BOOKS, ask.OPENALEX_DOIS, ask.ARXIV_ITSELF, ask.ISSUERS)
 _DBLP_REST = (ask.DBLP_WORDS, ask.DBLP_RECORDS)
 _SHARED = (ask.SEMANTIC_SCHOLAR_IDS, ask.CROSSREF_TOGETHER)
 _LEFTOVERS = (ask.CROSSREF_SEARCH, ask.CROSSREF_VENUE, ask.NEAR_TITLES, ask.SEMANTIC_SCHOLAR)
 
-_INDEXES_FIRST: Stages = (*_IDENTIFIERS, _INDEXES, (ask.DBLP_OPENINGS,), _SHARED, _DBLP_REST + _LEFTOVERS)
-_DBLP_FIRST: Stages = (*_IDENTIFIERS, (ask.DBLP_OPENINGS,), _DBLP_REST + _INDEXES, _SHARED, _LEFTOVERS)
+_INDEXES_FIRST: Stages = (
+    *_IDENTIFIERS,
+    _INDEXES,
+    (ask.DBLP_OPENINGS,),
+    _SHARED,
+    (*_DBLP_REST, ask.PREPRINT_TITLES, *_LEFTOVERS),
+)
+_DBLP_FIRST: Stages = (
+    *_IDENTIFIERS,
+    (ask.DBLP_OPENINGS,),
+    (*_DBLP_REST, ask.PREPRINT_TITLES, *_INDEXES),
+    _SHARED,
+    _LEFTOVERS,
+)
 
 ALL = [lookup for stage in _INDEXES_FIRST for lookup in stage]
 BY_IDENTIFIER = {lookup for stage in _IDENTIFIERS for lookup in stage}
 
 # A request that leaves in any case takes along, as far as it has room, the citations that may need it later.
 TOPPED_UP = {ask.DBLP_OPENINGS}
-# Each request costs credits and nothing waits for its answer, so it gathers questions until the other batches are done.
-LAST = {ask.NEAR_TITLES}
+# Each request costs credits and nothing waits for its answer, so it gathers questions until these searches are done.
+AFTER = {ask.NEAR_TITLES: {ask.OPENALEX_TITLES, ask.DBLP_OPENINGS, ask.DBLP_WORDS}}
 
 # Where turns are scarce, the questions for a request are chosen only when its turn comes. A full request goes first,
 # and otherwise the first in the row: DBLP's records come last, since both of its searches add to them.

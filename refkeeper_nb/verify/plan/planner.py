@@ -134,8 +134,8 @@ class Planner:
         if self._is_full(lookup) or lookup in order.TOPPED_UP:
             return True
         batches = {other for other, _ in self._running.values() if other.size != 1}
-        if lookup in order.LAST:
-            return not batches
+        if lookup in order.AFTER:
+            return batches.isdisjoint(order.AFTER[lookup])
         if not ahead and lookup not in self._used:  # the first of its kind leaves at once
             return True
         awaited = {lookup, *ahead}
