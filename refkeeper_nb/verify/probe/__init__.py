@@ -1,0 +1,1 @@
+"""Trying the live registries with citations whose verdicts are known."""
