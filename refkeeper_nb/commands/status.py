@@ -28,15 +28,32 @@ class Readiness(Commands):
         return Result(summary=headline(f"{where} holds", entries), notes=notes)
 
     @command
-    def ping(self) -> PingResult:
+    def ping(self, *, deep: bool = False) -> PingResult:
         """Report which registries can be reached.
+
+        Args:
+            deep: Also send each shape of request that a check uses, at full size, and check a dozen well-known
+                citations, right and wrong. Takes under a minute, and about 70 of OpenAlex's daily credits.
 
         Examples:
             ping
+            ping --deep
         """
         from refkeeper_nb.services.ping import ping
 
         services = [asdict(reach) for reach in self._online(ping, refresh=True)]
         reached = sum(each["ok"] for each in services)
         summary = f"{reached} of {len(services)} registries answer." if reached else "No network: no registry answers."
-        return PingResult(summary=summary, services=services)
+        if not (deep and reached):
+            return PingResult(summary=summary, services=services)
+
+        from refkeeper_nb.verify.probe.trials import try_shapes, try_verdicts
+
+        self._report("Trying the registries", 0, 2)
+        trials = try_shapes([each["service"] for each in services if each["ok"]], self.transport)
+        self._report("Trying the registries", 1, 2)
+        trials += try_verdicts(self.transport)
+        self._report("Trying the registries", 2, 2)
+        failed = [f"{trial.service}, {trial.shape}" for trial in trials if not trial.ok]
+        summary += f" Failed: {'; '.join(failed)}." if failed else f" All {len(trials)} trials went as expected."
+        return PingResult(summary=summary, services=services, trials=[asdict(trial) for trial in trials])

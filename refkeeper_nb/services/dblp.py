@@ -19,6 +19,7 @@ from refkeeper_nb.services import fields, titles
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.services.http.lookup import MISS_LIFETIME, Answers, Hits, Lookup
 from refkeeper_nb.services.http.policy import Pace, Quota, Service
+from refkeeper_nb.services.rows import readable
 from refkeeper_nb.text import identifiers, markup
 
 if TYPE_CHECKING:
@@ -121,10 +122,13 @@ async def query(
 
 
 def _read_rows(response: Response, by: str) -> dict[str, list[_Row]]:
-    rows = defaultdict(list)
-    for cells in response.json()["results"]["bindings"]:
+    def read(cells: dict[str, object]) -> tuple[str, _Row]:
         row = {name: fields.raw(fields.dig(cell, "value")) for name, cell in cells.items()}
-        rows[row[by]].append(row)
+        return row[by], row
+
+    rows = defaultdict(list)
+    for key, row in readable(read, response.json()["results"]["bindings"]):
+        rows[key].append(row)
     return rows
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from refkeeper_nb.errors import ServiceError
-from refkeeper_nb.services import fields
+from refkeeper_nb.services import fields, rows
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.services.http.lookup import Answers, Lookup
 from refkeeper_nb.services.http.policy import Pace, Service
@@ -19,6 +19,9 @@ URL = "https://doi.org"
 SERVICE = Service(NAME, Pace(1 / 5), timeout=10)
 
 UNKNOWN_AGENCY = "another agency"
+DOIS = 40  # in one request
+
+_NOT_REGISTERED = ("DOI does not exist", "Invalid DOI")
 
 
 async def agencies(client: Client, dois: Iterable[str]) -> Answers[str | None]:
@@ -27,11 +30,10 @@ async def agencies(client: Client, dois: Iterable[str]) -> Answers[str | None]:
 
 
 def _read_agencies(response: Response) -> dict[str, str | None]:
-    return {
-        row["DOI"].lower(): row.get("RA")
-        for row in response.json()
-        if row.get("RA") or row["status"] in ("DOI does not exist", "Invalid DOI")
-    }
+    said = rows.readable(
+        lambda row: (row["DOI"].lower(), fields.raw(row.get("RA")), row.get("status")), response.json()
+    )
+    return {doi: agency or None for doi, agency, status in said if agency or status in _NOT_REGISTERED}
 
 
 def _read_handle(response: Response) -> str | None:
@@ -47,4 +49,6 @@ async def _ask(client: Client, dois: list[str]) -> Answers[str | None]:
     return {doi: found.get(doi.lower(), unsaid) for doi in dois}
 
 
-_BATCH: Lookup[str, str | None] = Lookup("doi.org", str | None, _ask, size=40, room=3000, alone=lambda doi: "," in doi)
+_BATCH: Lookup[str, str | None] = Lookup(
+    "doi.org", str | None, _ask, size=DOIS, room=3000, alone=lambda doi: "," in doi
+)

@@ -11,6 +11,7 @@ from refkeeper_nb.services.fields import dig, items, text
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.services.http.policy import Pace, Service
 from refkeeper_nb.services.pages import Page, Query, remembered
+from refkeeper_nb.services.rows import readable
 
 if TYPE_CHECKING:
     from httpx import Response
@@ -39,7 +40,7 @@ def read_page(response: Response) -> Page[Record]:
     """Errors come under status 200, without these keys."""
     reply = response.json()
     rows, total = reply["resultList"]["result"], int(reply["hitCount"])
-    return Page([to_record(row) for row in rows if row.get("title")], len(rows) < total, total)
+    return Page([record for record in readable(to_record, rows) if record.title], len(rows) < total, total)
 
 
 def to_record(row: dict[str, Any]) -> Record:

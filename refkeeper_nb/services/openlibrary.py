@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from refkeeper_nb.records import Date, Record
-from refkeeper_nb.services import fields, titles
+from refkeeper_nb.services import fields, rows, titles
 from refkeeper_nb.services.fields import dig, items, rich, text
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.services.http.lookup import Answers, Hits, Lookup
@@ -20,6 +21,7 @@ NAME = "Open Library"
 URL = "https://openlibrary.org"
 SERVICE = Service(NAME, Pace(1, 2), setting=EMAIL, known_pace=Pace(1 / 3, 3))
 
+ISBNS = 15  # in one request
 FIELDS = (
     "key,title,subtitle,author_name,first_publish_year,publish_year,editions,editions.key,editions.title,"
     "editions.subtitle,editions.publisher,editions.publish_date,editions.isbn"
@@ -50,8 +52,8 @@ def from_edition(book: dict[str, Any], isbn: str) -> Record:
 
 def from_work(work: dict[str, Any]) -> Record:
     edition = dig(work, "editions", "docs", 0) or {}
-    named = edition if edition.get("title") else work
-    year = fields.year(edition.get("publish_date")) or fields.year(work.get("first_publish_year"))
+    named = edition if dig(edition, "title") else work
+    year = fields.year(dig(edition, "publish_date")) or fields.year(work.get("first_publish_year"))
     return _book(
         rich(named.get("title")),
         rich(named.get("subtitle")),
@@ -59,8 +61,8 @@ def from_work(work: dict[str, Any]) -> Record:
         author=fields.names(items(work.get("author_name"))),
         issued=Date.of(year),
         other_years=fields.other_years(year, [work.get("first_publish_year"), *items(work.get("publish_year"))]),
-        publisher=text(edition.get("publisher")),
-        isbn=identifiers.isbn(text(edition.get("isbn"))),
+        publisher=text(dig(edition, "publisher")),
+        isbn=identifiers.isbn(text(dig(edition, "isbn"))),
         url=URL + fields.raw(named.get("key")),
     )
 
@@ -72,15 +74,16 @@ def _book(main: str, subtitle: str, *others: str, **details: Any) -> Record:
     )
 
 
-async def _ask_batch(client: Client, isbns: list[str]) -> dict[str, Record | None]:
+async def _ask_batch(client: Client, isbns: list[str]) -> Answers[Record | None]:
     # An older edition may be listed under its ten digits alone, and a newer one under its thirteen.
     keys = {isbn: [f"ISBN:{form}" for form in _forms(isbn)] for isbn in isbns}
 
-    def read(response: Response) -> dict[str, Record | None]:
-        books = {key: book for key, book in response.json().items() if book["title"]}
-        return {
-            isbn: next((from_edition(books[key], isbn) for key in keys[isbn] if key in books), None) for isbn in isbns
-        }
+    def read(response: Response) -> Answers[Record | None]:
+        books = response.json()
+        if not all(key.startswith("ISBN:") for key in books):
+            raise ValueError("an error under status 200")
+        found = {isbn: next(filter(None, map(books.get, keys[isbn])), None) for isbn in isbns}
+        return {isbn: book and rows.one(NAME, partial(from_edition, isbn=isbn), book) for isbn, book in found.items()}
 
     params = {"bibkeys": ",".join(key for forms in keys.values() for key in forms), "jscmd": "data"}
     if not params["bibkeys"]:
@@ -97,7 +100,7 @@ def _forms(isbn: str) -> list[str]:
 async def _ask_search(client: Client, wanted: list[tuple[str, str]]) -> dict[tuple[str, str], Hits]:
     def read(response: Response) -> Hits:
         page = response.json()
-        return Hits([from_work(work) for work in page["docs"]], page["numFound"] <= len(page["docs"]))
+        return Hits(rows.readable(from_work, page["docs"]), page["numFound"] <= len(page["docs"]))
 
     title, author = wanted[0]
     terms = {"title": " ".join(titles.words(titles.main_title(title))), "author": " ".join(titles.words(author))}
@@ -107,7 +110,7 @@ async def _ask_search(client: Client, wanted: list[tuple[str, str]]) -> dict[tup
     return {wanted[0]: await client.fetch(SERVICE, f"{URL}/search.json", read, params=params)}
 
 
-_BATCH: Lookup[str, Record | None] = Lookup("openlibrary isbns", Record | None, _ask_batch, size=15)
+_BATCH: Lookup[str, Record | None] = Lookup("openlibrary isbns", Record | None, _ask_batch, size=ISBNS)
 _SEARCH: Lookup[tuple[str, str], Hits] = Lookup(
     "openlibrary search", Hits, _ask_search, is_hit=lambda wanted, hits: titles.has_title(wanted[0], hits)
 )

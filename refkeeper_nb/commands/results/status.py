@@ -10,6 +10,7 @@ from refkeeper_nb.view import Cell, View
 
 class PingResult(Result):
     services: list[dict[str, Any]]  # service, ok, detail, seconds
+    trials: list[dict[str, Any]] = []  # of `--deep`: the same, and shape
 
     def view(self) -> View:
         rows = [
@@ -20,11 +21,21 @@ class PingResult(Result):
             )
             for each in self.services
         ]
+        rows += [
+            (
+                f"{each['service']}, {each['shape']}",
+                Cell("passed", tone="good") if each["ok"] else Cell("failed", tone="bad"),
+                f"{each['seconds']:.1f} s" if each["ok"] and each["seconds"] else each["detail"],
+            )
+            for each in self.trials
+        ]
         return View(self.summary, ("Service", "State", "Detail"), rows, notes=self.notes)
 
     def rows(self) -> list[dict[str, Any]]:
-        return self.services
+        return self.services + self.trials
 
     @property
     def exit_code(self) -> int:
+        if self.trials:
+            return 0 if all(each["ok"] for each in self.rows()) else 3
         return 0 if any(each["ok"] for each in self.services) else 3

@@ -11,6 +11,7 @@ from refkeeper_nb.services import titles
 from refkeeper_nb.services.arxiv import HEADERS, NAME, SERVICE, URL, read_feed
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.services.pages import Page, Query, remembered
+from refkeeper_nb.text import stop_words
 
 if TYPE_CHECKING:
     from httpx import Response
@@ -50,7 +51,7 @@ def _translate(query: Query) -> str:
     """Each term gets a field, and AND wherever no operator stands."""
     tokens = _TOKEN.findall(re.sub(r"\b(?:AND )?NOT\b", "ANDNOT", query.expression))
     parts: list[str] = []
-    for token in [each for each in tokens if each not in titles.STOP_WORDS] or tokens:
+    for token in [each for each in tokens if each not in stop_words.SMALL] or tokens:
         if token in ("AND", "OR", "ANDNOT", ")"):
             parts.append(token)
             continue

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 from refkeeper_nb.records import Record
 from refkeeper_nb.services.crossref import LISTS, SELECT, URL, to_record
+from refkeeper_nb.services.fields import dig
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.services.pages import Page, Query, remembered
+from refkeeper_nb.services.rows import readable
 
 if TYPE_CHECKING:
     from httpx import Response
@@ -23,7 +25,7 @@ async def search(client: Client, query: Query, count: int) -> Page[Record]:
 
     def read(response: Response) -> Page[Record]:
         works = response.json()["message"]["items"]
-        records = [to_record(work) for work in works if work.get("type") not in _NO_WORKS]
+        records = readable(to_record, [work for work in works if dig(work, "type") not in _NO_WORKS])
         return Page([record for record in records if record.title], len(works) == count)
 
     return await remembered(client, (URL, params), Page[Record], lambda: client.fetch(LISTS, URL, read, params=params))

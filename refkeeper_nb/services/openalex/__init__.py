@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Date, Record, Update
-from refkeeper_nb.services import fields, titles
+from refkeeper_nb.services import fields, rows, titles
 from refkeeper_nb.services.fields import dig, items, text
 from refkeeper_nb.services.http.client import Client, RequestError, TooLargeError
 from refkeeper_nb.services.http.lookup import Answers, Hits, Lookup
@@ -27,6 +27,7 @@ SERVICE = Service(NAME, Pace(1 / 6, 6), "free", "OPENALEX_API_KEY", Pace(1 / 20,
 METERED = replace(SERVICE, pool="metered", pace=Pace(1 / 3, 6), known_pace=Pace(1 / 9, 10), timeout=20)
 
 PAGE = 100
+TITLES, NEAR = 50, 16  # in one search
 CUT_OFF = 4500  # milliseconds: a search is stopped after five seconds, and what it has by then is sent as if whole
 FEW = 12  # searches in one request, which are then not why it was stopped
 SELECT = (
@@ -116,7 +117,8 @@ def _type(work: dict[str, Any], in_arxiv: bool) -> str:
 def _abstract(index: Any) -> str:
     if not isinstance(index, dict):
         return ""
-    return text(" ".join(word for _, word in sorted((at, word) for word in index for at in index[word] or ())))
+    places = ((at, word) for word in index if isinstance(index[word], list) for at in index[word])
+    return text(" ".join(word for _, word in sorted(place for place in places if isinstance(place[0], int))))
 
 
 def read_list(response: Response, searches: int = 1) -> Any:
@@ -135,7 +137,7 @@ def read_single(response: Response) -> Record | None:
 async def _list(client: Client, filters: str) -> Hits:
     def read(response: Response) -> Hits:
         page = read_list(response, filters.count("|") + 1)
-        return Hits(fields.readable(to_record, page["results"]), page["meta"]["count"] <= len(page["results"]))
+        return Hits(rows.readable(to_record, page["results"]), page["meta"]["count"] <= len(page["results"]))
 
     return await client.fetch(METERED, URL, read, params={"filter": filters, "per_page": PAGE, "select": SELECT})
 
@@ -186,5 +188,5 @@ async def _search(client: Client, wanted: list[str], searches: Iterable[list[str
 
 _BATCH: Lookup[str, Record | None] = Lookup("openalex dois", Record | None, _ask_batch, size=PAGE, alone=_is_odd)
 _SINGLE: Lookup[str, Record | None] = Lookup("openalex work", Record | None, _ask_single)
-_TITLES: Lookup[str, Hits] = Lookup("openalex titles", Hits, _ask_titles, size=50, is_hit=titles.has_title)
-_NEAR: Lookup[str, Hits] = Lookup("openalex near", Hits, _ask_near, size=16, room=2400, is_hit=titles.has_title)
+_TITLES: Lookup[str, Hits] = Lookup("openalex titles", Hits, _ask_titles, size=TITLES, is_hit=titles.has_title)
+_NEAR: Lookup[str, Hits] = Lookup("openalex near", Hits, _ask_near, size=NEAR, room=2400, is_hit=titles.has_title)

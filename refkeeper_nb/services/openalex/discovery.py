@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Record
-from refkeeper_nb.services import fields
+from refkeeper_nb.services import fields, rows
 from refkeeper_nb.services.fields import dig, items, text
 from refkeeper_nb.services.http.client import Client
-from refkeeper_nb.services.openalex import METERED, NAME, PAGE, SELECT, SERVICE, URL, to_record
+from refkeeper_nb.services.openalex import METERED, NAME, PAGE, SELECT, SERVICE, URL, read_list, to_record
 from refkeeper_nb.services.pages import Author, Page, Query, first, remembered
 
 if TYPE_CHECKING:
@@ -126,9 +126,9 @@ async def _list(
         paged = {**params, "per_page": size, "page": number}
 
         def read(response: Response) -> Page[T]:
-            reply = response.json()
+            reply = read_list(response)
             total = reply["meta"]["count"]
-            return Page(list(map(convert, reply["results"])), number * size < total, total)
+            return Page(rows.readable(convert, reply["results"]), number * size < total, total)
 
         return await remembered(client, (url, paged), shape, lambda: client.fetch(METERED, url, read, params=paged))
 

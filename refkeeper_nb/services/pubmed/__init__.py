@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from refkeeper_nb import settings
 from refkeeper_nb.records import Date, Name, Record, Update
-from refkeeper_nb.services import fields
+from refkeeper_nb.services import fields, rows
 from refkeeper_nb.services.fields import dig, items, text
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.services.http.lookup import Answers, Lookup
@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 NAME = "PubMed"
 URL = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
+IDS = 200  # in one request
 SERVICE = Service(NAME, Pace(1 / 3, 3), setting="NCBI_API_KEY", known_pace=Pace(1 / 10, 3))
 
 
@@ -84,15 +85,19 @@ def _pages(pages: str) -> str:
     return f"{short[1]}-{short[1][: -len(short[2])]}{short[2]}" if short else pages
 
 
-async def _ask_summaries(client: Client, pmids: list[str]) -> dict[str, Record | None]:
+async def _ask_summaries(client: Client, pmids: list[str]) -> Answers[Record | None]:
     sound = [pmid for pmid in pmids if pmid and identifiers.pmid(pmid) == pmid]
 
-    def read(response: Response) -> dict[str, Record]:
+    def read(response: Response) -> Answers[Record]:
         result = response.json()["result"]
-        return {pmid: to_record(result[pmid]) for pmid in result["uids"] if "error" not in result[pmid]}
+        return {
+            pmid: rows.one(NAME, to_record, result.get(pmid))
+            for pmid in result["uids"]
+            if not dig(result, pmid, "error")
+        }
 
     found = await call(client, "esummary.fcgi", read, retmode="json", id=",".join(sound)) if sound else {}
     return {pmid: found.get(pmid) for pmid in pmids}
 
 
-_SUMMARIES: Lookup[str, Record | None] = Lookup("pubmed ids", Record | None, _ask_summaries, size=200)
+_SUMMARIES: Lookup[str, Record | None] = Lookup("pubmed ids", Record | None, _ask_summaries, size=IDS)

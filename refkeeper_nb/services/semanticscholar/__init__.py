@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Date, Record
-from refkeeper_nb.services import fields, titles
+from refkeeper_nb.services import fields, rows, titles
 from refkeeper_nb.services.fields import dig, items, text
 from refkeeper_nb.services.http.client import Client, RequestError
 from refkeeper_nb.services.http.lookup import Answers, Hits, Lookup
@@ -20,6 +21,7 @@ NAME = "Semantic Scholar"
 URL = "https://api.semanticscholar.org/graph/v1"
 SERVICE = Service(NAME, Pace(1, 2), setting="S2_API_KEY", key_header="x-api-key", timeout=10, attempts=3, tolerance=4)
 
+IDS = 400  # in one request
 FIELDS = "title,authors,year,venue,journal,publicationTypes,externalIds,url,abstract,citationCount,openAccessPdf"
 
 
@@ -64,14 +66,14 @@ def to_record(paper: dict[str, Any]) -> Record:
     )
 
 
-async def _ask_batch(client: Client, ids: list[str]) -> dict[str, Record | None]:
-    def read(response: Response) -> dict[str, Record | None]:
+async def _ask_batch(client: Client, ids: list[str]) -> Answers[Record | None]:
+    def read(response: Response) -> Answers[Record | None]:
         if response.status_code == 400:
             if "No valid paper ids" in response.text:  # its way to say that it knows none of them
                 return dict.fromkeys(ids)
             raise RequestError(f"{NAME} failed (HTTP 400): try again later.", 400, passing=False)
         papers = zip(ids, response.json(), strict=True)
-        return {name: None if paper is None else to_record(paper) for name, paper in papers}
+        return {name: None if paper is None else rows.one(NAME, to_record, paper) for name, paper in papers}
 
     url = f"{URL}/paper/batch"
     return await client.fetch(SERVICE, url, read, params={"fields": FIELDS}, json={"ids": ids}, accept=(200, 400))
@@ -93,5 +95,5 @@ def _is_exact(title: str, record: Record | None) -> bool:
     return record is not None and titles.has_title(title, Hits([record]))
 
 
-_BATCH: Lookup[str, Record | None] = Lookup("s2 ids", Record | None, _ask_batch, size=400, room=10**6)
+_BATCH: Lookup[str, Record | None] = Lookup("s2 ids", Record | None, _ask_batch, size=IDS, room=10**6)
 _MATCH: Lookup[str, Record | None] = Lookup("s2 match", Record | None, _ask_match, is_hit=_is_exact)

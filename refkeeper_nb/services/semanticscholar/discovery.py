@@ -13,6 +13,7 @@ from refkeeper_nb.services import fields
 from refkeeper_nb.services.fields import dig, items, text
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.services.pages import Author, Page, Query, first, remembered
+from refkeeper_nb.services.rows import readable
 from refkeeper_nb.services.semanticscholar import FIELDS, NAME, SERVICE, URL, by_ids, to_record
 
 if TYPE_CHECKING:
@@ -113,24 +114,28 @@ async def papers_of(client: Client, author: str, offset: int, limit: int) -> Pag
     return await _ask(client, url, params, Page[Record], read_papers, about=f"the author {author}")
 
 
+def _titled(papers: Any) -> list[Record]:
+    return [record for record in readable(to_record, papers) if record.title]
+
+
 def read_papers(reply: dict[str, Any]) -> Page[Record]:
-    return _page(reply, [to_record(paper) for paper in _rows(reply) if paper.get("title")])
+    return _page(reply, _titled(_rows(reply)))
 
 
 def read_authors(reply: dict[str, Any]) -> Page[Author]:
-    return _page(reply, [to_author(author) for author in _rows(reply)])
+    return _page(reply, readable(to_author, _rows(reply)))
 
 
 def read_recommended(reply: dict[str, Any]) -> Page[Record]:
-    return Page([to_record(paper) for paper in reply["recommendedPapers"] if paper.get("title")])
+    return Page(_titled(reply["recommendedPapers"]))
 
 
 def read_links(reply: dict[str, Any]) -> Page[Record]:
     if reply["data"] is None:
         raise ServiceError(f"The publisher does not let {NAME} show this list.")
-    pairs = [(row.get("citingPaper") or row.get("citedPaper") or {}, row.get("contexts")) for row in reply["data"]]
+    pairs = [(dig(row, "citingPaper") or dig(row, "citedPaper"), dig(row, "contexts")) for row in reply["data"]]
     # A row without an id is a line of a reference list that the service could not match to any work.
-    known = [(paper, contexts) for paper, contexts in pairs if paper.get("paperId") and paper.get("title")]
+    known = [(paper, contexts) for paper, contexts in pairs if dig(paper, "paperId") and dig(paper, "title")]
     page = _page(reply, [to_record(paper) for paper, _ in known])
     page.passages = {at: list(map(text, items(contexts))) for at, (_, contexts) in enumerate(known) if contexts}
     if len(known) < len(pairs):

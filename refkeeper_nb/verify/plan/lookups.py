@@ -93,6 +93,8 @@ async def _dblp_openings(client: Client, questions: Questions) -> None:
             _list(evidence, hits)
             if hits.complete and any(dblp.is_publication(title, listed) for listed in hits.records):
                 evidence.searched.add(dblp.NAME)
+        elif client.rest_reason(dblp.SERVICE):
+            evidence.failed.add(dblp.NAME)
 
 
 async def _dblp_words(client: Client, questions: Questions) -> None:

@@ -102,7 +102,9 @@ SHAPES = [
     Shape(datacite.NAME, "arXiv ids", datacite.by_arxiv, _BY_ARXIV, datacite.DOIS, _ARXIV_IDS),
     Shape(datacite.NAME, "a DOI with a comma", datacite.by_dois, {f"{NO_DOI},1": ""}),
     Shape(datacite.NAME, "titles", datacite.by_titles, _by_title(RESNET.title), datacite.TITLES, NO_TITLES),
-    Shape(arxiv.NAME, "ids", arxiv.by_ids, {f"{RESNET.arxiv}v1": RESNET.title, "1512.99999": ""}, arxiv.IDS, _ARXIV_IDS),
+    Shape(
+        arxiv.NAME, "ids", arxiv.by_ids, {f"{RESNET.arxiv}v1": RESNET.title, "1512.99999": ""}, arxiv.IDS, _ARXIV_IDS
+    ),
     Shape(openalex.NAME, "DOIs", openalex.by_dois, _BY_DOI, openalex.PAGE, _DOIS),
     Shape(openalex.NAME, "one DOI", _singly(openalex.by_doi), _BY_DOI),
     Shape(openalex.NAME, "titles", openalex.by_titles, _by_title(ATARI.title), openalex.TITLES, NO_TITLES),

@@ -52,7 +52,9 @@ async def _try(shape: Shape, transport: httpx.AsyncBaseTransport | None) -> Tria
 def try_verdicts(transport: httpx.AsyncBaseTransport | None = None) -> list[Trial]:
     cited = samples.RIGHT | samples.WRONG | {"a retracted paper": samples.RETRACTED}
     entries = check(list(cited.values()), transport=transport, refresh=True).entries
-    return [Trial(VERDICT, name, _is_due(name, entry), entry.reason) for name, entry in zip(cited, entries, strict=True)]
+    return [
+        Trial(VERDICT, name, _is_due(name, entry), entry.reason) for name, entry in zip(cited, entries, strict=True)
+    ]
 
 
 def _is_due(name: str, entry: Entry) -> bool:
