@@ -1,4 +1,4 @@
-"""Keeps every test and notebook away from the user's settings and from the network."""
+"""Keeps every test and notebook away from the user's settings and from the network, unless asked for."""
 
 import os
 
@@ -7,6 +7,17 @@ import pytest
 from refkeeper_nb import settings
 
 DEAD_PROXY = "http://127.0.0.1:9"
+
+
+def is_live(config):
+    """Only `pytest -m live` may reach the registries, with the user's own settings and turns."""
+    return config.option.markexpr == "live"
+
+
+def pytest_collection_modifyitems(config, items):
+    if not is_live(config):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("live")])
+        items[:] = [item for item in items if not item.get_closest_marker("live")]
 
 
 def isolated_environment(home):
@@ -19,10 +30,13 @@ def isolated_environment(home):
 @pytest.hookimpl(trylast=True)
 def pytest_sessionstart(session):
     """Fixtures do not reach the kernels that nbval starts, so the whole run is isolated too."""
-    os.environ.update(isolated_environment(session.config._tmp_path_factory.mktemp("home")))
+    if not is_live(session.config):
+        os.environ.update(isolated_environment(session.config._tmp_path_factory.mktemp("home")))
 
 
 @pytest.fixture(autouse=True)
-def own_home(tmp_path_factory, monkeypatch):
+def own_home(request, tmp_path_factory, monkeypatch):
+    if is_live(request.config):
+        return
     for name, value in isolated_environment(tmp_path_factory.mktemp("home")).items():
         monkeypatch.setenv(name, value)

@@ -102,6 +102,7 @@ class FakeRegistries(InstantTransport):
         self.records = list(records)
         self.down = set(down)
         self.replies = {}
+        self.dblp_keys = {}  # by title, where the key matters
         self.aliases = aliases or {}  # a DOI that Crossref redirects: its prime DOI
         self.agencies = agencies or {}  # a DOI that no registry here describes: its agency
 
@@ -174,9 +175,11 @@ class FakeRegistries(InstantTransport):
 
     def dblp(self, path, query, held):
         sparql = query["query"]
-        works = {
-            f"https://dblp.org/rec/{'journals/corr' if r.is_preprint else 'conf'}/{n}": r for n, r in enumerate(held)
-        }
+        keys = [
+            self.dblp_keys.get(record.title, f"{'journals/corr' if record.is_preprint else 'conf'}/{number}")
+            for number, record in enumerate(held)
+        ]
+        works = {f"https://dblp.org/rec/{key}": record for key, record in zip(keys, held, strict=True)}
         works["https://dblp.org/rec/conf/known"] = Record(title=dblp.CANARY)
         rows = [row for work in works if f"<{work}>" in sparql for row in as_dblp(works[work], work)]
         for asked, branch, limit in re.findall(r"(?s)\((\d+) AS \?asked(.*?)LIMIT (\d+)", sparql):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Date, Record
 from refkeeper_nb.services import fields, rows, titles
 from refkeeper_nb.services.fields import dig, items, text
