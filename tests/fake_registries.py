@@ -125,7 +125,7 @@ class FakeRegistries(InstantTransport):
                 return httpx.Response(301, headers={"Location": f"/works/{self.aliases[doi]}"})
             found = with_dois(held, [doi])
             return {"message": as_crossref(found[0])} if found else httpx.Response(404, text="Resource not found.")
-        if "filter" in query:
+        if "query.bibliographic" not in query:
             found = with_dois(held, query["filter"].replace("doi:", "").split(","))
         else:
             found = closest(held, query["query.bibliographic"])

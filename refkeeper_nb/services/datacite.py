@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from refkeeper_nb.records import Date, Name, Record, Update
-from refkeeper_nb.services import fields, titles
+from refkeeper_nb.services import fields, rows, titles
 from refkeeper_nb.services.fields import dig, items, rich, text
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.services.http.lookup import Answers, Hits, Lookup
@@ -22,6 +22,7 @@ URL = "https://api.datacite.org/dois"
 SERVICE = Service(NAME, Pace(300 / 500), setting=EMAIL, known_pace=Pace(300 / 1000))
 
 PAGE = 200
+DOIS, TITLES = 100, 40  # in one request
 FIELDS = (
     "doi,titles,creators,dates,publicationYear,publisher,container,types,relatedIdentifiers,descriptions,language,"
     "version"
@@ -109,7 +110,8 @@ def _name(creator: Any) -> Name:
 
 def _read_list(response: Response) -> Hits:
     page = response.json()
-    return Hits([to_record(work["attributes"]) for work in page["data"]], page["meta"]["total"] <= len(page["data"]))
+    records = rows.readable(lambda work: to_record(work["attributes"]), page["data"])
+    return Hits(records, page["meta"]["total"] <= len(records))
 
 
 def _read_single(response: Response) -> Record | None:
@@ -126,12 +128,12 @@ def _is_odd(doi: str) -> bool:
     return "," in doi or not doi.isascii()
 
 
-async def _ask_batch(client: Client, dois: list[str]) -> dict[str, Record | None]:
+async def _ask_batch(client: Client, dois: list[str]) -> Answers[Record | None]:
     if _is_odd(dois[0]):
         url = f"{URL}/{fields.doi_path(dois[0])}"
         return {dois[0]: await client.fetch(SERVICE, url, _read_single, accept=(200, 404))}
-    found = {record.doi: record for record in (await _list(client, {"ids": ",".join(dois)})).records}
-    return {doi: found.get(doi.lower()) for doi in dois}
+    page = await _list(client, {"ids": ",".join(dois)})
+    return rows.answers(NAME, dois, {record.doi: record for record in page.records}, page.complete)
 
 
 async def _ask_titles(client: Client, wanted: list[str]) -> Answers[Hits]:
@@ -145,5 +147,7 @@ async def _search(client: Client, wanted: list[str]) -> dict[str, Hits]:
     return titles.deal(wanted, page.records, page.complete)
 
 
-_BATCH: Lookup[str, Record | None] = Lookup("datacite dois", Record | None, _ask_batch, size=100, alone=_is_odd)
-_TITLES: Lookup[str, Hits] = Lookup("datacite titles", Hits, _ask_titles, size=40, room=4000, is_hit=titles.has_title)
+_BATCH: Lookup[str, Record | None] = Lookup("datacite dois", Record | None, _ask_batch, size=DOIS, alone=_is_odd)
+_TITLES: Lookup[str, Hits] = Lookup(
+    "datacite titles", Hits, _ask_titles, size=TITLES, room=4000, is_hit=titles.has_title
+)

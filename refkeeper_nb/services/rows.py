@@ -17,7 +17,7 @@ def readable(parse: Callable[[Any], T], rows: Any) -> list[T]:
         with suppress(*GARBLED):
             found.append(parse(row))
     if not isinstance(rows, list) or (rows and not found):
-        raise ValueError("no list of records")
+        raise ValueError("an error, or no list of records")
     return found
 
 

@@ -52,7 +52,7 @@ def test_a_list_takes_full_queries_of_one_shape_each():
     entries = check(list(map(cite, MANY)), transport=registries).entries
     assert [entry.record.title for entry in entries] == [record.title for record in MANY]
     sizes = [(query.count("FILTER"), query.count("/rec/")) for query in queries(registries)]
-    assert sorted(sizes) == [(0, 10), (0, 50), (11, 0), (25, 0), (25, 0)]  # the eleventh is the known title
+    assert sorted(sizes) == [(0, 10), (0, 50), (10, 0), (25, 0), (25, 0)]
 
 
 def test_what_the_cache_knows_takes_no_room_in_a_query():

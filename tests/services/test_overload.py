@@ -96,8 +96,9 @@ def test_one_odd_record_does_not_spoil_its_page(call, source, keys, path):
 
     async def try_each(client):
         client.refresh = True
-        for page[path[-1]] in list(spoilt(page[path[-1]])):
-            assert (await call(client, keys))[keys[1]] == sound, page[path[-1]]
+        for odd in list(spoilt(page[path[-1]])):
+            page[path[-1]] = odd
+            assert (await call(client, keys))[keys[1]] == sound, odd
 
     ask(InstantTransport(lambda request: httpx.Response(200, json=reply)), try_each)
 

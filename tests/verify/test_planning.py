@@ -39,7 +39,7 @@ def test_lines_without_titles_share_searches_and_a_miss_gets_its_own():
         *["verified"] * 5,
         "quarantined",
     ]
-    assert len(registries.requests) == 3
+    assert len(registries.requests) == 2
 
 
 def test_dblp_is_not_asked_about_what_an_identifier_has_settled():
@@ -84,7 +84,7 @@ def test_a_network_lost_midway_accuses_nobody_and_leaves_no_miss_behind():
 
     transport = InstantTransport(lose_network)
     checked = check(lines, transport=transport)
-    assert statuses(checked) == ["verified"] * 3 + ["unverified"] * 7
+    assert statuses(checked) == ["verified"] * 8 + ["unverified"] * 2
     assert "Crossref could not be reached" in checked.notes[0]
     assert statuses(check(lines, transport=registries)) == ["verified"] * 10
 

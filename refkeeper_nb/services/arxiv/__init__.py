@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from refkeeper_nb.records import Date, Record
-from refkeeper_nb.services import fields
+from refkeeper_nb.services import fields, rows
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.services.http.lookup import Answers, Lookup
 from refkeeper_nb.services.http.policy import Pace, Service
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 NAME = "arXiv"
 URL = "https://export.arxiv.org/api/query"
 HEADERS = {"Accept": "application/atom+xml", "Accept-Encoding": "gzip"}
+IDS = 50  # in one request
 SERVICE = Service(NAME, Pace(3, 1), timeout=8, attempts=2, tolerance=3)
 
 
@@ -33,7 +34,9 @@ def read_feed(response: Response) -> tuple[dict[tuple[str, int], Record], int]:
     from lxml import etree
 
     feed = etree.fromstring(response.content)
-    records = {_split(_text(entry, "id")): _to_record(entry) for entry in feed.iterfind("{*}entry")}
+    records = dict(
+        rows.readable(lambda entry: (_split(_text(entry, "id")), _to_record(entry)), feed.findall("{*}entry"))
+    )
     total = int(_text(feed, "totalResults"))
     if total and not records:
         raise ValueError("a spurious empty page")
@@ -72,13 +75,14 @@ def _text(element: _Element, name: str) -> str:
     return markup.tidy(element.findtext("{*}" + name) or "")
 
 
-async def _ask(client: Client, ids: list[str]) -> dict[str, Record | None]:
+async def _ask(client: Client, ids: list[str]) -> Answers[Record | None]:
     # One malformed id fails the whole call.
     sound = [f"{arxiv}v{version}" if version else arxiv for arxiv, version in map(_split, ids) if arxiv]
     params = {"id_list": ",".join(sound), "max_results": len(sound)}
-    found, _ = await client.fetch(SERVICE, URL, read_feed, params=params, headers=HEADERS) if sound else ({}, 0)
+    found, total = await client.fetch(SERVICE, URL, read_feed, params=params, headers=HEADERS) if sound else ({}, 0)
     newest = {(arxiv, 0): record for (arxiv, _), record in sorted(found.items())}
-    return {name: (found | newest).get(_split(name)) for name in ids}
+    known = {name.lower(): record for name in ids if (record := (found | newest).get(_split(name)))}
+    return rows.answers(NAME, ids, known, len(found) >= total)
 
 
-_BATCH: Lookup[str, Record | None] = Lookup("arxiv ids", Record | None, _ask, size=50)
+_BATCH: Lookup[str, Record | None] = Lookup("arxiv ids", Record | None, _ask, size=IDS)

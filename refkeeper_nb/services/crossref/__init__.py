@@ -15,6 +15,7 @@ from refkeeper_nb.services.fields import dig, items, rich, text
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.services.http.lookup import Answers, Lookup
 from refkeeper_nb.services.http.policy import EMAIL, Pace, Service
+from refkeeper_nb.services.rows import readable
 from refkeeper_nb.text import identifiers, markup
 from refkeeper_nb.text.names import parse_name
 
@@ -26,7 +27,10 @@ URL = "https://api.crossref.org/works"
 LISTS = Service(NAME, Pace(1, 1), "lists", EMAIL, Pace(1 / 3, 3))
 SINGLES = replace(LISTS, pool="singles", pace=Pace(1 / 5, 1), known_pace=Pace(1 / 10, 3), timeout=10)
 
-TOGETHER = 3  # reference lines in one search
+DOIS = 45  # in one list: past some fifty, Crossref takes far longer than it does for two
+QUERY_BYTES = 1000
+TOGETHER = 8  # reference lines in one search, if they are short enough
+TOGETHER_ROWS = 60
 
 SELECT = (
     "DOI,title,subtitle,original-title,author,editor,container-title,short-container-title,issued,published-print,"
@@ -164,7 +168,7 @@ def _updates(notices: Any) -> list[Update]:
 
 
 def _read_list(response: Response) -> list[Record]:
-    return [to_record(work) for work in response.json()["message"]["items"]]
+    return readable(to_record, response.json()["message"]["items"])
 
 
 def read_single(response: Response) -> Record | None:
@@ -208,16 +212,15 @@ async def _ask_in_venue(client: Client, queries: list[tuple[str, int]]) -> dict[
 
 
 async def _ask_together(client: Client, citations: list[str]) -> dict[str, list[Record]]:
-    query = (" ".join(_query(citation, 400) for citation in citations), 10 * len(citations))
+    query = (" ".join(_query(citation, 400) for citation in citations), min(10 * len(citations), TOGETHER_ROWS))
     return dict.fromkeys(citations, (await _ask_search(client, [query]))[query])
 
 
-def _query(citation: str, size: int = 1000) -> str:
+def _query(citation: str, size: int = QUERY_BYTES) -> str:
     return " ".join(markup.plain(citation).encode(errors="replace")[:size].decode(errors="ignore").split())
 
 
-# Past some fifty DOIs, Crossref takes far longer than it does for two lists.
-_BATCH: Lookup[str, Record | None] = Lookup("crossref dois", Record | None, _ask_batch, size=45, alone=_is_odd)
+_BATCH: Lookup[str, Record | None] = Lookup("crossref dois", Record | None, _ask_batch, size=DOIS, alone=_is_odd)
 _SINGLE: Lookup[str, Record | None] = Lookup("crossref doi", Record | None, _ask_single)
 # Whether a loose search found the work is not known here, so its result is kept only as long as a miss.
 _SEARCH: Lookup[tuple[str, int], list[Record]] = Lookup(

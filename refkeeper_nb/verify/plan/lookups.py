@@ -219,8 +219,8 @@ async def _crossref_venue(client: Client, questions: Questions) -> None:
 
 async def _crossref_together(client: Client, questions: Questions) -> None:
     """A citation that this does not settle gets a search of its own, so a failure changes no verdict."""
-    if len(questions) == 1 and not client.is_cache_only:
-        await _crossref_search(client, questions)
+    spared = sum(0.4 if "OpenAlex" in evidence.searched else 0.9 for evidence, _ in questions)  # searches, roughly
+    if spared < 1.5 and not client.is_cache_only:
         return
     answers = await crossref.search_together(client, [line for _, line in questions])
     for evidence, line in questions:
@@ -269,7 +269,8 @@ BOOKS = Lookup(needs.book, _books, size=1)
 CROSSREF_TOGETHER = Lookup(
     lambda evidence: _reference_line(evidence.citation) if needs.crossref_together(evidence) else "",
     _crossref_together,
-    size=crossref.TOGETHER,
+    size=crossref.QUERY_BYTES,
+    load=lambda line: max(len(line.encode(errors="replace")), crossref.QUERY_BYTES // crossref.TOGETHER),
 )
 CROSSREF_SEARCH = Lookup(
     lambda evidence: _reference_line(evidence.citation) if needs.crossref_search(evidence) else "",

@@ -155,14 +155,16 @@ def crossref_venue(evidence: Evidence) -> str:
     citation, best = evidence.citation, evidence.best
     if "Crossref" not in evidence.searched or not citation.year or coverage.is_venue_held(evidence):
         return ""
+    if not citation.title:  # then the search for the work was one for its venue and year
+        return ""
     is_missing = best.record.is_preprint if best else not kinds.uncovered(evidence)
     return citation.venue if is_missing and is_open(evidence) else ""
 
 
 def crossref_together(evidence: Evidence) -> bool:
-    """No batch of titles could look for the work, so it is probably real, and a shared search will do."""
-    is_unsearched = not evidence.citation.title or "OpenAlex" in evidence.failed
-    return is_unsearched and "Crossref" not in evidence.asked and crossref_search(evidence)
+    """A shared search will do for a work that Crossref has, unless its record must be told from another version's."""
+    is_unseen = not evidence.best or "OpenAlex" in evidence.failed
+    return is_unseen and "Crossref" not in evidence.asked and crossref_search(evidence)
 
 
 def semantic_scholar_id(evidence: Evidence) -> str:

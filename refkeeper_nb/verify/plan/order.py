@@ -38,6 +38,9 @@ BY_IDENTIFIER = {lookup for stage in _IDENTIFIERS for lookup in stage}
 
 # A request that leaves in any case takes along, as far as it has room, the citations that may need it later.
 TOPPED_UP = {ask.DBLP_OPENINGS}
+# These never wait for more questions, since much else waits for them.
+EAGER = {*TOPPED_UP, ask.CROSSREF_TOGETHER}
+
 # Each request costs credits and nothing waits for its answer, so it gathers questions until these searches are done.
 AFTER = {ask.NEAR_TITLES: {ask.OPENALEX_TITLES, ask.DBLP_OPENINGS, ask.DBLP_WORDS}}
 

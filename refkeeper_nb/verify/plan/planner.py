@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import accumulate, islice
 
 from refkeeper_nb.services.http.client import Client, NotCachedError
 from refkeeper_nb.verify.evidence import Evidence
@@ -125,13 +125,14 @@ class Planner:
         return sum(lookup in lookups for lookup, _ in self._running.values())
 
     def _is_full(self, lookup: Lookup) -> bool:
-        return sum(map(lookup.load, self._ready[lookup].values())) >= (lookup.size or _WORTH_A_REQUEST)
+        loads = accumulate(map(lookup.load, self._ready[lookup].values()))
+        return any(load >= (lookup.size or _WORTH_A_REQUEST) for load in loads)
 
     def _is_time_for(self, lookup: Lookup, ahead: Sequence[Lookup] = ()) -> bool:
         """A request that is part empty waits for questions that are on their way, to it or to those `ahead` of it."""
         if not self._ready[lookup]:
             return False
-        if self._is_full(lookup) or lookup in order.TOPPED_UP:
+        if self._is_full(lookup) or lookup in order.EAGER:
             return True
         batches = {other for other, _ in self._running.values() if other.size != 1}
         if lookup in order.AFTER:

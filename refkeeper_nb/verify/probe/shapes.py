@@ -40,7 +40,7 @@ class Shape:
     service: str
     name: str
     ask: _Ask
-    expected: Mapping[str, str]  # for a question, the title or agency in its answer; "" if there must be none
+    expected: Mapping[str, str]  # for a question, the title, venue or agency in its answer; "" if there must be none
     size: int = 0  # questions in a full request
     padding: Sequence[str] = ()  # what fills it
 
@@ -72,6 +72,12 @@ def _singly(call: Callable[[Client, str], Awaitable[object]]) -> _Ask:
     return ask
 
 
+async def _in_venue(client: Client, names: Iterable[str]) -> dict[str, object]:
+    return {
+        name: [work.venue for work in await crossref.in_venue(client, name, MATPLOTLIB.year or 0)] for name in names
+    }
+
+
 # Neighbouring numbers are mostly real works, so that a full request has its real weight.
 _DOIS = [f"10.1038/nature{14100 + number}" for number in range(100)]
 _ARXIV_IDS = [f"1512.{3400 + number:05}" for number in range(400)]
@@ -85,6 +91,7 @@ _LINES = {
     f"{work.first_author}. {work.venue}. {work.year}. {work.volume}. {work.pages}": work.title
     for work in (ATARI, MATPLOTLIB)
 }
+_MORE_LINES = [f"Okafor, Lind. Physical Review B. {2000 + number}. {61 + 2 * number}. 4312" for number in range(8)]
 _NEARLY = ATARI.title.replace("control", "steering")
 
 
@@ -96,7 +103,8 @@ SHAPES = [
     Shape(crossref.NAME, "DOIs", crossref.by_dois, _BY_DOI, crossref.DOIS, _DOIS),
     Shape(crossref.NAME, "one DOI", _singly(crossref.by_doi), _BY_DOI),
     Shape(crossref.NAME, "one reference", _singly(crossref.search), {f"Mnih. {ATARI.title}. Nature": ATARI.title}),
-    Shape(crossref.NAME, "references", crossref.search_together, _LINES, crossref.TOGETHER, NO_TITLES),
+    Shape(crossref.NAME, "references", crossref.search_together, _LINES, crossref.TOGETHER, _MORE_LINES),
+    Shape(crossref.NAME, "one venue", _in_venue, {MATPLOTLIB.venue: MATPLOTLIB.venue}),
     Shape(doi_org.NAME, "DOIs", doi_org.agencies, {ATARI.doi: crossref.NAME, NO_DOI: ""}, doi_org.DOIS, _DOIS),
     Shape(doi_org.NAME, "a DOI with a comma", doi_org.agencies, {f"{NO_DOI},1": ""}),
     Shape(datacite.NAME, "arXiv ids", datacite.by_arxiv, _BY_ARXIV, datacite.DOIS, _ARXIV_IDS),
