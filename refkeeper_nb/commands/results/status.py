@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import field
 from typing import Any
 
 from refkeeper_nb.commands.results import Result
@@ -10,7 +11,7 @@ from refkeeper_nb.view import Cell, View
 
 class PingResult(Result):
     services: list[dict[str, Any]]  # service, ok, detail, seconds
-    trials: list[dict[str, Any]] = []  # of `--deep`: the same, and shape
+    trials: list[dict[str, Any]] = field(default_factory=list)  # of `--deep`: the same, and shape
 
     def view(self) -> View:
         rows = [
