@@ -23,7 +23,7 @@ from refkeeper_nb import Keeper
 from refkeeper_nb.formats.citekeys import make_key
 from refkeeper_nb.formats.export import render
 from refkeeper_nb.formats.styles import format_reference
-from refkeeper_nb.records import Citation, Mention
+from refkeeper_nb.records import Citation, Mention, Occurrence
 
 RUNS = 3
 
@@ -35,10 +35,17 @@ def fill(folder, size):
         for each in map(entry, range(size)):
             each.key = make_key(each.record, taken) if taken else "first"
             taken.add(each.key)
-            each.cited = Citation.of(each.record)
-            each.cited.text = format_reference(each.record, "apa")
-            each.cited.mentions = [Mention(text="[1]", sentence=each.record.abstract[:150], source="a.ipynb", cell=1)]
+            written = Citation.of(each.record)
+            written.text, written.source, written.cell, written.line = (
+                format_reference(each.record, "apa"),
+                "a.md",
+                1,
+                1,
+            )
+            written.mentions = [Mention(text="[1]", sentence=each.record.abstract[:150], source="a.md", cell=1)]
+            each.cited, each.occurrences = written, [Occurrence.judged(written, each)]
             contents.by_key[each.key] = each
+    (folder / "a.md").touch()
     cited = [entry(size + number) for number in range(10)]
     (folder / "catalog.bib").write_text(render(cited, "bibtex").text, encoding="utf-8")
     (folder / "chat.md").write_text("\n\n".join(format_reference(each.record, "apa") for each in cited), "utf-8")

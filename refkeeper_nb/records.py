@@ -15,6 +15,7 @@ Status = Literal["verified", "quarantined", "unverified", "manual"]
 # Where a citation comes from: a file of the project, another file, text that no file is known to hold, or `save`.
 Origin = Literal["project", "outside", "text", "saved"]
 
+ALARMS = ("retracted", "expression_of_concern")  # the kinds of warning that a publisher gives
 UNKNOWN = "unknown fields"  # holds, as JSON, what a later release has added, until the library is written again
 
 
@@ -259,7 +260,7 @@ class Notice(_Sparse, kw_only=True):
     @property
     def is_about_work(self) -> bool:
         """As against one way of citing it."""
-        return self.kind in ("retracted", "expression_of_concern", "published_version", "two_versions")
+        return self.kind in (*ALARMS, "published_version", "two_versions")
 
 
 class Occurrence(Citation, kw_only=True):

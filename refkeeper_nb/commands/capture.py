@@ -173,7 +173,9 @@ class Capturing(Commands):
         confirmed = {key for key, entry in known.by_key.items() if entry.is_confirmed}
         verdicts = self._check(found.citations, catalog)
         with updating(self.library, known, verdicts) as update:
-            result.entries = update.capture(verdicts.entries, Sources(self.folder, read, self.source))
+            result.entries = update.capture(
+                verdicts.entries, Sources(self.folder, self.paths.locate, read, self.source)
+            )
             if found.citations:
                 result.summary, result.saved = headline("Saved", result.entries), True
                 update.contents.note_capture(result.entries, [c.source for c in read if c.source.endswith(".ipynb")])

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, Literal
 from refkeeper_nb.commands.base import Commands, FilePath, billed, command
 from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.commands.results.cite import CiteResult, Suggestion
-from refkeeper_nb.commands.results.entries import ALARMS, correction_text, status_label, tally, title_of
+from refkeeper_nb.commands.results.entries import correction_text, status_label, tally, title_of
 from refkeeper_nb.commands.results.papers import failure_notes
 from refkeeper_nb.commands.shared.numbered_lists import numbered_list
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.formats.styles import Style, in_text_marks, reference_list
-from refkeeper_nb.records import Citation, Entry
+from refkeeper_nb.records import ALARMS, Citation, Entry
 
 if TYPE_CHECKING:
     from refkeeper_nb.research.cite.uncited import Claim

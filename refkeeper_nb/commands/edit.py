@@ -42,9 +42,10 @@ class Curating(Commands):
         claimed = decisions.to_check(before, values)
         verdicts = self._check([claimed]) if claimed else Verdicts([], [])
         with updating(self.library, known, verdicts) as update:
-            entry = update.touch(update.contents.one(before.key))
+            entry = update.contents.one(before.key)
             decisions.edit(entry, values, verdicts.entries[0] if claimed else None)
-            (entry,) = update.finish([entry])
+            if claimed:  # it may have become a work that is stored already
+                (entry,) = update.finish([update.touch(entry)])
         outcome = f" Checked again: {status_label(entry)}." if claimed else ""
         summary = f"Changed {', '.join(values)} of {entry.key}.{outcome}"
         return verdicts.conclude(EntriesResult(summary=summary, entries=[entry]))

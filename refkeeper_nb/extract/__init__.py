@@ -2,6 +2,5 @@
 
 from refkeeper_nb.extract.collector import Extraction, Unread
 from refkeeper_nb.extract.extraction import cites, extract
-from refkeeper_nb.extract.merging import merge
 
-__all__ = ["Extraction", "Unread", "cites", "extract", "merge"]
+__all__ = ["Extraction", "Unread", "cites", "extract"]

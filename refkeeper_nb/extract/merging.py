@@ -14,11 +14,6 @@ _PEOPLE = ("authors", "first_author", "et_al")
 _FILLED = [name for name in Citation.__struct_fields__ if name not in (*_PLACE, *_PEOPLE, "mentions")]
 
 
-def merge(citations: Sequence[Citation]) -> list[Citation]:
-    """One citation per work, in order of first appearance."""
-    return [*map(join, groups(citations))]
-
-
 def groups(citations: Sequence[Citation]) -> list[list[Citation]]:
     """Citations that contradict each other stay apart, so that a wrong one cannot hide behind a right one."""
     works: dict[int, list[Citation]] = defaultdict(list)

@@ -40,13 +40,6 @@ class Contents:
             if any(key in self.by_key for key in self.captures.get(name, ())):
                 self.captures[name] += [entry.key for entry in entries]
 
-    def rename_captures(self, names: Mapping[str, str]) -> None:
-        self.captures = {names.get(name, name): keys for name, keys in self.captures.items()}
-
-    def replace_key(self, old: str, new: str) -> None:
-        for keys in self.captures.values():
-            keys += [new] if old in keys else []
-
     def select(self, names: Iterable[str]) -> list[Entry]:
         """The entries with these citekeys, DOIs, arXiv ids or ISBNs. A name that fits none is an error."""
         names = [name.strip() for name in names]

@@ -92,6 +92,7 @@ def edit(entry: Entry, values: Mapping[str, str], verdict: Entry | None) -> None
         pin(entry, verdict)
     else:
         works.set_record(entry, entry.record)
+        works.summarise(entry)
 
 
 def in_doubt(entry: Entry) -> list[Citation]:
@@ -107,7 +108,7 @@ def reconsider(entry: Entry, verdicts: Mapping[str, Entry], *, complete: bool) -
     verdict = verdicts.get(fingerprint(own or entry.cited))
     if verdict is None or (entry.vouched and verdict.record is None):
         return
-    if own and works.improves(verdict, own, by_catalog=entry.rests_on_catalog, complete=complete):
+    if own and works.improves(verdict, own, entry.rests_on_catalog, complete):
         entry.own = Occurrence.judged(own, verdict, own.origin)
         works.set_record(entry, verdict.record, verdict.warnings)
     elif entry.vouched:

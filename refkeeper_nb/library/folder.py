@@ -55,7 +55,7 @@ class Folder:
         """Write those of the files that differ. The caller holds the lock."""
         import shutil
 
-        changed = {name: data for name, data in files.items() if self._current(name, Path.read_bytes) != data}
+        changed = {name: data for name, data in files.items() if self._differs(name, data)}
         if not changed:
             return
         draft = self._work / "draft"
@@ -68,6 +68,10 @@ class Folder:
         finally:
             shutil.rmtree(draft, ignore_errors=True)
         self._finish()
+
+    def _differs(self, name: str, data: bytes) -> bool:
+        stat = self._current(name, Path.stat)
+        return not stat or stat.st_size != len(data) or self._current(name, Path.read_bytes) != data
 
     def _finish(self) -> None:
         refuse_link(self._pending)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from refkeeper_nb.identity import first_author, identifiers_of, same_title, same_work, title_key
+from refkeeper_nb.identity import fingerprint, first_author, identifiers_of, same_title, same_work, title_key
 from refkeeper_nb.records import Citation, Entry, Occurrence, Record
 
 _SIMILAR = 80  # of 100
@@ -23,44 +23,69 @@ class Former:
     def rewritten_as(self, new: Occurrence, record: Record | None) -> Iterator[tuple[Entry, Occurrence]]:
         for trait in _traits(new) if self._held else ():
             for entry, old in self._held.get(trait, [])[:_MOST_COMPARED]:
-                if same_key(old, new) or _is_mended(old, new, record):
+                if _same_key(old, new) or _is_mended(old, new, record):
                     yield entry, old
 
 
-def same_key(old: Citation, new: Citation) -> bool:
-    return new.is_from_bib and (old.source, old.key) == (new.source, new.key)
+def carry_over(entry: Entry, old: Occurrence, new: Occurrence, record: Record | None, *, is_vacant: bool) -> bool:
+    """Prepare an entry to take a rewritten citation in place of the old one, or say that it cannot.
+
+    Args:
+        is_vacant: Nothing else cites the work, so it may become what the new citation is found to be.
+    """
+    if old.origin in ("text", "saved") and any(each is old for each in entry.occurrences):
+        # Nobody has seen it vanish from a file, so it may be another work.
+        is_sure = (record and old.status == "quarantined") or (old.origin == "text" and same_title(old, new))
+        if not (is_sure and _gives_way(old, new)):
+            return False
+    # No other title inherits the user's word, but one that they have touched up in their own .bib does.
+    keeps_title = same_title(old, new) or (entry.vouched and _same_key(old, new) and _similar_title(old, new))
+    if keeps_title and not record and fingerprint(old) in entry.decided:
+        entry.decided = sorted({*entry.decided, fingerprint(new)})
+    elif entry.record and new.status == "unverified":
+        if not same_title(old, new):
+            return False
+    elif not (is_vacant and _may_become(entry, old, new, record)):
+        return False
+    if entry.status == "manual":  # it is exported from its citation, so it follows the user's changes to that
+        entry.pinned, entry.own = False, None
+    new.mentions = new.mentions + old.mentions if old.origin != "text" else new.mentions
+    return True
 
 
-def similar_title(old: Citation, new: Citation) -> bool:
-    from rapidfuzz.fuzz import ratio
+def supersedes(new: Occurrence, old: Occurrence) -> bool:
+    """Of two citations of one work. A bare identifier mends nothing, nor does an unchecked citation a checked one."""
+    mends = new.title and (new.status != "unverified" or old.status != "verified")
+    return _gives_way(old, new) and bool(mends or fingerprint(old) == fingerprint(new))
 
-    return bool(old.title) and ratio(title_key(old), title_key(new)) >= _SIMILAR
 
-
-def gives_way(old: Occurrence, new: Occurrence) -> bool:
+def _gives_way(old: Occurrence, new: Occurrence) -> bool:
     """Text that no file holds cannot be read again, so a later citation of the work takes its place."""
     if old.origin == "text":
         return old.source == new.source or new.origin == "project"
     return old.origin == new.origin == "saved" and old.source == new.source
 
 
-def keeps_decision(entry: Entry, old: Occurrence, new: Occurrence) -> bool:
-    """No other title inherits the user's word, but one that they have touched up in their own .bib does."""
-    return same_title(old, new) or (bool(entry.vouched) and same_key(old, new) and similar_title(old, new))
+def _same_key(old: Citation, new: Citation) -> bool:
+    return new.is_from_bib and (old.source, old.key) == (new.source, new.key)
 
 
-def may_replace(entry: Entry, old: Occurrence, new: Occurrence, record: Record | None) -> bool:
-    """Whether an entry that nothing else cites becomes what the rewritten citation is found to be."""
+def _similar_title(old: Citation, new: Citation) -> bool:
+    from rapidfuzz.fuzz import ratio
+
+    return bool(old.title) and ratio(title_key(old), title_key(new)) >= _SIMILAR
+
+
+def _may_become(entry: Entry, old: Occurrence, new: Occurrence, record: Record | None) -> bool:
     if entry.record is None:
-        return not entry.vouched or same_key(old, new) or record is not None
+        return not entry.vouched or _same_key(old, new) or record is not None
     if record and same_work(entry.record, record, any_version=True):
         return True
-    same_byline = (first_author(old), old.year) == (first_author(new), new.year)
-    return same_key(old, new) and new.status != "unverified" and (similar_title(old, new) or same_byline)
+    return _same_key(old, new) and (_similar_title(old, new) or _byline(old)[:2] == _byline(new)[:2])
 
 
 def _is_mended(old: Occurrence, new: Occurrence, record: Record | None) -> bool:
-    if similar_title(old, new):
+    if _similar_title(old, new):
         return True
     shares_identifier = bool(identifiers_of(old).items() & identifiers_of(new).items())
     if not old.title:

@@ -2,13 +2,15 @@
 
 import os
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from refkeeper_nb.conversation import Conversation, read_file
-from refkeeper_nb.errors import InputError
+from refkeeper_nb.errors import InputError, UsageError
 from refkeeper_nb.library.project import is_file
 from refkeeper_nb.records import Entry, Mention, Occurrence, Origin
 from refkeeper_nb.text.markup import fold
@@ -21,13 +23,16 @@ class Sources:
     """
     Args:
         home: The folder that holds refs/.
+        locate: Gives the path of a file, or refuses one that this caller may not read.
         read: What the capture has read.
         nameless: The source of text that stands in no file. One such text says nothing of another.
     """
 
-    def __init__(self, home: Path, read: Sequence[Conversation], nameless: str = "") -> None:
+    def __init__(
+        self, home: Path, locate: Callable[[str], Path], read: Sequence[Conversation], nameless: str = ""
+    ) -> None:
         self.read = {each.source: each for each in read if each.source != nameless}
-        self._home = home
+        self._home, self._locate = home, locate
         self._exists = cache(lambda source: is_file(home / source))
         self._on_disk = cache(self._load)
 
@@ -47,10 +52,14 @@ class Sources:
             cell_id = cells[place.cell - 1]
         return conversation.replaces(cell_id, place.line)
 
-    def standing_mentions(self, occurrence: Occurrence) -> list[Mention]:
-        """A sentence may stand in another file or cell than the reference that it cites."""
+    def follow(self, occurrence: Occurrence, renamed: Mapping[str, str]) -> bool:
+        """Rename its places, and drop the citing sentences that were read again or are gone. True if it changed."""
+        before = occurrence.source, occurrence.mentions
+        occurrence.source = renamed.get(occurrence.source, occurrence.source)
         own = occurrence.source if occurrence.origin != "project" else None
-        return [m for m in occurrence.mentions if not self.replaces(m) and (m.source == own or self._exists(m.source))]
+        moved = (replace(m, source=renamed[m.source]) if m.source in renamed else m for m in occurrence.mentions)
+        occurrence.mentions = [m for m in moved if not self.replaces(m) and (m.source == own or self._exists(m.source))]
+        return before != (occurrence.source, occurrence.mentions)
 
     def renames(self, entries: Iterable[Entry]) -> dict[str, str]:
         """The new name of each captured file that has been renamed or moved."""
@@ -90,8 +99,8 @@ class Sources:
 
     def _load(self, source: str) -> Conversation:
         try:
-            return read_file(self._home / source)
-        except InputError:
+            return read_file(self._locate(source))
+        except (InputError, UsageError):
             return Conversation([], cells=None)
 
     def _namesakes(self, source: str) -> Iterator[str]:

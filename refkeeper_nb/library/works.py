@@ -26,10 +26,9 @@ def summarise(entry: Entry) -> None:
     if not entry.pinned and entry.occurrences:
         entry.own = None
     elif not (entry.own or entry.occurrences):
-        last = Entry(cited=Citation.of(entry.record) if entry.record else entry.cited, status=entry.status)
-        last.reason, last.compared, last.suggestions = entry.reason, entry.compared, entry.suggestions
+        last = replace(entry, corrections=[], warnings=[])
         if entry.record:
-            last.reason = f"From {entry.record.source}. No captured text cites it now."
+            last.cited, last.reason = Citation.of(entry.record), "No captured text cites it now."
         entry.own = unplaced(Occurrence.judged(last.cited, last, "text"))
     cited = citations_of(entry)
     if entry.decided:
@@ -49,8 +48,7 @@ def summarise(entry: Entry) -> None:
     doubts = {notice.message: notice for each in cited for notice in _doubts(entry, each)}
     entry.warnings = [*(notice for notice in entry.warnings if notice.is_about_work), *doubts.values()]
     others = {fingerprint(each): each for each in entry.occurrences if each is not shown}
-    if others:
-        others.pop(fingerprint(shown), None)
+    others.pop(fingerprint(shown), None)
     entry.aliases = [replace(each.citation, mentions=[], item=None) for each in others.values()]
     entry.cited_as = {key: "" for key, file in entry.cited_as.items() if not file}
     entry.cited_as |= {each.key: each.source for each in entry.occurrences if each.is_from_bib}
@@ -73,7 +71,7 @@ def honour(entry: Entry, occurrence: Occurrence) -> None:
         occurrence.warnings = []
 
 
-def improves(fresh: Entry, old: Occurrence, *, by_catalog: bool, complete: bool) -> bool:
+def improves(fresh: Entry, old: Occurrence, by_catalog: bool, complete: bool) -> bool:
     """Whether a new verdict on a citation replaces the stored one. An outage never takes back what was learnt.
 
     Args:
@@ -125,7 +123,8 @@ def absorb(entry: Entry, twin: Entry) -> None:
         entry.pinned, entry.own = True, twin.own
     if entry.record and entry.own and entry.own.status != "verified":
         entry.pinned, entry.own = False, None
-    entry.vouched = "" if entry.record else entry.vouched or twin.vouched
+    if bool(twin.record) == bool(entry.record):
+        entry.vouched = entry.vouched or twin.vouched
     entry.decided = sorted({*entry.decided, *twin.decided}) if entry.pinned or entry.vouched else []
     entry.cited_as = twin.cited_as | entry.cited_as
     entry.unknown = entry.unknown or twin.unknown

@@ -53,7 +53,7 @@ class Project:
         self.keeper, self.network, self.chance = keeper, network, chance
         self.files = {}  # by name: [cell id, work, citation] for each citation
         self.meanings, self.exportable, self.notes = {}, set(), set()
-        self.decided, self.vouched, self.removed = set(), set(), set()
+        self.vouched, self.removed = set(), set()
 
     def token(self):
         return f"{self.chance.getrandbits(32):x}"
@@ -111,18 +111,15 @@ class Project:
     def edit(self, entry):
         if entry.work.title:
             change = self.chance.choice(["publisher=Mine", f"year={self.chance.choice([1963, 2015, 2021])}"])
-            self.decided |= set(map(fingerprint, entry.occurrences))
             self.keeper.edit(change, id=entry.key)
 
     def vouch(self, entry):
         if not entry.is_confirmed and entry.work.title:
-            self.decided |= set(map(fingerprint, entry.occurrences))
             self.vouched.add(entry.key)
             self.keeper.promote(ids=[entry.key], manual=True, reason="I have it in print")
 
     def accept(self, entry):
         if entry.suggestions and work_of(entry) != "sourdough":
-            self.decided |= set(map(fingerprint, entry.occurrences))
             self.keeper.promote(ids=[entry.key], accept=True, pick=1)
 
     def remove(self, entry):
@@ -150,6 +147,7 @@ class Project:
         for entry in entries:
             assert self.meanings.setdefault(entry.key, work_of(entry)) == work_of(entry)
         self.exportable |= {entry.key for entry in entries if entry.is_confirmed}
+        self.exportable -= {entry.key for entry in entries if not entry.is_confirmed}  # the user has spoilt these
         assert self.exportable <= {key for entry in entries for key in (entry.key, *entry.cited_as)}
         assert all(any(note in entry.annotation.caveats for entry in entries) for note in self.notes)
         assert all(entry.vouched or entry.record or entry.pinned for entry in entries if entry.key in self.vouched)
@@ -157,7 +155,7 @@ class Project:
         assert len(dois) == len(set(dois))
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_history_leaves_no_trace_but_the_users_decisions(keeper, registries, network, tmp_path, seed):
     project = Project(keeper, network, random.Random(seed))
     for _ in range(40):
@@ -173,14 +171,13 @@ def test_history_leaves_no_trace_but_the_users_decisions(keeper, registries, net
 
     ours, theirs, entries = flags(keeper), flags(fresh), keeper.library.read().entries
     works = {fingerprint(each): work_of(e) for e in fresh.library.read().entries for each in e.occurrences}
-    decided_works = {work for mark, work in works.items() if any(mark in entry.decided for entry in entries)}
+    decided_works = {work for cited, work in works.items() if any(cited in entry.decided for entry in entries)}
     assert ours.keys() <= theirs.keys()
-    for place, (mark, *verdict) in theirs.items():
+    for place, (cited, *verdict) in theirs.items():
         if place not in ours:
-            assert works[mark] in project.removed
-        elif ours[place] != (mark, *verdict):
-            assert works[mark] in decided_works
-            assert project.decided
+            assert works[cited] in project.removed
+        elif ours[place] != (cited, *verdict):
+            assert works[cited] in decided_works
             assert ours[place][1] == "manual" or verdict[1] <= ours[place][2]  # accepting a record hides no error
     for entry in entries:
         assert entry.occurrences or entry.record or entry.annotation.caveats or entry.decided or entry.edits

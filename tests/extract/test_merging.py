@@ -1,11 +1,15 @@
 import pytest
 from msgspec.structs import replace
 
-from refkeeper_nb.extract import merge
+from refkeeper_nb.extract.merging import groups, join
 from refkeeper_nb.records import Citation, Mention, Name
 
 AUTHORS = [Name(family="Kim"), Name(family="Wu")]
 FULL = Citation(text="full", title="River flow", authors=AUTHORS, year=2006, volume="12", doi="10.1000/a", line=5)
+
+
+def merge(citations):
+    return [join(same) for same in groups(citations)]
 
 
 def test_the_fuller_citation_is_kept_with_the_mentions_and_fields_of_both():

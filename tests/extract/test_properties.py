@@ -5,7 +5,7 @@ from extracting import TEXTS, read
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from refkeeper_nb.extract import merge
+from refkeeper_nb.extract.merging import groups
 
 
 @settings(max_examples=400, derandomize=True, database=None, deadline=None)
@@ -15,7 +15,7 @@ def test_any_text_gives_well_formed_citations(text, format):
     for cited in found:
         assert 1 <= cited.line <= text.count("\n") + text.count("\r") + 1
         assert cited.title or cited.venue or cited.doi or cited.arxiv or cited.url
-    assert len(merge(found)) <= len(found)
+    assert len(groups(found)) <= len(found)
 
 
 def steps(text):
@@ -28,7 +28,7 @@ def steps(text):
 
     sys.setprofile(on_event)
     try:
-        merge(read(text).citations)
+        groups(read(text).citations)
     finally:
         sys.setprofile(None)
     return count

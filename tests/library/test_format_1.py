@@ -81,3 +81,35 @@ def test_its_exports_are_known_as_ours_and_renewed(keeper):
     assert items.keys() == {"Deep15", *STATUSES} - {"ref12345678", "roe2021telepathic"}
     assert items["lorenz1963deterministic"]["DOI"] == "10.1175/flow.1963"
     assert items["wang2020deep"]["annote"].startswith("RETRACTED")
+
+
+def test_the_first_change_migrates_it_and_keeps_a_backup(keeper):
+    keeper.edit("summary=Read in May.", id="notes")
+    refs = keeper.folder / "refs"
+    for name in ("refs.json", "quarantine.json", "last-capture.json"):
+        assert (refs / "backups/format-1" / name).read_bytes() == (PROJECT / "refs" / name).read_bytes()
+    assert json.loads((refs / "refs.json").read_bytes())["version"] == 2
+    assert not (refs / "last-capture.json").exists()
+    assert len(keeper.library.read().last_captured) == 4
+
+
+def test_its_errors_learn_where_they_stand_and_clear_when_mended(tmp_path):
+    """format-1-texts/ was written by the first release too, and has the texts that were captured."""
+    project = shutil.copytree(PROJECT.with_name("format-1-texts"), tmp_path / "project")
+    keeper = Keeper(project, transport=FakeRegistries(ALL))
+    decided = {"lorenz1963deterministic": "verified", "roe2021telepathic": "manual"}
+    deep = keeper.library.read().by_key["lecun2015deep"]
+    assert {(o.source, o.line, c.field) for o in deep.occurrences for c in o.corrections} >= {("two.md", 1, "pages")}
+
+    keeper.capture("one.md", "two.md", save=True)
+    assert statuses(keeper).items() >= (decided | {"bengio2015deep": "quarantined"}).items()
+    (project / "one.md").write_text(DEEP_LINE)
+    (project / "two.md").unlink()
+    keeper.capture("one.md", save=True)
+    assert statuses(keeper) == decided | {"lecun2015deep": "verified", "wang2020deep": "verified"}
+    entries = keeper.library.read().by_key
+    assert not any(entry.flagged for entry in entries.values())
+    assert (entries["wang2020deep"].annotation.relevance, entries["wang2020deep"].work.publisher) == (
+        "Chapter 2",
+        "Elsevier",
+    )

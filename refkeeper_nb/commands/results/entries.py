@@ -6,11 +6,10 @@ from dataclasses import field
 from typing import Any
 
 from refkeeper_nb.commands.results import Result, count, some
-from refkeeper_nb.records import ANNOTATION_FIELDS, Correction, Entry, Name, Record, where
+from refkeeper_nb.records import ALARMS, ANNOTATION_FIELDS, Correction, Entry, Name, Record, where
 from refkeeper_nb.text.markup import plain
 from refkeeper_nb.view import Cell, View
 
-ALARMS = ("retracted", "expression_of_concern")
 FAULTLESS = 5
 _PLACES = 4  # named in a row
 _TONES = {"verified": "good", "manual": "good", "unverified": "warn", "quarantined": "bad"}

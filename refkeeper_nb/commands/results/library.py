@@ -7,13 +7,12 @@ from pathlib import Path
 
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.commands.results.entries import (
-    ALARMS,
     EntriesResult,
     reference_cell,
     status_cell,
     title_of,
 )
-from refkeeper_nb.records import Entry
+from refkeeper_nb.records import ALARMS, Entry
 from refkeeper_nb.view import Cell, View
 
 

@@ -8,7 +8,7 @@ from refkeeper_nb.formats.citekeys import make_key
 from refkeeper_nb.formats.export import render
 from refkeeper_nb.identity import same_work
 from refkeeper_nb.library.contents import Contents
-from refkeeper_nb.records import Entry, Record
+from refkeeper_nb.records import ALARMS, Entry, Record
 from refkeeper_nb.research.cite.suggestions import Match
 from refkeeper_nb.research.cite.uncited import Claim
 
@@ -60,6 +60,4 @@ def bibtex(contents: Contents, verdicts: Sequence[Entry]) -> str:
 
 
 def _fails(verdict: Entry | None) -> bool:
-    return verdict is not None and (
-        verdict.status == "quarantined" or verdict.warns_of("retracted", "expression_of_concern")
-    )
+    return verdict is not None and (verdict.status == "quarantined" or verdict.warns_of(*ALARMS))

@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from refkeeper_nb.commands.results import Result
-from refkeeper_nb.commands.results.entries import ALARMS
 from refkeeper_nb.library.garbage import without_collection
+from refkeeper_nb.records import ALARMS
 
 LIMIT = 40_000  # characters of JSON
 _MOST_ROWS, _INNER_TEXT, _INNER_ITEMS = 200, 400, 8
@@ -77,5 +77,5 @@ def _brief(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _brief(each) for name, each in value.items()}
     if isinstance(value, list):
-        return [*map(_brief, value[:_INNER_ITEMS]), *["…"] * (len(value) > _INNER_ITEMS)]
+        return [*map(_brief, value[:_INNER_ITEMS]), *(["…"] if len(value) > _INNER_ITEMS else [])]
     return value[:_INNER_TEXT] + "…" if isinstance(value, str) and len(value) > _INNER_TEXT else value

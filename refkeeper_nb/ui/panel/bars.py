@@ -10,7 +10,7 @@ from refkeeper_nb.errors import UsageError
 from refkeeper_nb.ui.badges import SIGNS, TONES, tag
 from refkeeper_nb.ui.panel.frame import Action, LibraryFrame
 from refkeeper_nb.ui.panel.kit import Widget
-from refkeeper_nb.ui.panel.listing import ORDERS, is_confirmed
+from refkeeper_nb.ui.panel.listing import ORDERS
 
 _SCOPES = {"all": "Whole notebook", "lastN": "Last N turns", "turn": "Last turn", "file": "A file"}
 _FORMATS = {"both": "BibTeX and RIS", "bibtex": "BibTeX", "ris": "RIS", "csl": "CSL-JSON"}
@@ -125,7 +125,7 @@ class ExportBar:
         """A work that is not confirmed goes out only once the user has `agreed` to it by its key."""
         panel, listing = self._panel, self._panel.listing
         panel.catch_up()  # a work that has since failed its check has lost its tick
-        doubtful = [entry for entry in listing.ticked if not is_confirmed(entry)]
+        doubtful = [entry for entry in listing.ticked if not entry.is_confirmed]
         if leave_out:
             for entry in doubtful:
                 listing.tick(entry, False)

@@ -12,7 +12,7 @@ from refkeeper_nb.text.scripts import HAN
 from refkeeper_nb.view import html_text
 
 FIELDS = ("title", "authors", "year", "venue", "volume", "issue", "pages", "doi", "arxiv", "isbn")
-WORDING = "citation"  # the field of a correction that is about a whole citation
+WHOLE = "citation"  # the field of a correction that is about a whole citation
 _SHOWN_AUTHORS = 12
 _SHOWN_CHANGES = 6
 _PIECE = re.compile(rf"([{HAN}]|[^\W{HAN}]+)")  # a Chinese character or a word
@@ -50,7 +50,7 @@ def side_by_side(
             rows[field] = marked(*pair)
         elif any(pair):
             rows[field] = html_text(pair[0]), html_text(pair[1])
-    rows |= {each.field: _both(each) for each in corrections if each.field != WORDING}
+    rows |= {each.field: _both(each) for each in corrections if each.field != WHOLE}
     return [(field, *pair) for field, pair in rows.items()]
 
 
@@ -70,7 +70,8 @@ def _person(name: str) -> str:
 
 def _changed_names(marked_names: str, tag: str) -> str:
     names = "; ".join(re.findall(f"<{tag}>(.*?)</{tag}>", marked_names)).split("; ")
-    return f"<{tag}>{'; '.join(names[:_SHOWN_CHANGES])}</{tag}>" * any(names) + " …" * (len(names) > _SHOWN_CHANGES)
+    more = " …" if len(names) > _SHOWN_CHANGES else ""
+    return f"<{tag}>{'; '.join(names[:_SHOWN_CHANGES])}</{tag}>{more}" if any(names) else ""
 
 
 def _marked(old: list[str], new: list[str], key: Callable[[str], str]) -> tuple[str, str]:
@@ -87,7 +88,8 @@ def _marked(old: list[str], new: list[str], key: Callable[[str], str]) -> tuple[
 def _text(work: Citation, field: str) -> str:
     if field == "authors":
         more = work.et_al or len(work.authors) > _SHOWN_AUTHORS
-        return ", ".join(name.surname for name in work.authors[:_SHOWN_AUTHORS]) + " …" * (more and bool(work.authors))
+        names = ", ".join(name.surname for name in work.authors[:_SHOWN_AUTHORS])
+        return f"{names} …" if names and more else names
     return plain(work.title) if field == "title" else str(getattr(work, field) or "")
 
 

@@ -16,7 +16,6 @@ from refkeeper_nb.ui.badges import tag
 from refkeeper_nb.ui.panel import drawing
 from refkeeper_nb.ui.panel.frame import LibraryFrame
 from refkeeper_nb.ui.panel.kit import Widget
-from refkeeper_nb.ui.panel.listing import is_confirmed
 from refkeeper_nb.ui.panel.papers import Papers
 
 # Each editable field, with how many sixths of a line it takes.
@@ -82,7 +81,7 @@ class Detail:
         kit.set(self._heading, value=tag("rk-heading", say("Stored fields")))
         kit.set(self._cite, value=drawing.cite_button(entry, say))
         kit.set(self._switch, shown=any(each.kind == "published_version" and each.record for each in entry.warnings))
-        kit.set(self._vouching, shown=not is_confirmed(entry))
+        kit.set(self._vouching, shown=not entry.is_confirmed or entry.is_partly_confirmed)
         kit.set(self._find, shown=entry.status == "quarantined" and bool(entry.cited.title))
         kit.set(self._papers.widget, shown=self._papers_for == entry.key)
         kit.set(self._reason, value=draft.get(_REASON, ""))

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from refkeeper_nb.commands.results.entries import ALARMS, byline, title_of
-from refkeeper_nb.records import Citation, Correction, Entry, Mention, Record
+from refkeeper_nb.commands.results.entries import byline, title_of
+from refkeeper_nb.records import ALARMS, Citation, Correction, Entry, Mention, Record
 from refkeeper_nb.text.markup import plain
 from refkeeper_nb.ui.badges import status_badge, tag
 from refkeeper_nb.ui.labels import Labels
-from refkeeper_nb.ui.panel.compare import WORDING, difference, marked, side_by_side
-from refkeeper_nb.ui.panel.listing import is_confirmed
+from refkeeper_nb.ui.panel.compare import WHOLE, difference, marked, side_by_side
 from refkeeper_nb.view import Cell, Hint, html_link, html_message, html_text, split_alerts
 
 _SHOWN_MENTIONS = 5
@@ -42,7 +41,7 @@ def summary(entry: Entry, say: Labels) -> str:
         for each in entry.corrections:
             errors.setdefault(_correction(each, say), []).append(each)
         lines += [error + _places(found, say) for error, found in errors.items()]
-    if entry.suggestions and not is_confirmed(entry):
+    if entry.suggestions and not entry.is_confirmed:
         title, details = _suggested(entry, entry.suggestions[0])
         lines.append(f'<div class="rk-remark"><b>{say("Did you mean")}</b> {title} · {details}</div>')
     lines += [_sentence("rk-remark", each.message) for each in entry.warnings if each.kind not in ALARMS]
@@ -57,8 +56,8 @@ def verdict(entry: Entry, say: Labels) -> str:
         f"{_open(each.link or Record(doi=each.doi).link, say('Read more'))}</div>"
         for each in entry.warnings
     ]
-    # The table cannot show which other paper a wrong identifier belongs to, or why another wording failed.
-    untold = [each.reason for each in entry.corrections if each.field in ("doi", "arxiv", "pmid", "isbn", WORDING)]
+    # The table cannot show which other paper a wrong identifier belongs to, or why a whole citation failed.
+    untold = [each.reason for each in entry.corrections if each.field in ("doi", "arxiv", "pmid", "isbn", WHOLE)]
     reasons = [entry.reason, *(reason for reason in dict.fromkeys(untold) if reason not in entry.reason)]
     if entry.edits:
         reasons.append(say("Edited by you: {fields}.", fields=", ".join(map(say, sorted(entry.edits)))))
@@ -135,7 +134,7 @@ def _comparison(entry: Entry, say: Labels) -> str:
 
 
 def _correction(correction: Correction, say: Labels) -> str:
-    if correction.field == WORDING:
+    if correction.field == WHOLE:
         return _sentence("rk-remark", correction.reason)
     return f'<div class="rk-remark"><b>{html_text(say(correction.field))}</b> {difference(correction)}</div>'
 

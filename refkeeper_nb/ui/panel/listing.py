@@ -31,10 +31,6 @@ def is_retracted(entry: Entry) -> bool:
     return entry.warns_of("retracted")
 
 
-def is_confirmed(entry: Entry) -> bool:
-    return entry.is_confirmed
-
-
 class Listing:
     """`load` leaves the rows where they are, and only `arrange` moves them: no row slips away under the pointer."""
 
@@ -104,14 +100,14 @@ class Listing:
     @property
     def selectable(self) -> list[Entry]:
         """What "select all" reaches. Among confirmed works, an unconfirmed one is only ever ticked by hand."""
-        return list(filter(is_confirmed, self.listed)) or self.listed
+        return [entry for entry in self.listed if entry.is_confirmed] or self.listed
 
     def is_ticked(self, entry: Entry) -> bool:
-        confirmed = is_confirmed(entry)
+        confirmed = entry.is_confirmed
         return self._ticks.get((entry.key, confirmed), confirmed)
 
     def tick(self, entry: Entry, ticked: bool) -> None:
-        self._ticks[entry.key, is_confirmed(entry)] = ticked
+        self._ticks[entry.key, entry.is_confirmed] = ticked
 
     def tick_all(self, ticked: bool) -> None:
         for entry in self.selectable if ticked else self.listed:

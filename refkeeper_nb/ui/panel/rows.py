@@ -12,7 +12,7 @@ from refkeeper_nb.ui.panel import drawing
 from refkeeper_nb.ui.panel.detail import Detail
 from refkeeper_nb.ui.panel.frame import LibraryFrame
 from refkeeper_nb.ui.panel.kit import Widget
-from refkeeper_nb.ui.panel.listing import PAGE, is_confirmed
+from refkeeper_nb.ui.panel.listing import PAGE
 from refkeeper_nb.ui.panel.notice import Notice
 
 
@@ -41,7 +41,7 @@ class Row:
     def _offer_accept(self, is_open: bool) -> None:
         kit, is_offered = (
             self._panel.kit,
-            len(self.entry.suggestions) == 1 and not (is_confirmed(self.entry) or is_open),
+            len(self.entry.suggestions) == 1 and not (self.entry.is_confirmed or is_open),
         )
         if self._accept:
             kit.set(self._accept, shown=is_offered)
@@ -98,7 +98,7 @@ class Rows:
         kit, say, listing = self._panel.kit, self._panel.say, self._panel.listing
         total, first = len(listing.listed), listing.page * PAGE
         ticked, selectable = listing.ticked, listing.selectable
-        doubtful = sum(not is_confirmed(entry) for entry in ticked)
+        doubtful = sum(not entry.is_confirmed for entry in ticked)
         count = tag("rk-soft", say("{count} ticked for export", count=f"{len(ticked):,}"), "span")
         doubt = tag("rk-error", say("{count} not confirmed", count=doubtful), "span") if doubtful else ""
         label = "Select all" if len(selectable) == total else "Select all confirmed"

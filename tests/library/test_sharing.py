@@ -1,0 +1,99 @@
+"""One library between co-authors: git branches, and releases that know more fields than this one."""
+
+import json
+import subprocess
+
+import pytest
+from fake_registries import FakeRegistries
+from scenario import AIR_LINE, ALL, DEEP_LINE, FLOW_LINE, INVENTED, SOIL_LINE, STOLEN_DOI, statuses
+
+from refkeeper_nb import Keeper
+
+
+@pytest.fixture
+def keeper(tmp_path):
+    (tmp_path / "project").mkdir()
+    return Keeper(tmp_path / "project", transport=FakeRegistries(ALL))
+
+
+def capture(keeper, name, *lines):
+    (keeper.folder / name).write_text("\n\n".join(lines))
+    keeper.capture(name, save=True)
+
+
+def merged(keeper, base, ours, theirs):
+    def git(*words):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+        subprocess.run(["git", *identity, *words], cwd=keeper.folder, check=True, capture_output=True)
+
+    def commit(change):
+        change()
+        git("add", "-A")
+        git("commit", "--allow-empty", "-m", "Work")
+
+    git("init", "-b", "main")
+    commit(base)
+    git("switch", "-c", "other")
+    commit(theirs)
+    git("switch", "main")
+    commit(ours)
+    git("merge", "other", "-m", "Merge")
+    return keeper.library.read().by_key
+
+
+@pytest.mark.parametrize("base", [(), (DEEP_LINE,), (SOIL_LINE, INVENTED)])
+@pytest.mark.parametrize(("ours", "theirs"), [(FLOW_LINE, AIR_LINE), (STOLEN_DOI, INVENTED), (FLOW_LINE, FLOW_LINE)])
+def test_two_branches_that_each_capture_a_work_merge_and_open(keeper, base, ours, theirs):
+    entries = merged(
+        keeper,
+        lambda: capture(keeper, "base.md", *base),
+        lambda: capture(keeper, "ours.md", ours),
+        lambda: capture(keeper, "theirs.md", theirs),
+    )
+    assert len(entries) == len({*base, ours, theirs})
+    assert sum(len(entry.occurrences) for entry in entries.values()) == len(base) + 2
+    keeper.capture("ours.md", save=True)
+    tables = [json.loads((keeper.folder / "refs" / name).read_bytes()) for name in ("refs.json", "quarantine.json")]
+    assert sorted(entry["key"] for table in tables for entry in table["entries"]) == sorted(entries)
+
+
+def test_two_works_that_got_one_key_both_stay_and_the_export_says_so(keeper):
+    entries = merged(
+        keeper, lambda: None, lambda: capture(keeper, "a.md", SOIL_LINE), lambda: capture(keeper, "b.md", AIR_LINE)
+    )
+    assert {key: entry.record.doi for key, entry in entries.items()} == {
+        "wang2020deep": "10.5555/soil",
+        "wang2020deepa": "10.5555/air",
+    }
+    assert any("wang2020deep (cite wang2020deepa instead)" in note for note in keeper.export(all=True).notes)
+
+
+def test_notes_from_both_branches_are_kept(keeper):
+    entries = merged(
+        keeper,
+        lambda: capture(keeper, "base.md", DEEP_LINE),
+        lambda: keeper.edit("summary=Ours.", id="lecun2015deep"),
+        lambda: keeper.edit("summary=Theirs.", "pages=1-2", id="lecun2015deep"),
+    )
+    (entry,) = entries.values()
+    assert (entry.annotation.summary, entry.work.pages, len(entry.occurrences)) == ("Ours.\nTheirs.", "1-2", 1)
+
+
+def test_fields_that_a_later_release_added_are_kept(keeper):
+    capture(keeper, "a.md", DEEP_LINE)
+    path = keeper.folder / "refs/refs.json"
+    table = json.loads(path.read_bytes())
+
+    def parts(table):
+        entry = table["entries"][0]
+        return table, entry, entry["record"], entry["record"]["author"][1], entry["annotation"], entry["occurrences"][0]
+
+    for number, part in enumerate(parts(table)):
+        part["later"] = {"number": [number, None]}
+    path.write_text(json.dumps(table))
+    capture(keeper, "b.md", SOIL_LINE, DEEP_LINE)
+    keeper.edit("summary=Mine.", "pages=1-2", id="lecun2015deep")
+    keeper.remove("lecun2015deep")
+    keeper.remove(undo=True)
+    assert statuses(keeper) == {"lecun2015deep": "verified", "wang2020deep": "verified"}
+    assert [part["later"] for part in parts(json.loads(path.read_bytes()))] == [{"number": [n, None]} for n in range(6)]
