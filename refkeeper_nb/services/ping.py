@@ -1,6 +1,7 @@
 """Whether each registry answers: one free request each, never cached or retried."""
 
 import asyncio
+import math
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from refkeeper_nb.services import (
     pubmed,
     semanticscholar,
 )
-from refkeeper_nb.services.http.client import Client
+from refkeeper_nb.services.http.client import LONGEST_WAIT, Client
 from refkeeper_nb.services.http.policy import Service
 
 DOI = "10.1038/171737a0"  # any would do: a well-formed "not found" is an answer too
@@ -42,7 +43,7 @@ async def ping(client: Client) -> list[Reach]:
         datacite.NAME: get(datacite.SERVICE, f"{datacite.URL}/{DOI}"),
         arxiv.NAME: get(arxiv.SERVICE, f"{arxiv.URL}?id_list=0704.0001", arxiv.read_feed),
         doi_org.NAME: get(doi_org.SERVICE, f"{doi_org.URL}/ra/{DOI}"),
-        dblp.NAME: dblp.query(client, "SELECT ?one WHERE { BIND(1 AS ?one) }", _json, retry=False),
+        dblp.NAME: _dblp(client),
         semanticscholar.NAME: get(semanticscholar.SERVICE, f"{semanticscholar.URL}/paper/DOI:{DOI}"),
         pubmed.NAME: pubmed.call(client, "esummary.fcgi", _json, retry=False, retmode="json", id="1"),
         openlibrary.NAME: get(
@@ -55,6 +56,12 @@ async def ping(client: Client) -> list[Reach]:
         if reach.service == openalex.NAME and reach.ok and spent:
             reach.detail = f"It answers about identifiers only. {spent}"
     return reaches
+
+
+async def _dblp(client: Client) -> None:
+    if LONGEST_WAIT < (seconds := client.wait(dblp.SERVICE)) < math.inf:
+        raise ServiceError(f"{dblp.NAME} was not asked: recent checks have used its turns for {seconds:.0f} s more.")
+    await dblp.query(client, "SELECT ?one WHERE { BIND(1 AS ?one) }", _json, retry=False)
 
 
 def _json(response: Any) -> object:

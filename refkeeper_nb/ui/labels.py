@@ -49,6 +49,7 @@ CHINESE = {
     "Name the file to check, such as thesis.bib.": "请填写要核对的文件，如 thesis.bib。",
     "Capture & save": "捕获并保存",
     "Checking references": "正在核对引用",
+    "Waiting for a turn at DBLP": "正在等候 DBLP 的查询间隔",
     "Annotating": "正在撰写注释",
     "Starting": "正在启动",
     "Looking for the paper": "正在查找论文",

@@ -23,10 +23,12 @@ def check(
     transport: "httpx.AsyncBaseTransport | None" = None,
     refresh: bool = False,
     on_result: Callable[[int, Entry], None] | None = None,
+    on_wait: Callable[[str], None] = lambda registry: None,
 ) -> Checked:
     """Check each citation against the registries, and against `catalog` where they cannot tell.
 
-    `on_result(index, entry)` is called once per citation as it is settled, on another thread.
+    `on_result(index, entry)` is called once per citation as it is settled, on another thread, and
+    `on_wait(registry)` whenever one's turn is a long way off.
     """
     # Commands that check nothing also import this package, and must start quickly.
     from refkeeper_nb.services.http import client as http
@@ -47,7 +49,7 @@ def check(
 
     async def investigate() -> list[str]:
         async with http.Client(transport, refresh) as client:
-            await Planner(client, cases, settle).run()
+            await Planner(client, cases, settle, on_wait).run()
         if client.offline:
             return [http.NO_NETWORK]
         missed = {source for case in cases for source in case.failed}  # a smaller request may have made up for others

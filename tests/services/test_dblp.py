@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Citation, Date, Name, Record
 from refkeeper_nb.services import dblp
+from refkeeper_nb.services.ping import ping
 from refkeeper_nb.verify import check
 
 PAPER = Record(
@@ -136,3 +137,12 @@ def test_an_early_iclr_poster_is_no_preprint():
 def test_a_bot_wall_is_no_miss():
     wall = InstantTransport(lambda request: httpx.Response(200, html="<title>Making sure you're not a bot!</title>"))
     assert isinstance(ask(wall, dblp.by_openings, [PAPER.title])[PAPER.title], ServiceError)
+
+
+def test_a_long_wait_for_a_turn_is_announced_and_ping_does_not_sit_it_out():
+    registries, waits = FakeRegistries([PAPER]), []
+    for number in range(30):
+        ask(registries, dblp.by_words, [f"Parcel number {number}"])
+    assert ["used its turns" in reach.detail for reach in ask(registries, ping) if not reach.ok] == [True]
+    assert check([cite(PAPER)], transport=registries, on_wait=waits.append).entries[0].status == "verified"
+    assert set(waits) == {"DBLP"}

@@ -61,11 +61,16 @@ class Checker:
             settled[index] = entry
             report("Checking references", len(settled), len(citations), entry)
 
+        def on_wait(registry: str) -> None:
+            report(f"Waiting for a turn at {registry}", len(settled), len(citations))
+
         if not citations:
             return Verdicts([], notes)
         try:
             report("Checking references", 0, len(citations))
-            checked = check(citations, catalog=trusted, transport=transport, refresh=refresh, on_result=on_result)
+            checked = check(
+                citations, catalog=trusted, transport=transport, refresh=refresh, on_result=on_result, on_wait=on_wait
+            )
         except KeyboardInterrupt:
             reason = "The check was interrupted."
             entries = [settled.get(index) or Entry(cited=cited, reason=reason) for index, cited in enumerate(citations)]

@@ -84,7 +84,7 @@ class Gate:
         return not had_waited or self._clock.now() < self._held_until
 
     def succeeded(self) -> None:
-        self._failures = 0
+        self._failures = -self.service.tolerance  # twice the patience, so that a blip does not fail a long list
 
     def failed(self, reason: str, weight: int = 1) -> None:
         self._failures += weight

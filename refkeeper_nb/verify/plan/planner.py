@@ -1,6 +1,7 @@
 """Keeps every service busy with the questions that are ready for it, in as few requests as will do."""
 
 import asyncio
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, islice
 
@@ -11,6 +12,7 @@ from refkeeper_nb.verify.plan.lookups import Lookup
 
 _Group = dict[int, str]  # the question for each citation, by its index
 
+_LONG_WAIT = 15  # seconds
 _WORTH_A_REQUEST = 50  # questions, for a look-up that takes any number
 
 _QUEUED = {lookup for queue in order.QUEUES.values() for lookup in queue}
@@ -19,8 +21,14 @@ _QUEUED = {lookup for queue in order.QUEUES.values() for lookup in queue}
 class Planner:
     """Gathers the evidence for each citation, and reports each as soon as no look-up has anything to add."""
 
-    def __init__(self, client: Client, cases: Sequence[Evidence], on_settled: Callable[[int], None]) -> None:
-        self._client, self._cases, self._on_settled = client, cases, on_settled
+    def __init__(
+        self,
+        client: Client,
+        cases: Sequence[Evidence],
+        on_settled: Callable[[int], None],
+        on_wait: Callable[[str], None],
+    ) -> None:
+        self._client, self._cases, self._on_settled, self._on_wait = client, cases, on_settled, on_wait
         self._stages = [order.stages(case.citation) for case in cases]
         self._due: dict[int, list[dict[Lookup, str]]] = {at: [] for at in range(len(cases))}  # by stage; the open ones
         self._ready: dict[Lookup, _Group] = {lookup: {} for lookup in order.ALL}
@@ -36,6 +44,9 @@ class Planner:
                 await self._review(at)
             while self._due:
                 self._dispatch()
+                for service, queue in order.QUEUES.items():
+                    if self._count_running(*queue) and _LONG_WAIT < self._client.wait(service) < math.inf:
+                        self._on_wait(service.name)
                 done, _ = await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED)
                 for task in [task for task in self._running if task in done]:
                     lookup, group = self._running.pop(task)
