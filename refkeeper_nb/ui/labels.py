@@ -101,6 +101,7 @@ CHINESE = {
     "Where it is cited": "引用位置",
     "Cell {number}": "单元格 {number}",
     "Page {number}": "第 {number} 页",
+    "Trying the registries": "正在试连各注册库",
     "Line {number}": "第 {number} 行",
     "and {count} more": "另有 {count} 处",
     "Re-verify": "重新核对",
