@@ -246,6 +246,9 @@ class TestAbsence:
     def test_it_counts_where_crossref_holds_the_journal_for_that_year(self):
         assert verdict(cite(TIDES), self.neighbour).status == "quarantined"
 
+    def test_and_in_a_family_of_journals_that_it_holds_whole(self):
+        assert verdict(cite(TIDES, venue="Annual Review of Fjord Science"), self.neighbour).status == "quarantined"
+
     @pytest.mark.parametrize("change", [{"year": 1991}, {"venue": "Harbour Notes"}, {"venue": "A&A", "year": 1991}])
     def test_and_nowhere_else(self, change):
         entry = verdict(cite(TIDES, **change), self.neighbour)

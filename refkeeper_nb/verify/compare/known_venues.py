@@ -1,5 +1,6 @@
 """Venues that go by an acronym: general knowledge, which no comparison of spellings can replace."""
 
+import re
 from dataclasses import dataclass
 
 
@@ -138,8 +139,11 @@ WITHOUT_DOIS |= dict.fromkeys(
 # The years in which a meeting's proceedings bear the following year.
 PRINTED_LATE = {"NeurIPS": range(2010)}
 
-# Crossref holds every volume of these, so there is no need to ask it whether it does.
-ARCHIVED = {"nature", "science", "cell", "lancet", "the lancet", "nature communications", "plos one"}
+# Crossref holds every volume of these journals and families, so a name of this form is held or else made up. Folded.
+ARCHIVED = re.compile(
+    r"science|cell|(?:nature|(?:the )?lancet|plos|bmc|physical review|annual review of|(?:ieee|acm) transactions on)"
+    r"(?: .+)?"
+)
 
 # The ACL Anthology and ACM register these proceedings with Crossref by the time of the meeting.
 PROMPT_DOIS = {"ACL", "NAACL", "EACL", "EMNLP", "CoNLL", "KDD", "WWW", "WSDM", "SIGIR", "CIKM", "RecSys", "MM"}

@@ -58,7 +58,11 @@ def is_venue_held(evidence: Evidence) -> bool:
     """A source is known to hold the cited venue for the cited year."""
     citation = evidence.citation
     is_known = _dblp_venues(citation) or (venues.known(citation.venue) and may_be_in_crossref(citation))
-    return bool(is_known) or fold(citation.venue) in ARCHIVED or cites_preprint(citation) or evidence.crossref_has_venue
+    return (
+        bool(is_known or ARCHIVED.fullmatch(fold(citation.venue)))
+        or cites_preprint(citation)
+        or evidence.crossref_has_venue
+    )
 
 
 def is_in_future(citation: Citation) -> bool:
