@@ -9,6 +9,7 @@ from typing import IO, Any
 from refkeeper_nb.conversation import chats
 from refkeeper_nb.conversation.cells import COLOUR_CODE, Cell, cell_ids, cell_turns, cells_of, read_notebook
 from refkeeper_nb.conversation.documents import read_markdown, read_tex
+from refkeeper_nb.conversation.encoding import decode
 from refkeeper_nb.conversation.turns import Conversation
 from refkeeper_nb.errors import InputError
 from refkeeper_nb.text.turn import Turn
@@ -41,16 +42,16 @@ def from_text(text: str, source: str = "") -> Conversation:
 
 
 def read_text(path: Path) -> str:
-    """The text of a UTF-8 file, with Unix line ends."""
+    """The text of a file, with Unix line ends."""
     if path.suffix.lower() in _NOT_TEXT:
         raise InputError(f"{path.name} is not a text file: paste its references into a cell, or save it as .txt")
-    return _as_shown(_decoded(_read_bytes(path, TEXT_LIMIT), path.name))
+    return _as_shown(decode(_read_bytes(path, TEXT_LIMIT), path.name).text)
 
 
 def read_sources(path: Path) -> dict[str, str]:
     """By cell id, the texts in which `extract.locations` counts: line ends as they are, and no byte order mark."""
     if path.suffix.lower() != ".ipynb":
-        return {"": _decoded(_read_bytes(path, TEXT_LIMIT), path.name)}
+        return {"": decode(_read_bytes(path, TEXT_LIMIT), path.name).text}
     cells = read_cells(path)
     return {name: "".join(cell.source) for name, cell in zip(cell_ids(cells), cells, strict=True)}
 
@@ -108,7 +109,7 @@ def _read_json(path: Path, include_tools: bool, pick: str) -> Conversation:
         return chats.read_export(found, path.name, include_tools, pick)
     items = data.get("items", data.get("references", [data])) if isinstance(data, dict) else data
     if isinstance(items, list) and any(isinstance(item, dict) and {"title", "DOI"} & set(item) for item in items):
-        return Conversation([Turn(text=_as_shown(_decoded(raw, path.name)), format="csl")])
+        return Conversation([Turn(text=_as_shown(decode(raw, path.name).text), format="csl")])
     raise InputError(f"{path.name} holds no ChatGPT, Claude or Jupyter chat, and no CSL-JSON references")
 
 
@@ -150,21 +151,8 @@ def _read_bytes(path: Path, limit: int) -> bytes:
     return raw
 
 
-def _decoded(raw: bytes, name: str) -> str:
-    try:
-        text = raw.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{name} is not UTF-8 text (see line {line}): save it again with the encoding UTF-8"
-        ) from error
-    if "\0" in text:
-        raise InputError(f"{name} is not UTF-8 text (it has null bytes): save it again with the encoding UTF-8")
-    return text
-
-
 def _parsed(raw: bytes, name: str) -> Any:
-    text = _decoded(raw, name)
+    text = decode(raw, name).text
     try:
         return json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:

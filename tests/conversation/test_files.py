@@ -180,8 +180,7 @@ def test_the_note_names_the_file_and_the_age_of_a_notebook(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.bib", "one\nMüller".encode("latin-1"), r"not UTF-8 text \(see line 2\)"),
-        ("a.md", "text".encode("utf-16-le"), "not UTF-8"),
+        ("a.md", "text".encode("utf-16-le"), "encoding UTF-8"),
         ("a.pdf", "%PDF-1.7", "not a text file"),
         ("a.ipynb", "", "is empty"),
         ("a.ipynb", '{\n<<<<<<< HEAD\n"cells": []}', "line 2.*merge conflict"),
