@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from refkeeper_nb.extract.mentions.linking import Handle, Linker, Place
+from refkeeper_nb.extract.unpublished import mark_unpublished_entry
 from refkeeper_nb.formats.bibliography import Bibliography
 from refkeeper_nb.records import Citation, Mention
+from refkeeper_nb.text.private import public_address, without_private
 from refkeeper_nb.text.turn import Turn
 
 if TYPE_CHECKING:
@@ -55,6 +57,7 @@ class Collector:
     def add_citation(self, cited: Citation, line: int) -> None:
         cited.source, cited.cell, cited.line = self.turn.source, self.turn.cell, self.turn.line + line
         cited.cell_id = self.turn.cell_id
+        cited.text, cited.url = without_private(cited.text), public_address(cited.url) if cited.url else ""
         self.found.citations.append(cited)
         self.linker.add_citation(Place(self.number, line), cited)
 
@@ -62,6 +65,7 @@ class Collector:
         for item in bibliography.items:
             self.add_citation(cited := item.citation(), item.line - 1)
             self.add_origin(cited)
+            mark_unpublished_entry(cited)
         for broken in bibliography.broken:
             self.add_unread(broken.text, broken.line - 1, broken.reason)
 
@@ -71,7 +75,8 @@ class Collector:
         self.found.origins[id(of)] = Origin(of, self.turn, passage, start, end)
 
     def add_unread(self, text: str, line: int, reason: str) -> None:
-        self.found.unread.append(Unread(text, self.turn.source, self.turn.cell, self.turn.line + line, reason))
+        turn = self.turn
+        self.found.unread.append(Unread(without_private(text), turn.source, turn.cell, turn.line + line, reason))
 
     def add_label(self, label: str, line: int, cited: Citation | None) -> None:
         self.linker.add_label(Place(self.number, line), label, cited)
@@ -80,10 +85,11 @@ class Collector:
         self.linker.add_mention(Place(self.number, line), mention, name, sure)
 
     def mention(self, text: str, sentence: str, line: int) -> Mention:
+        """Code and outputs hold passwords and data, so none of their sentences is kept."""
         turn = self.turn
         return Mention(
-            text=text,
-            sentence=sentence,
+            text=without_private(text),
+            sentence=without_private(sentence) if turn.is_source and not turn.is_code else "",
             source=turn.source,
             cell=turn.cell,
             cell_id=turn.cell_id,

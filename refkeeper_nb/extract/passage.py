@@ -25,6 +25,7 @@ class Passage:
         self.scholarly = scholarly  # the turn speaks of papers or books somewhere
         self.styled = read_styled(block.markup)
         self.works: list[Work] = []  # by start; they never overlap
+        self.possible_titles: dict[int, int] = {}  # the start and end of each, which is shown and not sent
         self.absorbed = False  # it gives fields of a work in a block above
         self.continued_in: list[Passage] = []  # those that give fields of its work
         ornament = _ORNAMENT.match(self.styled.shape)
@@ -66,6 +67,13 @@ class Passage:
     def is_free(self, start: int, end: int) -> bool:
         work = self.work_before(end)
         return not work or work.end <= start
+
+    def with_trailer(self, work: Work) -> str:
+        """A work's text and the few words after it, as one line."""
+        after = bisect_left(self.works, work.start + 1, key=lambda other: other.start)
+        end = min([work.end + 70, *(other.start for other in self.works[after : after + 1])])
+        parts = [self.styled.text[work.start : end], *(other.styled.text for other in self.continued_in)]
+        return " ".join(". ".join(parts).split())
 
     def line_at(self, position: int) -> int:
         return self.block.line + bisect_left(self._breaks, position)

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from refkeeper_nb.extract import words
@@ -78,6 +78,7 @@ class Block:
     announced: bool = False  # it, a label or a table's header announces works alone, so a lone title is one
     level: int = 0  # of a heading
     column: int = 0  # at which a table's cell starts in its line
+    is_code: bool = False  # a comment or a docstring in a fence
 
 
 def without_artefacts(text: str) -> str:
@@ -87,7 +88,11 @@ def without_artefacts(text: str) -> str:
 
 
 def read_blocks(text: str) -> list[Block]:
-    return list(_Cutter().cut(text))
+    lines = list(_prose_lines(text))
+    blocks = list(_Cutter().cut(line for line, _ in lines))
+    for block in blocks:
+        block.is_code = lines[block.line][1]
+    return blocks
 
 
 def _entity_name(marker: re.Match[str]) -> str:
@@ -106,8 +111,8 @@ class _Cutter:
         self.header: list[str] | None = None
         self.lists_works = False  # a column of the table is headed "Paper" or the like
 
-    def cut(self, text: str) -> Iterator[Block]:
-        for number, line in enumerate(_prose_lines(text)):
+    def cut(self, lines: Iterable[str]) -> Iterator[Block]:
+        for number, line in enumerate(lines):
             if _RULE.fullmatch(line):
                 self.header = self.header if "|" in line else None
                 yield from self._close()
@@ -216,18 +221,18 @@ def _start_block(line: str, number: int) -> Block:
     return block
 
 
-def _prose_lines(text: str) -> Iterator[str]:
-    """Of fenced code, only comments and docstrings."""
+def _prose_lines(text: str) -> Iterator[tuple[str, bool]]:
+    """Of fenced code, only comments and docstrings. Each comes with whether it is from code."""
     in_fence = in_code = in_docstring = False
     for line in text.split("\n"):
         if fence := _FENCE.match(line):
             in_fence = not in_fence
             in_code, in_docstring = in_fence and (fence[1].lower() or "text") not in _PROSE_FENCES, False
-            yield ""
+            yield "", False
         elif not in_code:
-            yield "" if line.lstrip().startswith(">>> ") else line
+            yield "" if line.lstrip().startswith(">>> ") else line, False
         elif in_docstring or line.lstrip().startswith(('"""', 'r"""')):
             in_docstring ^= line.count('"""') == 1
-            yield line.replace('"""', "")
+            yield line.replace('"""', ""), True
         else:
-            yield comment[1] if (comment := _COMMENT.search(line)) else ""
+            yield comment[1] if (comment := _COMMENT.search(line)) else "", True

@@ -102,7 +102,9 @@ class Linker:
 
 
 def _add_once(mentions: list[Mention], mention: Mention) -> None:
-    if not mentions or (mentions[-1].sentence, mentions[-1].cell) != (mention.sentence, mention.cell):
+    """For each sentence or, where none is kept, each line."""
+    places = {(each.sentence or each.line, each.cell) for each in (mention, *mentions[-1:])}
+    if not mentions or len(places) > 1:
         mentions.append(mention)
 
 

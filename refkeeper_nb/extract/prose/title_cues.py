@@ -28,6 +28,7 @@ _CUE_AFTER = re.compile(r" ?(?:一[文书]|(?:这篇)?论文)")
 _EFFECT = re.compile(
     r"(?:Reduc|Improv|Increas|Decreas|Enhanc|Impair|Lower|Boost)(?:ed|e?s)? |(?:Bett|High|Great|Fast|Few|Strong)er "
 )
+_PROJECT = re.compile(r"(?:Project|Operation|Draft|Proposal|Plan) [A-Z]")
 _SECTION_NUMBER = re.compile(r"(?:\d\.\d[\d.]*|[A-H]\.|[IVX]+\.) [A-Z]")
 _CONCEPT = re.compile(r" (?:Theory|Model|Effects?|Hypothesis|Framework|Principle|Bias)$")
 _SUBTITLE = re.compile(r"(?:\S+ ){2}\S+: [Aa]n? \w+")  # "...: a randomized trial"
@@ -65,6 +66,13 @@ class _Cues:
     @property
     def supported(self) -> bool:
         return self.linked or bool(self.cited.authors) or (self.sourced and bool(self.cited.year))
+
+    @property
+    def may_be_own_words(self) -> bool:
+        """Any phrase may have "(Smith, 2024)" after it, so something else must speak for a title."""
+        alone = len(self.cited.authors) == 1 and not self.cited.et_al
+        is_vouched = self.listed or self.announced or self.linked or "italic" in self.kinds
+        return self.bracketed and not is_vouched and (alone or bool(_PROJECT.match(self.title)))
 
     @property
     def size(self) -> int:
@@ -118,8 +126,13 @@ def is_cited(passage: Passage, span: Span, work: Work, title: str, before: str, 
     if is_unsupported and (passage.block.subject == "topics" or is_effect or is_topic):
         return False  # "Better Sleep Quality (Kredlow et al., 2015)"
     if span.kind == "run":
-        return _is_title_in_capitals(cues, before)
-    return _is_unmarked_title(cues) if span.kind == "plain" else _is_marked_title(cues)
+        is_title = _is_title_in_capitals(cues, before)
+    else:
+        is_title = _is_unmarked_title(cues) if span.kind == "plain" else _is_marked_title(cues)
+    if is_title and is_unsupported and cues.may_be_own_words:
+        passage.possible_titles.setdefault(span.start, span.end)
+        return False
+    return is_title
 
 
 def _heads_remark(passage: Passage, work: Work, cues: _Cues) -> bool:

@@ -18,6 +18,7 @@ from refkeeper_nb.extract.prose.works import find_in_lists, find_works
 from refkeeper_nb.extract.reference.authors import read_authors
 from refkeeper_nb.extract.reference.line import Work
 from refkeeper_nb.extract.reference.titles import looks_like_title, without_acronym
+from refkeeper_nb.extract.unpublished import mark_unpublished
 from refkeeper_nb.records import Mention
 from refkeeper_nb.text import sentences
 
@@ -73,6 +74,10 @@ def _collect(collector: Collector, passage: Passage, *, announced: bool) -> None
         collector.add_unread(
             title, block.line, "this may be the title of the identifier beside it, but was not compared"
         )
+    for start, end in passage.possible_titles.items():
+        if passage.is_free(start, end):
+            reason = "this may be a title, but was not looked up: put it in quotation marks if it is one"
+            collector.add_unread(styled.cut(start, end), passage.line_at(start), reason)
     for start, end, name, sure in find_mentions(passage):
         collector.add_mention(_mention(collector, passage, start, end), passage.line_at(start), name, sure)
 
@@ -81,6 +86,7 @@ def _collect_work(collector: Collector, passage: Passage, work: Work) -> None:
     cited, line = work.cited, passage.line_at(work.start)
     cited.key = passage.block.key
     cited.title = cited.title if cited.formal else without_acronym(cited.title)
+    mark_unpublished(cited, passage.with_trailer(work))
     if cited.arxiv and not (cited.venue or cited.type):
         cited.type = "article"
     if label := _INLINE_LABEL.search(passage.styled.shape, max(0, work.start - 7), work.start):
@@ -94,7 +100,7 @@ def _collect_work(collector: Collector, passage: Passage, work: Work) -> None:
 
 
 def _mention(collector: Collector, passage: Passage, start: int, end: int) -> Mention:
-    sentence = sentences.around(passage.styled.text, start, end)
+    sentence = "" if passage.block.is_code else sentences.around(passage.styled.text, start, end)
     mention = collector.mention(passage.styled.cut(start, end, strip=" "), sentence, passage.line_at(start))
     collector.add_origin(mention, passage, start, end)
     return mention

@@ -11,6 +11,7 @@ from refkeeper_nb.extract.reference.recognition import Position, Reading, is_ref
 from refkeeper_nb.extract.reference.source import read_source
 from refkeeper_nb.extract.reference.titles import TYPE_MARK, clean_title, marked_title, title_end
 from refkeeper_nb.extract.reference.untitled import is_journal, journal_start
+from refkeeper_nb.extract.unpublished import STATUS
 from refkeeper_nb.extract.words import MONTH, YEAR, long_pattern, names_venue
 from refkeeper_nb.records import Citation
 from refkeeper_nb.text.scripts import CJK
@@ -20,7 +21,7 @@ _DATE = long_pattern(
     rf"""[ ,.:]*(?:[(\[](?:{MONTH} |(?P<venue>[A-Z][a-z]*[A-Z]{{2,}}|Nature|Science),? )?
     (?P<bracketed>{YEAR})[a-z]?(?:[,/ -][^()]{{1,22}})?[)\]]
     |(?P<plain>{YEAR})[a-z]?(?: \[\d{{4}}\])?(?=[.,:;]| [A-Z"])
-    |\((?i:n\. ?d\.|in press|forthcoming|s\. ?d\.)\)|n\.d\.)"""
+    |\((?:{STATUS}|(?i:n\. ?d\.|in press|forthcoming|s\. ?d\.))\)|n\.d\.)"""
 )
 _GAP = re.compile(r"(?:[ ,.:;]|-+ )*")
 _DITTO = re.compile(r"[-_]{2,}[.,]?")  # the author of the entry above

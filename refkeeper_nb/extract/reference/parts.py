@@ -4,6 +4,7 @@ import re
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Styled
+from refkeeper_nb.extract.unpublished import STATUS
 from refkeeper_nb.extract.words import MONTH, YEAR, long_pattern
 from refkeeper_nb.text.scripts import CJK
 
@@ -29,7 +30,7 @@ PART = long_pattern(
     |(?:(?i:vol(?:ume)?s?|bd|tome)[.:]? ?|[vt]\. ?|第(?=\d+卷))(?P<volume>\d[\w-]{{0,8}}|[IVXLC]{{1,7}}\b)
     |(?:(?i:nos?|nr|num|number|issue|iss)[.:]? ?|n\. ?|[nN]° ?)(?P<issue>(?:Suppl\w*\.? ?)?\d[\w/-]{{0,8}}|Suppl\w*)
     |(?:(?i:pp?|pages?|pgs?)\b\.? ?|S\. ?|Art(?:icle|\.)(?: [Nn]o\.| ID| number)?:? )(?P<pages>{_RANGE})
-    |{EDITION}
+    |{EDITION}|{STATUS}
     |(?P<thesis>(?i:(?:unpublished )?(?:ph\.? ?d\.?|doctoral|master'?s?|m\.?sc?\.?|m\.?a\.?)[ ]
         (?:thesis|diss(?:ertation|\.))|thesis\b|these de (?:doctorat|\w+e)\b|diss\.))
     |(?:(?i:(?:tech(?:nical|\.)?|research) ?rep(?:ort|\.)|working paper|report(?= no))|TR(?=[ -]\d))

@@ -65,6 +65,8 @@ def read_source(
         cited.venue = ""
     if cited.venue or cited.volume:
         _assign_numbers(cited, reader.numbers, reader.contained)
+    if cited.type == "manuscript" and cited.volume and cited.pages:
+        cited.type = ""
     cited.type = cited.type or _type(cited, reader.contained)
     return end
 
@@ -150,6 +152,8 @@ class _Reader:
             return self._editors(match.end(), keep=match[0][0] in "Ee")
         elif kind in ("thesis", "report"):
             cited.type, cited.report = kind, value.removeprefix("No. ").lstrip("#") if kind == "report" else ""
+        elif kind in ("manuscript", "personal_communication"):
+            cited.type = cited.type or kind
         elif kind in ("volume", "issue", "pages", "edition") and not getattr(cited, kind):
             setattr(cited, kind, value)
         self.unplaced &= kind == "year"

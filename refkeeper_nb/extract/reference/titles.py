@@ -161,6 +161,8 @@ def _weigh(styled: Styled, start: int, mark: re.Match[str], limit: int) -> _Boun
     position = mark.end() + (shape[mark.end() : mark.end() + 1] == " ")
     rest = shape[position : min(limit + 100, position + 200)]
     part = part_at(shape, position)
+    if part in ("manuscript", "personal_communication"):
+        return _Boundary(end, "stop" if kind == "dash" else kind, 3)
     if kind == "bracket":
         closes = part == "year" and re.match(r"[^()]{4,20}\)(?:[.,:;]| -| *$| \x00| \[|\x00)", rest)
         closes = closes or _ASIDE.match(rest) or (words.names_venue(rest) and re.fullmatch(r"\w+\)", rest))

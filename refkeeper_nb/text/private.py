@@ -1,0 +1,45 @@
+"""Taking credentials and local paths out of text that may be stored or shared."""
+
+import re
+from urllib.parse import unquote
+
+_ADDRESS = r"""(?<![\w+])[a-z][a-z+]{1,20}://[^\s"<>{}|]+(?<![.,;:)\]])"""
+_ROOT = r"(?:file:/+|~/|/(?:home|Users|mnt|media|Volumes|tmp|var|root|srv|scratch|data|content)/|\\\\[\w.$-]+\\)"
+_DRIVE = r"[A-Z](?:\$\\backslash\$|\\)?:[\\/]"  # Mendeley and Zotero escape the colon
+_PATH = (
+    rf"(?<![\w/.\\~])(?:{_ROOT}|{_DRIVE}|(?<=:)(?:home|Users)/)"
+    r"""(?:[^\n"<>|=]{0,300}?\.(?:pdf|docx?|html?|epub|xlsx?)\b|[^\s"<>{}|]*(?<![.,;:)\]]))"""
+)
+_SECRET = r"pass(?:word|wd|code)?|pwd?|[\w-]{0,20}(?:token|secret|api[_-]?key|access[_-]?key)"
+_PRIVATE = re.compile(
+    rf"(?P<path>{_PATH})|(?P<address>{_ADDRESS})|\b(?P<name>(?i:(?:{_SECRET})=|password ?[:=] ?))[^\s,;}}]+"
+)
+_HINT = re.compile(r"://|[ :{(\"'~][/\\]|^[/\\~]|home/|Users/|\w=|assword")
+_PARAMETER = re.compile(
+    rf"(?i)(?<=[?&#;])(?:{_SECRET}|key|user(?:name|id)?|login|e?mail|auth\w*|\w*session\w*|sid|ticket|jwt|code|sig"
+    r"|signature|expires|policy|key-pair-id|\w*accesskeyid|x-(?:amz|goog)-[\w-]+)=[^&#]*&?"
+)
+_USER = re.compile(r"(?<=://)[^/?#]*@")
+_PROXY = r"(?:[\w-]*proxy[\w-]*|ezp[\w-]*|[\w-]+\.idm\.oclc|[\w-]*vpn|go\.openathens)\."
+_PROXY_LOGIN = re.compile(rf"(?i)https?://(?:[^/?]*\.)?{_PROXY}.*?[?&]q?url=(http.*)")
+_PROXIED_HOST = re.compile(rf"(?i)(?<=://)([\w.-]+?[.-](?:com|org|net|gov|edu|io|uk|de|cn))\.{_PROXY}[^/?#]*")
+
+
+def without_private(text: str) -> str:
+    """Lines keep their numbers."""
+    return _PRIVATE.sub(_public, text) if _HINT.search(text) else text
+
+
+def public_address(url: str) -> str:
+    """What anyone may use: past a library's proxy, and without a login or a token. Empty for a local file."""
+    if re.match(_PATH, url):
+        return ""
+    if login := _PROXY_LOGIN.match(url):
+        url = login[1] if "://" in login[1] else unquote(login[1])
+    url = _PROXIED_HOST.sub(lambda host: host[1] if "." in host[1] else host[1].replace("-", "."), _USER.sub("", url))
+    url, dropped = _PARAMETER.subn("", url)
+    return url.rstrip("?&#;") if dropped else url
+
+
+def _public(match: re.Match[str]) -> str:
+    return public_address(match[0]) if match["address"] else f"{match['name'] or ''}…"
