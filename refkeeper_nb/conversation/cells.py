@@ -97,7 +97,7 @@ def cell_turns(cell: Cell, include_tools: bool, line: int = 1) -> list[Turn]:
         turns = message(body, "tool", line) if magic in _FILE_MAGICS else turns + message(code.data, "tool", line)
         if not _OUR_CODE.search(text):
             turns += _output_turns(cell, "tool")
-    return [Aside(**asdict(each) | {"is_code": True}) for each in turns]
+    return [Aside(**asdict(replace(each, is_code=True))) for each in turns]
 
 
 def bundle_text(data: dict[str, Any]) -> str:
