@@ -54,9 +54,8 @@ TYPES = {
 }
 
 # "Pretraining" and "Pre-training", "optimisation" and "optimization".
-_SPELLED_TWO_WAYS = re.compile(
-    r"^(?:pre|multi|non|semi|over|under|fine|hyper|meta)|[iy][sz](?:e[ds]?|ing|ation)$|ou?r$"
-)
+_BRITISH_OR_NOT = r"[iy][sz](?:e[ds]?|ing|ation)\b|\w\wou?r\b|ell?(?:ed|ing)\b"
+_SPELLED_TWO_WAYS = re.compile(rf"^(?:pre|multi|non|semi|over|under|fine|hyper|meta)|{_BRITISH_OR_NOT}")
 _PART_OF_PROCEEDINGS = re.compile(r" \((?:\d+|Poster|Oral|Spotlight)\)$")
 _ADDRESS = re.compile(r"https://dblp\.org/rec/[^\s<>\"{}|^`\\]+")
 
@@ -112,6 +111,12 @@ async def by_addresses(client: Client, addresses: Iterable[str]) -> Answers[Reco
 def is_publication(title: str, listed: Record) -> bool:
     """The listed title is the wanted one, and no preprint's, which may have been published under another."""
     return "/journals/corr/" not in listed.url and titles.has_title(title, Hits([listed]))
+
+
+def opens_plainly(title: str) -> bool:
+    """Its range holds nothing that DBLP may write otherwise: no markup, symbol, number or word with two spellings."""
+    words = title[:OPENING].lower().split()
+    return all(re.fullmatch(r"[a-z-]+[:,?]?", word) and not re.search(_BRITISH_OR_NOT, word) for word in words)
 
 
 async def query(

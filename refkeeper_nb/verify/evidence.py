@@ -21,6 +21,8 @@ class Evidence:
     searched: set[str] = field(default_factory=set)  # sources whose search was whole, so that a miss counts
     crowded: set[str] = field(default_factory=set)  # sources whose result did not fit the page
     skimmed: set[str] = field(default_factory=set)  # sources that had a quick look, in which a miss does not count
+    has_plain_opening: bool = False  # DBLP showed all titles that open as the cited one, which has only one spelling
+    is_rationed: bool = False  # one of more citations than DBLP can search for by words
     listed: dict[str, bool] = field(default_factory=dict)  # by address of a hit in DBLP: whether its record was read
     failed: set[str] = field(default_factory=set)
     copies: list[Comparison] = field(default_factory=list)  # an aggregator's, of records that their issuer gave too

@@ -12,6 +12,7 @@ from refkeeper_nb.records import Citation, Date, Name, Record
 from refkeeper_nb.services import dblp
 from refkeeper_nb.services.ping import ping
 from refkeeper_nb.verify import check
+from refkeeper_nb.verify.plan import order
 
 PAPER = Record(
     type="paper-conference",
@@ -146,3 +147,20 @@ def test_a_long_wait_for_a_turn_is_announced_and_ping_does_not_sit_it_out():
     assert ["used its turns" in reach.detail for reach in ask(registries, ping) if not reach.ok] == [True]
     assert check([cite(PAPER)], transport=registries, on_wait=waits.append).entries[0].status == "verified"
     assert set(waits) == {"DBLP"}
+
+
+def test_a_title_that_is_cited_again_takes_no_room_in_a_query():
+    registries = FakeRegistries(MANY)
+    check([cite(record) for record in MANY[:50] for _ in range(3)], transport=registries)
+    assert len(registries.requests) == 3
+
+
+@pytest.mark.parametrize(("down", "searches"), [((), 1), ({"openalex"}, 3)])
+def test_in_a_very_long_list_openalex_spares_the_word_searches_of_plain_titles(monkeypatch, down, searches):
+    monkeypatch.setattr(order, "_MOST_UNRATIONED", 3)
+    british = replace(PAPER, title="Optimisation of Parcel Routes through Crowded Sorting Halls")
+    registries = FakeRegistries([PAPER, replace(british, title=british.title.replace("isa", "iza"))], down=down)
+    invented = [cite(PAPER, title=f"Quantum Gardens for {season} Evenings") for season in ("Winter", "Summer")]
+    entries = check([cite(PAPER), cite(british), *invented], transport=registries).entries
+    assert [entry.status for entry in entries] == ["verified"] * 2 + ["unverified" if down else "quarantined"] * 2
+    assert sum(query.count("contains-word") for query in queries(registries)) == searches

@@ -37,7 +37,8 @@ class Lookup:
     question: Callable[[Evidence], str]  # what to ask about a citation, or "" if it has no need
     ask: Callable[[Client, Questions], Awaitable[None]]
     size: int | None = None  # what one request takes, where turns are so scarce that each is filled as it comes
-    load: Callable[[str], int] = lambda question: 1  # how much of that a question uses
+    parts: Callable[[str], Iterable[str]] = lambda question: [question]  # each is sent once, whoever asks
+    load: Callable[[str], int] = lambda part: 1  # how much of `size` a part uses
 
 
 def _answered(
@@ -91,6 +92,7 @@ async def _dblp_openings(client: Client, questions: Questions) -> None:
         evidence.skimmed.add(dblp.NAME)
         if isinstance(hits := answers[title], Hits):
             _list(evidence, hits)
+            evidence.has_plain_opening = hits.complete and dblp.opens_plainly(title)
             if hits.complete and any(dblp.is_publication(title, listed) for listed in hits.records):
                 evidence.searched.add(dblp.NAME)
         elif client.rest_reason(dblp.SERVICE):
@@ -101,6 +103,11 @@ async def _dblp_words(client: Client, questions: Questions) -> None:
     for evidence, hits in _answered(dblp.NAME, questions, await dblp.by_words(client, [q for _, q in questions])):
         _list(evidence, hits)
         _weigh(evidence, dblp.NAME, Hits([], hits.complete))
+
+
+async def _dblp_silence(client: Client, questions: Questions) -> None:
+    for evidence, _ in questions:
+        evidence.searched.add(dblp.NAME)
 
 
 def _list(evidence: Evidence, hits: Hits) -> None:
@@ -259,7 +266,8 @@ ISSUERS = Lookup(needs.issuers_record, _issuers)
 
 DBLP_OPENINGS = Lookup(needs.dblp_opening, _dblp_openings, size=dblp.RANGES)
 DBLP_WORDS = Lookup(needs.dblp_words, _dblp_words, size=dblp.WORD_SEARCHES)
-DBLP_RECORDS = Lookup(needs.dblp_records, _dblp_records, size=dblp.RECORDS, load=lambda listed: len(listed.split()))
+DBLP_SILENCE = Lookup(needs.dblp_silence, _dblp_silence)  # takes no request
+DBLP_RECORDS = Lookup(needs.dblp_records, _dblp_records, size=dblp.RECORDS, parts=str.split)
 OPENALEX_TITLES = _by_title(needs.openalex, openalex.NAME, openalex.by_titles)
 PREPRINT_TITLES = _by_title(needs.preprint_title, datacite.NAME, datacite.by_titles)
 SEMANTIC_SCHOLAR_IDS = Lookup(needs.semantic_scholar_id, _semantic_scholar_ids)

@@ -91,6 +91,27 @@ def dblp_records(evidence: Evidence) -> str:
 
 def dblp_words(evidence: Evidence) -> str:
     """The title may open otherwise in DBLP, so its silence counts only after a search by words."""
+    if evidence.is_rationed and (dblp_records(evidence) or dblp_silence(evidence) or _awaits_openalex(evidence)):
+        return ""
+    return _unplaced_by_dblp(evidence)
+
+
+def dblp_silence(evidence: Evidence) -> str:
+    """In a very long list, OpenAlex's search by words stands in for DBLP's, unless the opening has other spellings.
+
+    It has either missed those words too, or the title is known to be spelled as cited.
+    """
+    if not (evidence.is_rationed and evidence.has_plain_opening) or dblp_records(evidence):
+        return ""
+    is_seconded = "OpenAlex" in evidence.searched or any(comparison.has_title for comparison in evidence.comparisons)
+    return _unplaced_by_dblp(evidence) if is_seconded and "OpenAlex" in evidence.asked else ""
+
+
+def _awaits_openalex(evidence: Evidence) -> bool:
+    return "OpenAlex" not in evidence.asked and bool(openalex(evidence))
+
+
+def _unplaced_by_dblp(evidence: Evidence) -> str:
     if "DBLP" not in evidence.skimmed - evidence.asked:
         return ""
     is_second_hand = evidence.best and evidence.best.is_aggregated and coverage.dblp_covers(evidence.citation)
@@ -139,7 +160,7 @@ def crossref_search(evidence: Evidence) -> bool:
     citation = evidence.citation
     if not citation.title:
         return bool(citation.venue and (citation.volume or citation.pages) and citation.year) and is_open(evidence)
-    if not is_open(evidence) or (coverage.dblp_covers(citation) and dblp_words(evidence)):
+    if not is_open(evidence) or (coverage.dblp_covers(citation) and _unplaced_by_dblp(evidence)):
         return False
     if coverage.cites_arxiv(citation) or _dblp_is_whole(evidence):
         return "OpenAlex" not in evidence.searched and not evidence.best

@@ -1,5 +1,7 @@
 """Which look-ups come first for a citation, and which must take turns at one service."""
 
+from collections.abc import Iterable
+
 from refkeeper_nb.records import Citation
 from refkeeper_nb.services import crossref, dblp, openlibrary, semanticscholar
 from refkeeper_nb.verify.plan import lookups as ask
@@ -14,7 +16,7 @@ _IDENTIFIERS: Stages = (
     (ask.DATACITE_DOIS, ask.ALIASES),
 )
 _INDEXES = (ask.OPENALEX_TITLES, ask.BOOKS, ask.OPENALEX_DOIS, ask.ARXIV_ITSELF, ask.ISSUERS)
-_DBLP_REST = (ask.DBLP_WORDS, ask.DBLP_RECORDS)
+_DBLP_REST = (ask.DBLP_SILENCE, ask.DBLP_WORDS, ask.DBLP_RECORDS)
 _SHARED = (ask.SEMANTIC_SCHOLAR_IDS, ask.CROSSREF_TOGETHER)
 _LEFTOVERS = (ask.CROSSREF_SEARCH, ask.CROSSREF_VENUE, ask.NEAR_TITLES, ask.SEMANTIC_SCHOLAR)
 
@@ -45,7 +47,7 @@ EAGER = {*TOPPED_UP, ask.CROSSREF_TOGETHER}
 AFTER = {ask.NEAR_TITLES: {ask.OPENALEX_TITLES, ask.DBLP_OPENINGS, ask.DBLP_WORDS}}
 
 # Where turns are scarce, the questions for a request are chosen only when its turn comes. A full request goes first,
-# and otherwise the first in the row: DBLP's records come last, since both of its searches add to them.
+# from the end of the row, so that verdicts keep coming. Others go from its start, so that later ones gather questions.
 QUEUES = {
     dblp.SERVICE: (ask.DBLP_OPENINGS, ask.DBLP_WORDS, ask.DBLP_RECORDS),
     crossref.LISTS: (ask.CROSSREF_TOGETHER, ask.CROSSREF_SEARCH, ask.CROSSREF_VENUE),
@@ -53,6 +55,13 @@ QUEUES = {
     openlibrary.SERVICE: (ask.BOOKS,),
     semanticscholar.SERVICE: (ask.SEMANTIC_SCHOLAR,),
 }
+
+_MOST_UNRATIONED = 300  # titles; with their records and leftovers, they take the queries of five minutes
+
+
+def are_too_many_for_dblp(citations: Iterable[Citation]) -> bool:
+    titles = {cited.title for cited in citations if not cited.doi and coverage.may_be_in_dblp(cited)}
+    return len(titles) > _MOST_UNRATIONED
 
 
 def stages(citation: Citation) -> Stages:

@@ -2,8 +2,8 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 
 from refkeeper_nb.services.http.client import Client, NotCachedError
 from refkeeper_nb.verify.evidence import Evidence
@@ -36,11 +36,13 @@ class Planner:
         self._sent: set[tuple[int, Lookup, str]] = set()
         self._answered: set[tuple[int, Lookup, str]] = set()
         self._uncached: set[tuple[int, Lookup, str]] = set()
-        self._used: set[Lookup] = set()
+        self._parts: dict[Lookup, set[str]] = {}  # what each look-up has been asked, and the cache now holds
 
     async def run(self) -> None:
+        is_rationed = order.are_too_many_for_dblp(case.citation for case in self._cases)
         try:
-            for at in range(len(self._cases)):
+            for at, case in enumerate(self._cases):
+                case.is_rationed = is_rationed
                 await self._review(at)
             while self._due:
                 self._dispatch()
@@ -101,29 +103,34 @@ class Planner:
         for service, queue in order.QUEUES.items():
             for _ in range(self._client.in_flight(service) - self._count_running(*queue)):
                 if waiting := [lookup for at, lookup in enumerate(queue) if self._is_time_for(lookup, queue[:at])]:
-                    self._start(max(waiting, key=self._is_full))
+                    self._start(next(filter(self._is_full, reversed(waiting)), waiting[0]))
         for lookup in order.ALL:
             if lookup not in _QUEUED and not self._count_running(lookup) and self._is_time_for(lookup):
                 self._start(lookup)
 
     def _start(self, lookup: Lookup) -> None:
-        group = dict(self._first_in_line(lookup))
-        if lookup in order.TOPPED_UP and lookup.size:
-            group.update(islice(self._early(lookup), lookup.size - len(group)))
+        early = self._early(lookup) if lookup in order.TOPPED_UP else ()
+        group, parts, _ = self._fill(lookup, chain(self._ready[lookup].items(), early))
         for at, question in group.items():
             self._ready[lookup].pop(at, None)
             self._sent.add((at, lookup, question))
-        self._used.add(lookup)
+        self._parts.setdefault(lookup, set()).update(() if self._client.refresh else parts)
         questions = [(self._cases[at], question) for at, question in group.items()]
         self._running[asyncio.ensure_future(lookup.ask(self._client, questions))] = (lookup, group)
 
-    def _first_in_line(self, lookup: Lookup) -> Iterator[tuple[int, str]]:
-        load = 0
-        for at, question in self._ready[lookup].items():
-            if load and lookup.size and load + lookup.load(question) > lookup.size:
-                return
-            load += lookup.load(question)
-            yield at, question
+    def _fill(self, lookup: Lookup, line: Iterable[tuple[int, str]]) -> tuple[_Group, set[str], bool]:
+        """The first questions, as far as they fit in one request; their new parts; and whether it is then full."""
+        group: _Group = {}
+        parts: set[str] = set()
+        load, known = 0, self._parts.get(lookup, set())
+        for at, question in line:
+            new = {part for part in lookup.parts(question) if part not in known and part not in parts}
+            more = sum(map(lookup.load, new))
+            if load and lookup.size and load + more > lookup.size:
+                return group, parts, True
+            group[at], load = question, load + more
+            parts |= new
+        return group, parts, load >= (lookup.size or _WORTH_A_REQUEST)
 
     def _early(self, lookup: Lookup) -> Iterator[tuple[int, str]]:
         """The questions that wait for another search, though not for an identifier, which mostly settles all."""
@@ -136,8 +143,7 @@ class Planner:
         return sum(lookup in lookups for lookup, _ in self._running.values())
 
     def _is_full(self, lookup: Lookup) -> bool:
-        loads = accumulate(map(lookup.load, self._ready[lookup].values()))
-        return any(load >= (lookup.size or _WORTH_A_REQUEST) for load in loads)
+        return self._fill(lookup, self._ready[lookup].items())[2]
 
     def _is_time_for(self, lookup: Lookup, ahead: Sequence[Lookup] = ()) -> bool:
         """A request that is part empty waits for questions that are on their way, to it or to those `ahead` of it."""
@@ -148,7 +154,7 @@ class Planner:
         batches = {other for other, _ in self._running.values() if other.size != 1}
         if lookup in order.AFTER:
             return batches.isdisjoint(order.AFTER[lookup])
-        if not ahead and lookup not in self._used:  # the first of its kind leaves at once
+        if not ahead and lookup not in self._parts:  # the first of its kind leaves at once
             return True
         awaited = {lookup, *ahead}
         return not any(
