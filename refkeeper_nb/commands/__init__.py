@@ -8,6 +8,7 @@ from refkeeper_nb.commands.cited import CitedDocuments
 from refkeeper_nb.commands.draw import Drawing
 from refkeeper_nb.commands.edit import Curating
 from refkeeper_nb.commands.export import Exporting
+from refkeeper_nb.commands.fix import Fixing
 from refkeeper_nb.commands.job import Background
 from refkeeper_nb.commands.promote import Rechecking
 from refkeeper_nb.commands.read import Reading
@@ -22,6 +23,7 @@ __all__ = ["Keeper"]
 
 class Keeper(
     Capturing,
+    Fixing,
     Curating,
     Rechecking,
     Exporting,

@@ -34,6 +34,7 @@ class Location:
     # Values that are written elsewhere, and that others may share. The range is that of the macro's name or of the
     # crossref's key in this entry, or of the identifier in the link's definition.
     indirect: dict[str, Literal["macro", "crossref", "link"]] = field(default_factory=dict)
+    entry: EntryRanges | None = None  # of a citation in BibTeX
 
 
 class Locator:
@@ -109,7 +110,7 @@ class Locator:
 
 
 def _in_bibtex(text: str, cited: Citation, entry: EntryRanges) -> Location:
-    location, values = Location(entry.span), entry.values
+    location, values = Location(entry.span, entry=entry), entry.values
     names = FIELD_NAMES | {name: (name,) for name in _IDENTIFIERS}
     if "chapter" in values and Letters(text, values["chapter"]).letters == Letters(cited.title).letters:
         names |= {"title": ("chapter",), "venue": (*names["venue"], "title")}

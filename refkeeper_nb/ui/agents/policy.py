@@ -9,10 +9,12 @@ from refkeeper_nb.commands.schema import Command, Parameter
 # - `catalog`, `manual`, `accept` and `use_published`: each settles on someone's word what a work is.
 # - `include_quarantine` and `include_unverified`, which would put an invented work into a .bib.
 # - zotero export's `out`, which would put unchecked records in place of an export or a catalog.
+# - fix's `write`: an agent may only preview changes to the user's text.
 # - `again`, `refresh`, `max_mb` and the like, which lift the bounds on what a call costs the user.
 OFFERED = {
     "capture": "files text scope turns save dry_run include_tools chat",
     "verify": "files text doi arxiv isbn pmid title author year chat",
+    "fix": "files ids use_published",
     "save": "reference",
     "list": "quarantine style limit offset",
     "edit": "id summary relevance evidence caveats",

@@ -1,0 +1,170 @@
+"""Mending the user's own text: fix."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from refkeeper_nb.commands.base import Commands, FilePath, Key, command
+from refkeeper_nb.commands.results import count
+from refkeeper_nb.commands.results.fix import Fix, FixResult, Unmended
+from refkeeper_nb.errors import UsageError
+from refkeeper_nb.library import project
+from refkeeper_nb.library.garbage import without_collection
+from refkeeper_nb.records import where
+from refkeeper_nb.view import Alert, Hint
+
+if TYPE_CHECKING:
+    from refkeeper_nb.conversation.cells import Cell
+    from refkeeper_nb.fix.manuscripts import Manuscript
+    from refkeeper_nb.fix.plan import Plan
+
+
+class Editor(Protocol):
+    """The notebook that is open, as its editor holds it."""
+
+    def cells(self) -> tuple[str, list[Cell]]:
+        """Its name, and all of its cells."""
+
+    def replace_cells(self, changes: Mapping[str, tuple[str, str]]) -> bool:
+        """From the old source to the new, by cell id. False if the editor cannot be reached."""
+
+
+class Fixing(Commands):
+    editor: Editor | None = None
+
+    @command
+    def fix(
+        self,
+        *files: FilePath,
+        write: bool = False,
+        ids: Sequence[Key] = (),
+        use_published: bool = False,
+        catalog: Sequence[FilePath] = (),
+    ) -> FixResult:
+        """Show how to mend the wrong values in your own text. With --write, mend them.
+
+        Only the wrong value changes, in the citation's own style. A quarantined reference stays as it is until you
+        accept a suggestion for it. Whatever is in doubt is listed with the reason, and left alone.
+
+        Args:
+            files: .bib, .md, .qmd, .txt, .tex, .bbl or .ipynb files. In Jupyter, by default this notebook.
+            write: Change the files, with a copy of each in refs/backups/. The open notebook is changed in its editor.
+            ids: Only these works, by their keys in the library or the .bib, or by DOI or arXiv id.
+            use_published: Also cite the published version in place of a preprint.
+            catalog: A .bib, .ris or CSL-JSON file of records that you trust, or zotero.
+
+        Examples:
+            fix thesis.bib
+            fix thesis.bib chapter.md --write
+            fix --write --ids=lecun2015deep
+        """
+        from refkeeper_nb.fix.plan import Plan
+        from refkeeper_nb.fix.requests import requests
+
+        contents = self.library.read()
+        with without_collection():
+            plan = Plan(self._manuscripts(files))
+        verdicts = self._check(plan.found.citations, catalog)
+        if verdicts.interrupted:
+            raise KeyboardInterrupt
+        with without_collection():
+            plan.make(requests(plan.found.citations, verdicts.entries, contents, ids, use_published))
+            result = _result(plan)
+        if unverified := sum(each.status == "unverified" for each in verdicts.entries):
+            result.notes.append(f"{count(unverified, 'reference')} could not be checked; `verify` says why.")
+        if plan.found.unread:
+            result.notes.append(f"{count(len(plan.found.unread), 'reference')} could not be read; `verify` says where.")
+        if any(each.field == "citation" for each in result.unmended):
+            result.notes.append(
+                Hint("After `capture --save`, `promote --ids=KEY --accept` lets `fix` use a suggestion.")
+            )
+        if write:
+            self._write(plan, result)
+        result.summary = _summary(result, len(plan.found.citations), write)
+        return verdicts.conclude(result)
+
+    def _manuscripts(self, files: Sequence[str]) -> list[Manuscript]:
+        from refkeeper_nb.fix.manuscripts import Manuscript
+
+        if not (files or self.editor or self.paths.notebook):
+            raise UsageError("There is nothing to mend: name a file, such as notes.ipynb or thesis.bib")
+        if not files and self.editor:
+            return [Manuscript.of_cells(*self.editor.cells())]
+        found = []
+        for path in {path.resolve(): path for path in map(self.paths.locate, files or [self.paths.notebook])}.values():
+            is_open = self.paths.notebook and path.resolve() == (self.folder / self.paths.notebook).resolve()
+            if is_open and self.editor:
+                found.append(Manuscript.of_cells(*self.editor.cells()))
+            else:
+                found.append(Manuscript.of_file(project.shown(self.folder, path), path))
+                found[-1].file = None if is_open else found[-1].file
+        return found
+
+    def _write(self, plan: Plan, result: FixResult) -> None:
+        changed = [(each, edits) for name, each in plan.manuscripts.items() if (edits := plan.edits(name))]
+        for manuscript, _ in changed:  # a reference and its mentions may stand in two files
+            if manuscript.file:
+                manuscript.file.check()
+        for manuscript, edits in sorted(changed, key=lambda pair: pair[0].file is not None):
+            if manuscript.file:
+                backup = manuscript.write(edits, self.library.path / "backups")
+                result.backups.append(project.shown(self.folder, backup))
+            else:
+                changes = {id: (manuscript.texts[id], new) for id, new in result.mended.items()}
+                if not (self.editor and self.editor.replace_cells(changes)):
+                    numbers = {id: number for number, id in enumerate(manuscript.texts, 1)}
+                    result.to_copy = "\n\n".join(f"Cell {numbers[id]}:\n{new}" for id, new in result.mended.items())
+                    result.notes.append(Alert("This editor's cells cannot be reached, so copy the mended text below."))
+                    continue
+            result.written.append(manuscript.name)
+        if result.backups:
+            result.notes.append(f"The text as it was is in {', '.join(result.backups)}.")
+
+
+def _result(plan: Plan) -> FixResult:
+    from refkeeper_nb.fix.diff import Lines
+
+    result, hunks = FixResult(summary=""), list[str]()
+    keys = {(at.source, at.cell_id, edit): mend.request.key for mend in plan.mends for at, edit in mend.changes}
+    for name, manuscript in plan.manuscripts.items():
+        edits = plan.edits(name)
+        for number, (id, text) in enumerate(manuscript.texts.items(), 1):
+            if id not in edits:
+                continue
+            lines, cell, own = Lines(text), number if id else None, sorted(edits[id], key=lambda each: each[:2])
+            hunks += lines.hunks(f"{name} cell {cell}" if cell else name, own)
+            for edit in own:
+                start, end, new, field = edit
+                line, key, old = lines.number(start), keys[name, id, edit], text[start:end]
+                result.fixes.append(Fix(name, cell, line, key, field, old, new, start=start, end=end))
+        if not manuscript.file:
+            result.mended |= manuscript.mended(edits)
+    result.diff = "\n".join(hunks)
+    result.unmended = [
+        Unmended(
+            source=(cited := mend.request.cited).source,
+            cell=cited.cell,
+            line=cited.line,
+            place=where(cited),
+            key=mend.request.key,
+            field=correction.field,
+            old=correction.cited,
+            new=correction.found,
+            reason=f"{reason[0].upper()}{reason[1:].removesuffix('.')}.",
+        )
+        for mend in plan.mends
+        for correction, reason in mend.left
+    ]
+    return result
+
+
+def _summary(result: FixResult, checked: int, write: bool) -> str:
+    done = sum(each.source in result.written for each in result.fixes)
+    if done:
+        text = f"Made {count(done, 'change')} in {', '.join(result.written)}."
+    elif result.fixes:
+        text = f"{count(len(result.fixes), 'change')} to make.{'' if write else ' Add --write to mend the text.'}"
+    else:
+        text = f"Changed nothing in {count(checked, 'reference')}." if checked else "Found no references."
+    return f"{text} {count(len(result.unmended), 'problem')} must be mended by hand." if result.unmended else text

@@ -1,0 +1,1 @@
+"""From corrections to edits of the user's files."""

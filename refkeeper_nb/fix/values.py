@@ -1,0 +1,126 @@
+"""Mending a year, a volume, pages, an identifier or a venue."""
+
+import re
+
+from refkeeper_nb.fix import entries
+from refkeeper_nb.fix.edits import Doubt, Edit
+from refkeeper_nb.fix.sites import Site, is_shouting
+from refkeeper_nb.formats import fields
+from refkeeper_nb.records import Record
+from refkeeper_nb.text.letters import Range
+from refkeeper_nb.verify.compare import venues
+from refkeeper_nb.verify.compare.comparison import Comparison
+
+_DASH = r"\s*(?:[-‐-―−~]+|\\textendash(?:\{\})?|&ndash;)\s*"
+_PAGE_RANGE = re.compile(rf"(?P<first>[A-Za-z]{{0,2}}\d+)(?:(?P<dash>{_DASH})(?P<last>[A-Za-z]{{0,2}}\d+))?")
+_VERSION = re.compile(r"v\d+")
+_ABBREVIATED = re.compile(r"\w\.(?:\s|$)")
+
+
+def year(site: Site, record: Record) -> list[Edit]:
+    return [site.replace(site.ranges("year")[0], str(record.year))]
+
+
+def volume(site: Site, record: Record) -> list[Edit]:
+    """An issue is numbered within its volume, and goes with it."""
+    edits = [_number(site, "volume", record.volume)]
+    if site.cited.issue and record.issue and site.cited.issue != record.issue:
+        edits.append(_number(site, "issue", record.issue)._replace(field="issue"))
+    return edits
+
+
+def issue(site: Site, record: Record) -> list[Edit]:
+    return [_number(site, "issue", record.issue)]
+
+
+def pages(site: Site, record: Record) -> list[Edit]:
+    """With the citation's dash, and its last page as short as it had it, or absent."""
+    span = site.ranges("pages")[0]
+    ours, theirs = _PAGE_RANGE.fullmatch(site.raw(span)), _PAGE_RANGE.fullmatch(fields.pages(record, "-"))
+    if not (ours and theirs):
+        raise Doubt("the pages are no simple range")
+    first, last = theirs["first"], theirs["last"] or ""
+    if not ours["last"]:
+        return [site.replace(span, first)]
+    if ours["last"] == ours["first"] and last in ("", first):
+        last = first
+    elif last in ("", first):
+        raise Doubt("the record has one page or an article number, where you have a range")
+    last = first[: max(len(first) - len(last), 0)] + last
+    if len(last) == len(first) and (digits := _digits_kept(ours["first"], ours["last"])):
+        last = last[-max(_differing(first, last), digits) :]
+    return [site.replace(span, f"{first}{ours['dash']}{last}")]
+
+
+def identifier(site: Site, record: Record, field: str) -> list[Edit]:
+    """Wherever it is written: in its own field, in a link's text and in its target."""
+    if not (right := getattr(record, field)):
+        raise Doubt("the record has none to put in its place")
+    if not re.fullmatch(r"[\w./():-]+", right):
+        raise Doubt(f"{right} has signs that need escaping")
+    edits = []
+    for start, end in site.ranges(field):
+        if site.entry and not entries.locates(site.entry, Range(start, end)):
+            continue
+        is_escaped = "\\_" in site.text[start:end] or (site.is_tex and not _is_verbatim(site, start))
+        version = _VERSION.match(site.text, end) if field == "arxiv" else None
+        span = Range(start, version.end() if version else end)
+        edits.append(site.replace(span, right.replace("_", "\\_") if is_escaped else right))
+    return edits
+
+
+def venue(site: Site, record: Record) -> list[Edit]:
+    if record.is_preprint:
+        raise Doubt("only a preprint was found, and whether to cite that is for you to decide")
+    cited, comparison = site.cited, Comparison.of(site.cited, record)
+    if (cited.volume and comparison.volume is None) or (cited.pages and not record.pages):
+        raise Doubt("the record cannot say what becomes of the volume and pages")
+    edit = site.replace(site.ranges("venue")[0], venue_name(site, record, like=cited.venue))
+    return [edit, *entries.retyped(site, record)] if site.entry else [edit]
+
+
+def venue_name(site: Site, record: Record, like: str = "") -> str:
+    """As an acronym, abbreviated or in full, as `like` is."""
+    name, short = fields.text(record.venue or record.event), fields.text(record.venue_short)
+    known = () if venues.is_side_event(name) else venues.known(name)
+    only = next(iter(known)) if len(known) == 1 else None
+    wants_acronym = bool(like) and " " not in like and bool(re.search("[A-Z].*[A-Z]", like))
+    is_acronym = only is not None and name.split()[0] in only.acronyms and len(name.split()) <= 2
+    if only and wants_acronym and not is_acronym and len(only.acronyms) == 1:
+        name = only.acronyms[0]
+    elif only and is_acronym and not wants_acronym:
+        name = only.names[0]
+    elif short and _ABBREVIATED.search(like):
+        name = short
+    elif not wants_acronym and not _ABBREVIATED.search(like) and (_ABBREVIATED.search(name) or name.isupper()):
+        raise Doubt(f"the record has the venue only as “{name}”")
+    if not name or is_shouting(name):
+        raise Doubt(f"the record has the venue only as “{name}”" if name else "the record names no venue")
+    return site.spelled(name)
+
+
+def _number(site: Site, field: str, value: str) -> Edit:
+    span = site.ranges(field)[0]
+    if not re.fullmatch(r"[A-Za-z]?\d+[A-Za-z]?(?:[-/]\d+)?", value):
+        raise Doubt(f"the record's {field}, “{value}”, is no plain number")
+    if len(numbers := list(re.finditer(r"[A-Za-z]?\d+[A-Za-z]?(?:[-–/]+\d+)?", site.raw(span)))) != 1:
+        raise Doubt(f"the cited {field} is no plain number")
+    return site.replace(Range(span.start + numbers[0].start(), span.start + numbers[0].end()), value)
+
+
+def _digits_kept(first: str, last: str) -> int:
+    """How many digits of a last page the citation writes at least: 1 in "436-7", 2 in "436-37"; 0 if it writes all."""
+    if not (first.isdecimal() and last.isdecimal() and int(last) < int(first)):
+        return 0
+    return 2 if len(last) == 2 and _differing(first[-2:], last) < 2 else 1
+
+
+def _differing(first: str, last: str) -> int:
+    return next((len(last) - at for at in range(len(last)) if first[at] != last[at]), 0)
+
+
+def _is_verbatim(site: Site, at: int) -> bool:
+    """TeX takes an underscore as it is only in a field or a command for addresses."""
+    if re.search(r"\\(?:url|href|doi)\s*\{[^{}]*\Z", site.text[site.location.span.start : at]):
+        return True
+    return site.entry is not None and entries.field_at(site.entry, at) in ("doi", "url", "ee")
