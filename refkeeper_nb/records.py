@@ -5,7 +5,7 @@ An absent text is "", an absent number is None. They form trees, never cycles, s
 them over, which halves the time to read a large library.
 """
 
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 from unicodedata import east_asian_width
 from urllib.parse import quote
 
@@ -378,7 +378,18 @@ class Entry(Struct, gc=False, kw_only=True, forbid_unknown_fields=True):
         return bool(self.warnings) and any(notice.kind in kinds for notice in self.warnings)
 
 
-def where(found: Citation | Mention | Correction) -> str:
+class Placed(Protocol):
+    @property
+    def source(self) -> str: ...
+    @property
+    def cell(self) -> int | None: ...
+    @property
+    def line(self) -> int | None: ...
+    @property
+    def page(self) -> int | None: ...
+
+
+def where(found: Placed) -> str:
     """For example "thesis.ipynb cell 3"."""
     parts = (("cell", found.cell), ("page", found.page), ("line", found.line))
     return " ".join(filter(None, (found.source, next((f"{name} {number}" for name, number in parts if number), ""))))

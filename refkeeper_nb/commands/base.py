@@ -16,6 +16,7 @@ from __future__ import annotations
 import copy
 import os
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
@@ -29,7 +30,7 @@ from refkeeper_nb.commands.schema import Between, Command
 from refkeeper_nb.commands.shared.checker import Checker, Verdicts
 from refkeeper_nb.commands.shared.paths import Paths
 from refkeeper_nb.commands.shared.saving import check_and_store
-from refkeeper_nb.errors import UsageError
+from refkeeper_nb.errors import RefkeeperError, UsageError
 from refkeeper_nb.library.store import Library
 from refkeeper_nb.records import Citation, Entry, Record
 
@@ -37,7 +38,9 @@ if TYPE_CHECKING:
     import httpx
 
     from refkeeper_nb.commands.background.jobs import Jobs
+    from refkeeper_nb.commands.shared.reading import Checked, Reading
     from refkeeper_nb.conversation import Conversation
+    from refkeeper_nb.projects.keys import KeyUse
     from refkeeper_nb.research.llm.model import Model, ModelFunction
     from refkeeper_nb.services.http.client import Client
 
@@ -140,6 +143,48 @@ class Commands:
         for entry in described:
             entry.cited.source = self.source or entry.cited.source
         return check_and_store(self.library, described, self._check)
+
+    def _read(
+        self,
+        files: Sequence[str],
+        *,
+        text: str | None = None,
+        chat: str = "",
+        include_tools: bool = False,
+        cited_only: bool = False,
+        part: Callable[[Conversation], Conversation] = lambda whole: whole,
+    ) -> Reading:
+        """Files, folders and globs with what they include, and `text`. With neither, the running notebook."""
+        from refkeeper_nb.commands.shared.reading import read
+        from refkeeper_nb.conversation import from_text
+        from refkeeper_nb.projects.files import Files
+
+        named = Files(self.library, self.paths.locate, include_tools, chat)
+        named.read(files)
+        for file in named.by_path.values():
+            file.conversation = part(file.conversation)
+        others = [] if text is None else [from_text(text, self.source)]
+        if not (files or others):
+            if self.conversation is None:
+                raise UsageError("There is nothing to read: name a file or a folder, such as thesis.bib")
+            others = [self.conversation(include_tools)]
+        return read(named, [*map(part, others)], cited_only=cited_only)
+
+    def _verify(self, reading: Reading, catalog: Sequence[str] = (), typed: Sequence[Citation] = ()) -> Checked:
+        """A verdict on each citation as it is written, with the user's decisions honoured. Nothing is stored."""
+        from refkeeper_nb.commands.shared.reading import judge
+
+        citations = [*reading.found.citations, *typed]
+        return judge(reading, citations, self._check(citations, catalog), self.library)
+
+    def _cited_keys(self) -> list[KeyUse]:
+        """The citekeys that the manuscripts in the project's folder use."""
+        from refkeeper_nb.projects.files import Files
+
+        files = Files(self.library, self.paths.locate)
+        with suppress(RefkeeperError):
+            files.read(["."])
+        return [use for file in files.by_path.values() for use in file.uses]
 
     def _check(self, citations: Sequence[Citation], catalog: Sequence[str] = (), *, refresh: bool = False) -> Verdicts:
         return self.checker.check(citations, catalog, refresh=refresh, transport=self.transport, report=self._report)

@@ -7,24 +7,20 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from refkeeper_nb.commands.annotate import Annotator
 from refkeeper_nb.commands.base import Commands, FilePath, command
-from refkeeper_nb.commands.results import count, some
-from refkeeper_nb.commands.results.capture import CaptureResult, VerifyResult
+from refkeeper_nb.commands.results import count
+from refkeeper_nb.commands.results.capture import NO_REFERENCES, CaptureResult, VerifyResult
 from refkeeper_nb.commands.results.entries import EntriesResult, headline
-from refkeeper_nb.commands.shared.saving import RETRY, check_and_store, still_cited, updating
+from refkeeper_nb.commands.shared.saving import RETRY, check_and_store, updating
 from refkeeper_nb.commands.typed import typed_entries, typed_entry
 from refkeeper_nb.errors import UsageError
-from refkeeper_nb.library import project
-from refkeeper_nb.library.store import warn_of_two_versions
-from refkeeper_nb.records import Citation, Entry, Mention, Occurrence, where
-from refkeeper_nb.view import Alert, Hint
+from refkeeper_nb.records import Citation, Entry, Occurrence
+from refkeeper_nb.view import Hint
 
 if TYPE_CHECKING:
     from refkeeper_nb.conversation import Conversation
     from refkeeper_nb.extract import Extraction
 
 Scope = Literal["turn", "lastN", "all"]
-_SHOWN_NOTES = 20
-_NONE = "Found no references."
 
 
 class Capturing(Commands):
@@ -46,7 +42,7 @@ class Capturing(Commands):
         Without --save this is a preview, which uses no network. With it, new entries are annotated as by `annotate`.
 
         Args:
-            files: Notebooks, chat exports, .md, .txt, .tex, .bib or .ris files. In Jupyter, by default this notebook.
+            files: Notebooks, chats, manuscripts, bibliographies, folders or quoted globs. By default this notebook.
             scope: How far back to read: the last turn, the last N turns, or everything.
             turns: The N of --scope=lastN.
             save: Check the works and store them in refs/.
@@ -66,13 +62,23 @@ class Capturing(Commands):
             raise UsageError("--turns takes a number from 1 and goes with --scope=lastN")
         if scope == "lastN" and turns is None:
             raise UsageError("--scope=lastN needs a number of turns: add --turns=5, for example")
-        read = [
-            each.scoped("lastN" if turns else scope, turns) for each in self._read(files, text, include_tools, chat)
-        ]
-        found, notes = _extract(read)
-        result = CaptureResult(summary=_NONE, notes=notes, unresolved=found.unresolved, unread=found.unread)
+        reading = self._read(
+            files,
+            text=text,
+            chat=chat,
+            include_tools=include_tools,
+            part=lambda whole: whole.scoped("lastN" if turns else scope, turns),
+        )
+        found = reading.found
+        result = CaptureResult(
+            summary=NO_REFERENCES,
+            notes=reading.notes,
+            unresolved=found.unresolved,
+            unread=found.unread,
+            problems=reading.problems,
+        )
         if save and not dry_run:
-            return self._store(result, read, found, catalog)
+            return self._store(result, reading.conversations, found, catalog)
         if found.citations:
             result.entries = _previews(found.citations)
             result.summary = f"Found {count(len(result.entries), 'reference')}. Add --save to check and store them."
@@ -89,18 +95,20 @@ class Capturing(Commands):
         title: str = "",
         author: str = "",
         year: int | None = None,
+        cited_only: bool = False,
+        allow_empty: bool = False,
         catalog: Sequence[FilePath] = (),
         chat: str = "",
         text: str | None = None,
     ) -> VerifyResult:
         """Check each citation as it is written, and store nothing.
 
-        On the command line the exit status is 1 if anything is quarantined or corrected, else 3 if anything is
-        unverified, unreadable or confirmed only in part. What you have vouched for, accepted or removed in the library
-        is honoured.
+        On the command line the exit status is 1 if anything is quarantined or corrected, or a key is undefined or
+        stands for two works. Else it is 3 if anything is unverified, unreadable or confirmed only in part, or a named
+        file has no references. What you have vouched for, accepted or removed in the library is honoured.
 
         Args:
-            files: Files whose citations to check. In Jupyter, by default this notebook.
+            files: Files, folders or quoted globs. In Jupyter, by default this notebook.
             doi: The DOI of one work. The options that describe a work combine into one citation.
             arxiv: Its arXiv id.
             isbn: Its ISBN.
@@ -108,18 +116,19 @@ class Capturing(Commands):
             title: Its title.
             author: Its authors, parted by semicolons.
             year: Its year.
+            cited_only: Of a bibliography, check only the entries that the manuscript cites.
+            allow_empty: Let a named file have no references, as a pre-commit hook must.
             catalog: A .bib, .ris or CSL-JSON file of records that you trust, or zotero.
             chat: Which conversation of a ChatGPT or Claude export to read, by number or title.
             text: Text to read, such as the body of a `%%refs verify` cell.
 
         Examples:
             verify thesis.bib
+            verify thesis.tex --cited-only
+            verify "week*/*.ipynb"
             verify --doi=10.1038/nature14539
             verify --title="Deep learning" --author=LeCun --year=2015
         """
-        from refkeeper_nb.library.decisions import honoured
-        from refkeeper_nb.library.works import as_occurrence
-
         fields = {
             "doi": doi,
             "arxiv": arxiv,
@@ -131,21 +140,12 @@ class Capturing(Commands):
         }
         typed = [typed_entry(fields).cited] if any(fields.values()) else []
         only_typed = typed and not files and text is None
-        found, notes = _extract([] if only_typed else self._read(files, text, False, chat))
-        verdicts = self._check([*found.citations, *typed], catalog)
-        entries = [*map(as_occurrence, verdicts.entries)]
-        if any(each.flagged or each.occurrences[0].is_in_doubt for each in entries):
-            entries, removed = honoured(self.library.read(), entries)
-            notes += still_cited(removed)
-        warn_of_two_versions(entries)
-        if files and any(entry.flagged for entry in entries):
-            notes.append(Hint("`capture FILE --save` stores them, to settle and export."))
-        summary = headline("Checked", entries) if verdicts.entries else _NONE
-        return verdicts.conclude(
-            VerifyResult(
-                summary=summary, entries=entries, notes=notes, unresolved=found.unresolved, unread=found.unread
-            )
-        )
+        reading = self._read(files, text="" if only_typed else text, chat=chat, cited_only=cited_only)
+        checked = self._verify(reading, catalog, typed)
+        result = checked.as_result(allow_empty=allow_empty)
+        if files and any(entry.flagged for entry in result.entries):
+            result.notes.append(Hint("`capture FILE --save` stores them, to settle and export."))
+        return checked.conclude(result)
 
     @command
     def save(self, reference: str | Mapping[str, Any], *, catalog: Sequence[FilePath] = ()) -> EntriesResult:
@@ -184,27 +184,6 @@ class Capturing(Commands):
         annotator = Annotator(self.library, self._named_model(), self._report)
         return annotator.after_capture(verdicts.conclude(result), confirmed)
 
-    def _read(self, files: Sequence[str], text: str | None, include_tools: bool, chat: str) -> Sequence[Conversation]:
-        from refkeeper_nb.conversation import from_text
-
-        read = [self._read_file(file, include_tools, chat) for file in files]
-        if text is not None:
-            read.append(from_text(text, self.source))
-        if read:
-            return read
-        if self.conversation is None:
-            raise UsageError("There is nothing to read: name a file, such as notes.ipynb or thesis.bib")
-        return [self.conversation(include_tools)]
-
-    def _read_file(self, file: str, include_tools: bool, chat: str) -> Conversation:
-        from refkeeper_nb.conversation import read_file
-
-        path = self.paths.locate(file)
-        conversation = read_file(path, include_tools=include_tools, pick=chat)
-        if project.is_inside(self.folder, path):  # one chapter's refs.bib must not speak for another's
-            return conversation.named(project.portable(self.folder, path))
-        return conversation.named(f"{path.name} (outside)") if (self.folder / path.name).exists() else conversation
-
 
 def _previews(citations: Sequence[Citation]) -> list[Entry]:
     from refkeeper_nb.extract.merging import groups, join
@@ -215,22 +194,3 @@ def _previews(citations: Sequence[Citation]) -> list[Entry]:
         entry.occurrences = [Occurrence.judged(cited, entry) for cited in same]
         entries.append(entry)
     return entries
-
-
-def _extract(conversations: Sequence[Conversation]) -> tuple[Extraction, list[str]]:
-    """The citations, and notes on what was read and what could not be."""
-    from refkeeper_nb.extract import extract
-
-    found = extract([turn for conversation in conversations for turn in conversation.turns])
-    notes = [note for conversation in conversations for note in conversation.notes]
-    for unread in found.unread[:_SHOWN_NOTES]:
-        at = where(Mention(text="", source=unread.source, cell=unread.cell, line=unread.line))
-        notes.append(Alert(f"Could not read {at} ({unread.reason.rstrip('.')}): {' '.join(unread.text.split())[:120]}"))
-    if len(found.unread) > _SHOWN_NOTES:
-        notes.append(
-            Alert(f"{count(len(found.unread) - _SHOWN_NOTES, 'more line')} could not be read; --json lists all.")
-        )
-    if found.unresolved:
-        mentions = dict.fromkeys(f"{each.text} in {where(each) or 'the text'}" for each in found.unresolved)
-        notes.append(f"Mentioned without a reference, so not checked: {some(list(mentions))}.")
-    return found, notes

@@ -16,8 +16,6 @@ _CELL = re.compile(
     r"|^\+\+\+(?: \{[^\n]*)?$"
 )
 _MYST_OPTIONS = re.compile(r"(?::[\w-]+:.*\n)*")
-_BIB_SETTING = re.compile(r"(?m)^bibliography:.*(?:\n[ -].*)*")
-_BIB_COMMAND = re.compile(r"(?m)^[^%\n]*?\\(?:bibliography|addbibresource)\{([^{}\n]+)\}")
 
 
 def read_markdown(text: str, source: str, include_tools: bool, is_quarto: bool) -> Conversation:
@@ -27,8 +25,7 @@ def read_markdown(text: str, source: str, include_tools: bool, is_quarto: bool) 
     # A document's own title, author and date are no citation.
     text = "\n" * settings.count("\n") + text[len(settings) :]
     turns = [turn for line, cell in _cells(text) for turn in cell_turns(cell, include_tools, line)]
-    named = _BIB_SETTING.search(settings)
-    notes = _elsewhere(source, re.findall(r"[^\s\[\]\"',:]+\.(?:bib|ris|json)\b", named[0]) if named else [])
+    notes = []
     if re.search(r"(?m)^references:", settings):
         notes.append(f"The references in the YAML header of {source} were not read: move them to a .bib file.")
     return Conversation(turns, notes).named(source)
@@ -37,13 +34,7 @@ def read_markdown(text: str, source: str, include_tools: bool, is_quarto: bool) 
 def read_tex(text: str, source: str) -> Conversation:
     if "\\entry{" in text and "\\bibitem" not in text and source.lower().endswith(".bbl"):
         raise InputError(f"{source} was written by biber, and has no \\bibitem list: name the .bib file instead")
-    names = [name.strip() for names in _BIB_COMMAND.findall(text) for name in names.split(",")]
-    notes = _elsewhere(source, [name.removesuffix(".bib") + ".bib" for name in names])
-    return Conversation([Turn(text=text, format="tex")], notes)
-
-
-def _elsewhere(source: str, files: list[str]) -> list[str]:
-    return [f"{source} keeps its references in {', '.join(files)}: name that too, to check them."] if files else []
+    return Conversation([Turn(text=text, format="tex")])
 
 
 def _cells(text: str) -> Iterator[tuple[int, Cell]]:

@@ -119,7 +119,6 @@ def test_quarto_is_read_like_a_notebook(document):
     )
 
     assert [(turn.line, turn.text) for turn in conversation.turns] == [(7, "Prose"), (11, "comment"), (14, "More")]
-    assert "lit.bib: name that too" in conversation.notes[1]
 
 
 def test_myst_is_read_like_a_notebook(document):
@@ -154,10 +153,6 @@ def test_a_misnamed_or_empty_bibliography_is_not_passed_over(document):
 
 def test_csl_json_is_a_bibliography(document):
     assert [turn.format for turn in document("a.json", '[{"title": "A title"}]').turns] == ["csl"]
-
-
-def test_tex_points_to_its_bib_file(document):
-    assert "a.bib, b.bib: name that too" in document("a.tex", "% \\bibliography{old}\n\\bibliography{a, b}").notes[1]
 
 
 def test_colour_codes_are_dropped(tmp_path):

@@ -6,17 +6,35 @@ from collections.abc import Sequence
 from dataclasses import field, replace
 from typing import Any
 
+from refkeeper_nb.commands.results import some
 from refkeeper_nb.commands.results.entries import FAULTLESS, EntriesResult, byline, title_of, urgency
 from refkeeper_nb.library.works import by_work
+from refkeeper_nb.projects.problems import Problem
 from refkeeper_nb.records import Entry, Mention, where
-from refkeeper_nb.view import Cell, View
+from refkeeper_nb.view import Alert, Cell, View
 
-_SHOWN_IN_FULL = 15
+NO_REFERENCES = "Found no references."
+_SHOWN_IN_FULL, _SHOWN_PROBLEMS = 15, 50
 
 
 class FoundResult(EntriesResult):
     unresolved: list[Mention] = field(default_factory=list)  # mentions of works that the text never describes
     unread: list[Any] = field(default_factory=list)  # extract.Unread: lines that looked like references
+    problems: list[Problem] = field(default_factory=list)  # of files and keys
+
+    def _with_problems(self, view: View) -> View:
+        """The notes already tell of files that were not read."""
+        notes: list[str] = []
+        for kind in ("undefined_key", "duplicate_key", "duplicate_work"):
+            told = [f"{where(each)}: {each.message}" for each in self.problems if each.kind == kind]
+            if len(told) > _SHOWN_PROBLEMS:
+                told[_SHOWN_PROBLEMS:] = [f"And {len(told) - _SHOWN_PROBLEMS:,} more like these; --json lists all."]
+            notes += told if kind == "duplicate_work" else map(Alert, told)
+        if empty := [each.source for each in self.problems if each.kind == "nothing_found"]:
+            notes.append(Alert(f"Nothing was found to check in {some(empty)}."))
+        if unused := [each.key for each in self.problems if each.kind == "unused_entry"]:
+            notes.append(f"Not cited by the files read: {some(unused)}.")
+        return replace(view, notes=[*view.notes, *notes])
 
     def _table(self, entries: Sequence[Entry]) -> View:
         """A long table starts with its problems, and gives each faultless entry one line. `entries` stays as cited."""
@@ -36,23 +54,24 @@ class CaptureResult(FoundResult):
 
     def view(self) -> View:
         if self.saved:
-            return super().view()
+            return self._with_problems(super().view())
         rows = [
             (where(entry.cited), Cell(title_of(entry), details=list(filter(None, [byline(entry.work)]))))
             for entry in self.entries
         ]
-        return View(self.summary, ("Where", "Reference"), rows, notes=self.notes)
+        return self._with_problems(View(self.summary, ("Where", "Reference"), rows, notes=self.notes))
 
 
 class VerifyResult(FoundResult):
     """`entries` has one for each citation as written, and the table one row for each work."""
 
     def view(self) -> View:
-        return self._table(by_work(self.entries))
+        return self._with_problems(self._table(by_work(self.entries)))
 
     @property
     def exit_code(self) -> int:
-        if any(entry.flagged for entry in self.entries):
+        levels = {each.level for each in self.problems}
+        if "error" in levels or any(entry.flagged for entry in self.entries):
             return 1
         in_doubt = any(entry.status == "unverified" or entry.is_partly_confirmed for entry in self.entries)
-        return 3 if self.unread or in_doubt else 0
+        return 3 if self.unread or in_doubt or "warning" in levels else 0

@@ -13,7 +13,7 @@ from refkeeper_nb.commands.schema import Command, Parameter
 # - `again`, `refresh`, `max_mb` and the like, which lift the bounds on what a call costs the user.
 OFFERED = {
     "capture": "files text scope turns save dry_run include_tools chat",
-    "verify": "files text doi arxiv isbn pmid title author year chat",
+    "verify": "files text doi arxiv isbn pmid title author year cited_only chat",
     "fix": "files ids use_published",
     "save": "reference",
     "list": "quarantine style limit offset",

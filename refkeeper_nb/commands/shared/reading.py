@@ -1,0 +1,154 @@
+"""The step with which capture, verify, fix, claims and report start: reading texts, and judging their citations."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from refkeeper_nb.commands.results import Result, count, some
+from refkeeper_nb.commands.results.capture import NO_REFERENCES, VerifyResult
+from refkeeper_nb.commands.results.entries import headline
+from refkeeper_nb.commands.shared.checker import Verdicts
+from refkeeper_nb.commands.shared.saving import still_cited
+from refkeeper_nb.conversation import Conversation
+from refkeeper_nb.errors import UsageError
+from refkeeper_nb.extract import Extraction, extract
+from refkeeper_nb.library.decisions import honoured
+from refkeeper_nb.library.store import Library, warn_of_two_versions
+from refkeeper_nb.library.works import as_occurrence
+from refkeeper_nb.projects.audit import Audit, audit, duplicates
+from refkeeper_nb.projects.files import Files
+from refkeeper_nb.projects.keys import KeyUse
+from refkeeper_nb.projects.problems import Problem
+from refkeeper_nb.records import Citation, Entry, Mention, where
+from refkeeper_nb.view import Alert
+
+_R = TypeVar("_R", bound=Result)
+_SHOWN_NOTES = 20
+
+
+@dataclass
+class Reading:
+    conversations: list[Conversation]
+    found: Extraction
+    paths: dict[str, Path]  # by source; the running notebook and typed text have none
+    uses: list[KeyUse]  # of citekeys, in the files
+    problems: list[Problem]  # of files and keys
+    empty: list[str]  # the files, folders and globs named that gave nothing to check
+    notes: list[str]
+    keys: Audit = field(repr=False)
+
+
+@dataclass
+class Checked:
+    reading: Reading
+    pairs: list[tuple[Citation, Entry]]  # each citation as extracted, with its verdict
+    verdicts: Verdicts
+    notes: list[str]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for _, entry in self.pairs]
+
+    def as_result(self, *, allow_empty: bool = False) -> VerifyResult:
+        reading, entries = self.reading, self.entries
+        empty = [Problem("nothing_found", "No references were found in it.", name) for name in reading.empty]
+        return VerifyResult(
+            summary=headline("Checked", entries) if self.verdicts.entries else NO_REFERENCES,
+            entries=entries,
+            unresolved=reading.found.unresolved,
+            unread=reading.found.unread,
+            problems=[*([] if allow_empty else empty), *reading.problems, *duplicates(reading.keys.lists, entries)],
+        )
+
+    def conclude(self, result: _R) -> _R:
+        """The result with the notes of reading and checking. An interrupt goes on from here."""
+        result.notes[:0] = [*self.reading.notes, *self.notes]
+        return self.verdicts.conclude(result)
+
+
+def read(files: Files, others: Sequence[Conversation], *, cited_only: bool) -> Reading:
+    """
+    Args:
+        others: What stands in no file.
+        cited_only: Pass over the entries of bibliographies that no text cites.
+    """
+    loaded = list(files.by_path.values())
+    conversations = [*(file.conversation for file in loaded), *others]
+    found = extract([turn for conversation in conversations for turn in conversation.turns])
+    keys = audit(loaded, found.citations)
+    found.unresolved = [each for each in found.unresolved if not keys.covers(each)]
+    giving = {each.source for each in found.citations} | {each.source for each in found.unread} | keys.resolved
+    giving |= {each.source for each in files.problems}
+    empty = [
+        name
+        for name, meant in files.by_name.items()
+        if giving.isdisjoint(each.source for file in meant for each in file.with_bibliographies())
+    ]
+    notes = _notes_on_files(files) + [note for conversation in others for note in conversation.notes]
+    problems = files.problems + keys.problems
+    if cited_only:
+        if not keys.uncited:
+            raise UsageError(
+                "--cited-only needs a manuscript and its bibliography: name the .tex or .qmd, or its folder"
+            )
+        notes += _drop_uncited(found, keys)
+        problems = [each for each in problems if each.kind != "unused_entry"]
+    notes += _notes_on_text(found, files.problems)
+    paths = {file.source: file.path for file in loaded}
+    return Reading(
+        conversations, found, paths, [use for file in loaded for use in file.uses], problems, empty, notes, keys
+    )
+
+
+def judge(reading: Reading, citations: Sequence[Citation], verdicts: Verdicts, library: Library) -> Checked:
+    entries, notes = [*map(as_occurrence, verdicts.entries)], []
+    pairs = list(zip(citations, entries, strict=True))
+    if any(each.flagged or each.occurrences[0].is_in_doubt for each in entries):
+        entries, removed = honoured(library.read(), entries)
+        kept, notes = set(map(id, entries)), list(still_cited(removed))
+        pairs = [pair for pair in pairs if id(pair[1]) in kept]
+    warn_of_two_versions(entries)
+    return Checked(reading, pairs, verdicts, notes)
+
+
+def _drop_uncited(found: Extraction, keys: Audit) -> list[str]:
+    before = len(found.citations)
+    found.citations = [each for each in found.citations if each.key not in keys.uncited.get(each.source, ())]
+    found.unread = [each for each in found.unread if not keys.is_uncited(each.source, each.text)]
+    dropped = before - len(found.citations)
+    return [f"Left out {count(dropped, 'entry', 'entries')} that nothing cites."] if dropped else []
+
+
+def _notes_on_files(files: Files) -> list[str]:
+    """The first note of each file says that it was read."""
+    loaded = files.by_path.values()
+    notes = [note for file in loaded for note in file.conversation.notes[len(loaded) > 1 :]]
+    if len(loaded) > 1:
+        kinds = Counter(file.path.suffix.lower() or "other" for file in loaded)
+        listed = (
+            [file.source for file in loaded]
+            if len(loaded) < 5
+            else [f"{n:,} {kind}" for kind, n in kinds.most_common()]
+        )
+        notes.insert(0, f"Read {count(len(loaded), 'file')}: {', '.join(listed)}.")
+    if files.left_out:
+        notes.append(f"Left out, as a PDF, a Word file or a link is unless you name it: {some(files.left_out, 3)}.")
+    return notes
+
+
+def _notes_on_text(found: Extraction, skipped: Sequence[Problem]) -> list[str]:
+    notes: list[str] = [Alert(f"Not read, in {where(each)}: {each.message}") for each in skipped[:_SHOWN_NOTES]]
+    for unread in found.unread[:_SHOWN_NOTES]:
+        at = where(Mention(text="", source=unread.source, cell=unread.cell, line=unread.line))
+        notes.append(Alert(f"Could not read {at} ({unread.reason.rstrip('.')}): {' '.join(unread.text.split())[:120]}"))
+    for unshown, noun in ((len(skipped), "more file"), (len(found.unread), "more line")):
+        if unshown > _SHOWN_NOTES:
+            notes.append(Alert(f"{count(unshown - _SHOWN_NOTES, noun)} could not be read; --json lists all."))
+    if found.unresolved:
+        mentions = dict.fromkeys(f"{each.text} in {where(each) or 'the text'}" for each in found.unresolved)
+        notes.append(f"Mentioned without a reference, so not checked: {some(list(mentions))}.")
+    return notes
