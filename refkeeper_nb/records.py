@@ -154,6 +154,9 @@ class Item(_Sparse, kw_only=True):
     type: str  # mastersthesis, THES, thesis
     fields: list[tuple[str, Any]] = []  # in the order written; RIS repeats a name, and CSL-JSON nests values
     macros: dict[str, str] = {}  # the @string definitions that the fields use
+    preamble: str = ""  # the @preamble, if it defines a command that the fields use
+    inherited: list[tuple[str, Any]] = []  # through crossref and xdata
+    withheld: list[str] = []  # the fields that held a local path or a credential, and no longer do
 
 
 class Citation(_Sparse, kw_only=True):

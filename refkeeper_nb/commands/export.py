@@ -1,6 +1,7 @@
 """Getting references out: export and dir."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -24,51 +25,60 @@ class Exporting(Commands):
         self,
         *,
         format: Literal["bibtex", "ris", "both", "csl"] | None = None,
+        last: bool = False,
         all: bool = False,
         ids: Sequence[Key] = (),
         out: FilePath = "",
+        annotated: bool = False,
         include_quarantine: bool = False,
         include_unverified: bool = False,
         escape_doi: bool = False,
     ) -> ExportResult:
-        """Write the verified and manual entries of the last capture as BibTeX, RIS or CSL-JSON.
+        """Write the confirmed works that your captured files cite, and those you saved, as BibTeX, RIS or CSL-JSON.
 
+        An entry of your own bibliography comes back as you wrote it, with wrong values corrected and gaps filled.
         A file that refkeeper did not write, or that you have changed since, is never overwritten.
 
         Args:
             format: `both` is BibTeX and RIS. By default BibTeX, or what the ending of --out says.
-            all: Export the whole library.
+            last: Export only this notebook's last capture, and what was saved since.
+            all: Export the whole library, with the works that nothing cites any more.
             ids: Export only these entries.
             out: A folder, or a file ending in .bib, .ris or .json. By default the folder that `dir` shows.
+            annotated: Add the annotations, quoted sentences and reasons. Some styles print them.
             include_quarantine: Also export entries that failed the check.
             include_unverified: Also export entries that could not be checked.
             escape_doi: Escape underscores in BibTeX's doi field, for styles that fail on them.
 
         Examples:
             export --format=both
-            export --all --out=paper/references.bib
+            export --last --out=paper/references.bib
             export --ids=lecun2015deep,he2016deep --format=ris
         """
         from refkeeper_nb.formats.citekeys import under_other_keys
         from refkeeper_nb.formats.export import render
         from refkeeper_nb.library.exports import write_exports
+        from refkeeper_nb.library.used_keys import used_keys
 
-        if all and ids:
-            raise UsageError("Choose one of --all and --ids")
+        if last + all + bool(ids) > 1:
+            raise UsageError("Choose one of --last, --all and --ids")
         targets = {kind: self.paths.for_export(path) for kind, path in self._targets(format, out).items()}
         contents = self.library.read()
-        scope = contents.select(ids) if ids else contents.entries if all else contents.last_captured or contents.entries
+        used = used_keys(self.folder, contents, self.paths.locate)
+        if ids or last:
+            scope = contents.select(ids) if ids else contents.last_captured
+        else:
+            scope = [entry for entry in contents.entries if all or _is_cited(entry, used)]
         barred = {"quarantined": not include_quarantine, "unverified": not include_unverified}
         entries = sorted((entry for entry in scope if not barred.get(entry.status)), key=lambda entry: entry.key)
         left_out = [entry for entry in scope if barred.get(entry.status)]
         result = ExportResult(summary="", entries=entries, left_out=left_out, notes=_export_notes(entries, left_out))
-        if not ids and (earlier := len(contents.by_key) - len(scope)):
-            result.notes.append(
-                Hint(f"Left out {count(earlier, 'entry', 'entries')} of earlier captures: --all has them.")
-            )
+        if not ids and (others := len(contents.by_key) - len(scope)):
+            which = "of other captures" if last else "that no captured file cites any more"
+            result.notes.append(Hint(f"Left out {count(others, 'entry', 'entries')} {which}: --all has them."))
         if not entries:
             result.summary = "Nothing to export, so no file was written."
-            result.notes += [] if scope else [Hint("`capture --save` fills the library.")]
+            result.notes += [] if contents.by_key else [Hint("`capture --save` fills the library.")]
             stale = [project.shown(self.folder, path) for path in targets.values() if path.exists()]
             result.notes += [f"{name} is as it was, and may hold entries that no longer pass." for name in stale]
             return result
@@ -78,8 +88,14 @@ class Exporting(Commands):
             result.notes.append(f"Repeated under keys that you also cite them by: {some([e.key for e in copies])}.")
         if clashes:
             result.notes.append(Alert(f"Exported although your .bib means another work by the key: {some(clashes)}."))
+        if targets.keys() != {"ris"} and not (ids and out):
+            exported = {entry.key for entry in entries + copies}
+            result.missing = {key: file for key, file in used.items() if key not in exported}
+            result.notes += _missing_notes(result.missing)
         rendered = {
-            path: render(entries if kind == "ris" else entries + copies, kind, escape_doi=escape_doi)
+            path: render(
+                entries if kind == "ris" else entries + copies, kind, annotated=annotated, escape_doi=escape_doi
+            )
             for kind, path in targets.items()
         }
         write_exports(self.library, {path: each.text.encode() for path, each in rendered.items()})
@@ -132,6 +148,23 @@ class Exporting(Commands):
         return {kind: file if out else project.inside(self.folder, file, remedy) for kind, file in files.items()}
 
 
+def _is_cited(entry: Entry, used: Collection[str]) -> bool:
+    if entry.occurrences or not entry.own or entry.own.origin == "saved":
+        return True
+    return any(key in used for key in (entry.key, *entry.cited_as))
+
+
+def _missing_notes(missing: Mapping[str, str]) -> list[str]:
+    by_file = defaultdict(list)
+    for key, file in missing.items():
+        by_file[file].append(key)
+    notes: list[str] = [
+        Alert(f"Used in {file}, but not in the export: {', '.join(keys)}.") for file, keys in by_file.items()
+    ]
+    bibs = [file for file in by_file if file.lower().endswith((".bib", ".bibtex"))]
+    return notes + [Hint(f"`fix {file}` mends that file in place, and keeps every entry.") for file in bibs[:1]]
+
+
 def _export_notes(entries: Sequence[Entry], left_out: Sequence[Entry]) -> list[str]:
     faults = [(entry, each) for entry in entries if entry.record for each in entry.corrections]
     in_text = [(e.key, where(each)) for e, each in faults if not is_overruled(e, each)]
@@ -155,9 +188,12 @@ def _export_notes(entries: Sequence[Entry], left_out: Sequence[Entry]) -> list[s
         "Exported with your edit, which the record contradicts": [
             e for e in entries if any(is_overruled(e, c) for c in e.corrections)
         ],
-        "Not confirmed at the cited venue, so exported as the registries have them": warned("venue_not_confirmed"),
+        "Not confirmed at the cited venue, and exported as cited": warned("venue_not_confirmed"),
         "Preprints since published (`enrich --use-published` switches)": warned("published_version"),
         "Versions of one work": warned("two_versions"),
+        "Exported without a local path or a credential that your file has (`fix` keeps them)": [
+            e for e in entries if any(each.item and each.item.withheld for each in e.occurrences)
+        ],
     }
     unmended = [f"Right in the export, but still wrong in the text: {some(wrong)}."] if wrong else []
     return [*map(Alert, said(alarms)), *unmended, *said(remarks)]

@@ -4,11 +4,16 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from refkeeper_nb import records
+from refkeeper_nb.formats.private import withhold
 from refkeeper_nb.records import Citation, Date, Record
 from refkeeper_nb.text import identifiers
 from refkeeper_nb.text.markup import tidy
+from refkeeper_nb.text.private import public_address
 
 _YEAR = re.compile(r"(?<!\d)(?:1[0-9]|2[0-9])\d\d(?!\d)")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DATE = re.compile(rf"\d{{4}}[-/ ](?:(1[0-2]|0?[1-9])\b(?:[-/]([12]\d|3[01]|0?[1-9])\b)?|({'|'.join(_MONTHS)}))")
 _ET_AL = re.compile(r"(?i)(?:^|[\s,])(?:et\.? ?al\.?|others|\.\.\.|…|等)$")
 _DOI_IN_TEXT = re.compile(
     rf"(?i)(?:doi\.org/|\bdoi\b[:\s]\s?|/doi/(?:(?:abs|full|pdf|epdf)/)?)({identifiers.DOI_PREFIX}/[^\s?]+)"
@@ -35,10 +40,13 @@ class Item:
     key: str
     line: int
     text: str
+    whole: records.Item | None = None
 
     def citation(self) -> Citation:
         citation = Citation.of(self.record)
         citation.key, citation.line, citation.text = self.key, self.line, self.text
+        if self.whole:
+            citation.item, citation.text = self.whole, withhold(self.whole, self.text)
         return citation
 
 
@@ -74,6 +82,14 @@ def date_in(text: str) -> Date | None:
     return Date.of(int(match[0])) if match else None
 
 
+def full_date(year: Date | None, text: str) -> Date | None:
+    """The year, with the month and day that follow it in "2020-03-14", "2020/03/14/" or "2020 March"."""
+    if not year or not (match := _DATE.match(text.lower())):
+        return year
+    month = int(match[1]) if match[1] else _MONTHS.index(match[3]) + 1
+    return Date(parts=[[year.parts[0][0], month, *map(int, filter(None, [match[2]]))]])
+
+
 def without_et_al(name: str) -> str:
     return _ET_AL.sub("", name).rstrip(" ,")
 
@@ -90,6 +106,7 @@ def finish(record: Record, *remarks: str) -> Record:
     record.doi = _doi(record.doi) or _first_in(_DOI_IN_TEXT, places, _doi)
     record.pmid = identifiers.pmid(record.pmid) or _first_in(_PMID_IN_TEXT, places, identifiers.pmid)
     record.isbn = record.isbn and _first_isbn(record.isbn)
+    record.url = record.url and public_address(record.url)
     record.pages = re.sub(r" ?[-‐-―−]+ ?", "-", record.pages)
     is_published = (
         record.venue or record.type not in _MAYBE_PREPRINT or (record.doi and not identifiers.arxiv(record.doi))

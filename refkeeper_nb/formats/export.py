@@ -20,7 +20,7 @@ class Rendered:
     notes: list[str]  # what the user's document needs in order to cite and print it
 
 
-def render(entries: Sequence[Entry], format: Format, *, escape_doi: bool = False) -> Rendered:
+def render(entries: Sequence[Entry], format: Format, *, annotated: bool = False, escape_doi: bool = False) -> Rendered:
     """The entries, sorted by key. `escape_doi` is for BibTeX styles that print a DOI as ordinary text."""
     from refkeeper_nb.formats.bibtex import writer as bibtex
     from refkeeper_nb.formats.csl import writer as csl
@@ -29,9 +29,9 @@ def render(entries: Sequence[Entry], format: Format, *, escape_doi: bool = False
     keyed, notes = _with_sound_keys(entries)
     keyed.sort(key=lambda entry: entry.key.casefold())
     if format == "bibtex":
-        text, needs = bibtex.write(keyed, escape_doi=escape_doi)
+        text, needs = bibtex.write(keyed, annotated=annotated, escape_doi=escape_doi)
         return Rendered(text, notes + needs)
-    return Rendered(ris.write(keyed) if format == "ris" else csl.write(keyed), notes)
+    return Rendered((ris if format == "ris" else csl).write(keyed, annotated=annotated), notes)
 
 
 def _with_sound_keys(entries: Sequence[Entry]) -> tuple[list[Entry], list[str]]:

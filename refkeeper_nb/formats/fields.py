@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from refkeeper_nb.records import Name, Record
 from refkeeper_nb.text.markup import from_html, plain
+from refkeeper_nb.text.private import public_address
 from refkeeper_nb.text.scripts import has_cjk
 
 PERIODICAL_ARTICLES = frozenset(("article-journal", "article-magazine", "article-newspaper", "review", "review-book"))
@@ -47,7 +48,11 @@ def address(work: Record) -> str:
     """The work's link, without characters that TeX would obey or at which an RIS reader would cut it."""
     if not work.arxiv and _PLAIN_DOI.fullmatch(work.doi):  # nearly every work, and five times as fast
         return f"https://doi.org/{work.doi}"
-    return _NOT_IN_ADDRESS.sub(lambda match: quote(match[0], errors="replace"), work.link.strip())
+    return safe_address(work.link)
+
+
+def safe_address(url: str) -> str:
+    return url and _NOT_IN_ADDRESS.sub(lambda match: quote(match[0], errors="replace"), public_address(url.strip()))
 
 
 def given_names(name: Name) -> str:

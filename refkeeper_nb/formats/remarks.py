@@ -1,7 +1,8 @@
-"""What every format says about an entry in its private note: its standing, then its annotation."""
+"""What every format says about an entry besides its fields: its flags and, if asked, its annotation."""
 
 from refkeeper_nb.records import Annotation, Entry
 from refkeeper_nb.text.markup import tidy
+from refkeeper_nb.text.private import without_private
 
 LABELS = {"summary": "Summary", "relevance": "Why it matters", "evidence": "Evidence", "caveats": "Caveats"}
 ORIGINS = {
@@ -20,18 +21,26 @@ _NO_ANNOTATION = Annotation()
 _ALARMS = {"retracted": "RETRACTED", "expression_of_concern": "EXPRESSION OF CONCERN"}
 
 
-def remarks(entry: Entry) -> str:
-    """One text, since Zotero and pandoc keep only one of several notes. Empty for a plain verified entry."""
-    parts = [f"{alarm}." for alarm in alarms(entry)]
+def flags(entry: Entry) -> list[str]:
+    """What to know before submission, in our own fixed words. Empty for a plain verified entry."""
+    found = alarms(entry)
     if entry.status != "verified":
-        parts.append(_STANDINGS[entry.status] + (f" ({entry.reason.rstrip('. ')})." if entry.reason else "."))
+        found.append(_STANDINGS[entry.status])
     elif entry.rests_on_catalog:
-        parts.append(f"Not verified by a registry: matches {entry.work.source}.")
+        found.append("Not verified by a registry: matches a catalog")
+    if entry.warns_of("venue_not_confirmed"):
+        found.append("Venue not confirmed")
+    return found
+
+
+def remarks(entry: Entry) -> str:
+    """The reason and the annotation as one text, since Zotero and pandoc keep only one of several notes."""
+    parts = [f"Reason: {entry.reason}"] if entry.status != "verified" and entry.reason else []
     if entry.cited.text and not (entry.record or entry.cited).title:
         parts.append(f"Cited as: {entry.cited.text}")
     for label, origin, text in annotations(entry):
         parts.append(f"{label} ({origin}): {text}" if origin else f"{label}: {text}")
-    return tidy(" // ".join(parts)) if parts else ""
+    return without_private(tidy(" // ".join(parts))) if parts else ""
 
 
 def annotations(entry: Entry) -> list[tuple[str, str, str]]:

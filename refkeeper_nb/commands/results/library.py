@@ -28,6 +28,7 @@ class ListResult(EntriesResult):
 class ExportResult(EntriesResult):
     files: list[Path] = field(default_factory=list)
     left_out: list[Entry] = field(default_factory=list)
+    missing: dict[str, str] = field(default_factory=dict)  # keys that the export lacks, each with a file that uses it
 
     def view(self) -> View:
         """Only the exported entries that need a look before submission."""

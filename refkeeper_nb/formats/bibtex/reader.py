@@ -5,8 +5,18 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from refkeeper_nb.formats.bibliography import Bibliography, Item, date_in, finish, locates_the_work, without_et_al
-from refkeeper_nb.formats.bibtex.syntax import Fields, end_of_part, parse
+from refkeeper_nb import records
+from refkeeper_nb.formats import extras
+from refkeeper_nb.formats.bibliography import (
+    Bibliography,
+    Item,
+    date_in,
+    finish,
+    full_date,
+    locates_the_work,
+    without_et_al,
+)
+from refkeeper_nb.formats.bibtex.syntax import Fields, RawEntry, end_of_part, fields_of, parse
 from refkeeper_nb.records import Name, Record
 from refkeeper_nb.text.markup import from_tex, plain
 from refkeeper_nb.text.names import parse_name
@@ -40,6 +50,7 @@ _GENRES = {"phdthesis": "PhD thesis", "mastersthesis": "Master's thesis"}
 _NOT_WORKS = {"xdata", "set", "control", "ieeetranbstctl"}
 # What identifies a volume of proceedings does not identify a paper in it.
 _NOT_INHERITED = {"title", "subtitle", "doi", "url", "eprint", "isbn", "pages", "note", "abstract"}
+_NOT_INHERITED |= {"crossref", "xdata", "ids", "key", "file", "annote", "keywords"}
 _NAME_BREAK = re.compile(r"(?<!\\)[{}]| (?:and|AND|And|\\?&)(?= )|(?<=[^\\\s]); ")
 _BRACED_FAMILY = re.compile(r"([^,{}]+) \{([^{}\\]+ [^{}]+)\}")
 _INITIALS = re.compile(r"(?:[A-Z]\.?[ -]?){1,3}")
@@ -55,22 +66,45 @@ def read_bibtex(text: str) -> Bibliography:
     """Every entry in order, also those that share a key. A broken entry costs only itself."""
     entries, broken = parse(text)
     bibliography = Bibliography(broken=broken)
-    parents = {entry.key.lower(): entry.fields for entry in reversed(entries)}
+    parents = {entry.key.lower(): entry for entry in reversed(entries)}
     for entry in entries:
         if entry.kind not in _NOT_WORKS:
-            record = _record(entry.kind, _inherited(entry.fields, parents) | entry.fields)
-            bibliography.add(Item(record, entry.key, entry.line, entry.text))
+            has_parent = _inherit(entry, parents)
+            record = _record(entry.kind, fields_of(entry.whole) if has_parent else entry.fields)
+            bibliography.add(Item(record, entry.key, entry.line, entry.text, entry.whole))
     bibliography.broken.sort(key=lambda each: each.line)
     return bibliography
 
 
-def _inherited(fields: Fields, parents: Mapping[str, Fields]) -> Fields:
+def record_of(item: records.Item) -> Record:
+    """With the details that checking has no use for."""
+    fields = fields_of(item)
+    record = _record(item.type, fields)
+    if record.venue and (subtitle := fields.get("booksubtitle") or fields.get("journalsubtitle")):
+        record.venue += f": {_plain(subtitle)}"
+    record.issued = full_date(record.issued, fields.get("date") or f"{record.year} {fields.get('month', '')}")
+    record.abstract = _plain(fields.get("abstract", ""))
+    return record
+
+
+def read_extras(item: records.Item) -> extras.Extras:
+    fields = fields_of(item)
+    fields.setdefault("annote", fields.get("annotation", ""))
+    found: extras.Extras = {name: _plain(fields.get(field, "")) for name, (field, _) in extras.NAMES.items()}
+    is_said = _URL.fullmatch(found["medium"]) or _PREPRINT_SERVER.match(found["medium"])
+    return found | {"translator": _names(fields.get("translator", ""))[0], "medium": "" if is_said else found["medium"]}
+
+
+def _inherit(entry: RawEntry, parents: Mapping[str, RawEntry]) -> bool:
     inherited: Fields = {}
-    for key in filter(None, f"{fields.get('xdata', '')},{fields.get('crossref', '')}".split(",")):
-        parent = parents.get(key.strip().lower(), {})
-        inherited |= {"booktitle": parent["title"]} if "title" in parent else {}
-        inherited |= {name: value for name, value in parent.items() if name not in _NOT_INHERITED}
-    return inherited
+    for key in filter(None, f"{entry.fields.get('xdata', '')},{entry.fields.get('crossref', '')}".split(",")):
+        if parent := parents.get(key.strip().lower()):
+            sources = {name.lower(): source for name, source in reversed(parent.whole.fields)}
+            inherited |= {"booktitle": sources["title"]} if "title" in sources else {}
+            inherited |= {name: source for name, source in reversed(sources.items()) if name not in _NOT_INHERITED}
+            entry.whole.macros |= parent.whole.macros
+    entry.whole.inherited = [(name, source) for name, source in inherited.items() if name not in entry.fields]
+    return bool(inherited)
 
 
 def _record(kind: str, fields: Fields) -> Record:

@@ -9,6 +9,7 @@ from bibtexparser import model
 from bibtexparser.splitter import Splitter
 
 from refkeeper_nb.formats.bibliography import Broken, unix_lines
+from refkeeper_nb.records import Item
 from refkeeper_nb.text.letters import Range
 
 # We report broken entries ourselves; without a handler, the parser's own warnings would go to the user's screen.
@@ -25,6 +26,8 @@ _NEXT_FIELD = re.compile(r"[^={}@]*?([\w:.+/?%-]+)\s*=\s*(?=\S)")
 _UNQUOTED_PART = re.compile(r'[^{}"#,)\s]+')
 _JOINT = re.compile(r"\s*#\s*")
 _ENTRY_START = re.compile(r"(?i)\s*@(?:article|book|in[a-z]+|misc|online|[a-z]*(?:report|thesis)|unpublished)\b")
+_BARE = re.compile(r"\d+|[^\s\d\"#%'(),={}][^\s\"#%'(),={}]*")
+_DEFINED = re.compile(r"\\(?:[a-z]*command|DeclareRobustCommand|[egx]?def|let)\*?\s*\{?\s*(\\[A-Za-z]+)")
 
 Fields = dict[str, str]  # TeX, by lower-case name
 
@@ -36,6 +39,7 @@ class RawEntry:
     fields: Fields
     line: int
     text: str
+    whole: Item
 
 
 @dataclass
@@ -53,6 +57,7 @@ def parse(text: str) -> tuple[list[RawEntry], list[Broken]]:
     entries: list[RawEntry] = []
     broken: list[Broken] = []
     macros: Fields = {}
+    preambles: list[str] = []
     follows_entry = False
     for line, block in _blocks(_without_comments(unix_lines(text))):
         count = len(entries)
@@ -60,7 +65,9 @@ def parse(text: str) -> tuple[list[RawEntry], list[Broken]]:
             if isinstance(block, model.String):
                 macros[block.key.lower()] = _macro(block, macros)
             elif isinstance(block, model.Entry):
-                entries.append(RawEntry(block.entry_type, block.key, _fields(block, macros), line, block.raw or ""))
+                entries.append(_entry(block, macros, line))
+            elif isinstance(block, model.Preamble):
+                preambles.append(block.value.strip())
             elif isinstance(block, model.ParsingFailedBlock):
                 raise _SyntaxFault("a brace, quote, comma or equals sign is missing")
             elif isinstance(block, model.ImplicitComment):
@@ -71,7 +78,17 @@ def parse(text: str) -> tuple[list[RawEntry], list[Broken]]:
         except _SyntaxFault as fault:
             broken.append(Broken(line, (block.raw or "").strip(), str(fault)))
         follows_entry = len(entries) > count
+    for preamble in preambles:
+        commands = _DEFINED.findall(preamble)
+        for entry in entries:
+            if any(command in value for value in entry.fields.values() for command in commands):
+                entry.whole.preamble = " # ".join(preambles)
     return entries, broken
+
+
+def fields_of(item: Item) -> Fields:
+    macros = {name.lower(): source[1:-1] for name, source in item.macros.items()}
+    return _fields([*item.fields, *item.inherited], macros, {})
 
 
 def find_values(text: str, lines: Range, key: str) -> EntryRanges | None:
@@ -140,36 +157,55 @@ def _strays(comment: str, line: int) -> list[Broken]:
 
 
 def _macro(definition: model.String, macros: Fields) -> str:
-    value = _value(definition.value.rstrip(", \n"), macros, definition.key)
+    value = _value(definition.value.rstrip(", \n"), macros, definition.key, {})
     if len(value) > _LONGEST_MACRO:
         raise _SyntaxFault(f"the @string is over the limit of {_LONGEST_MACRO:,} characters")
     return value
 
 
-def _fields(entry: model.Entry, macros: Fields) -> Fields:
+def _entry(block: model.Entry, macros: Fields, line: int) -> RawEntry:
+    used: Fields = {}
+    written = [(_field_name(field.key), field.value.strip()) for field in block.fields]
+    fields = _fields(written, macros, used)
+    sources = [(name, source if source[:1] in ("{", '"') else _delimited(source)) for name, source in written]
+    whole = Item(format="bibtex", type=block.entry_type, fields=sources, macros=used)
+    return RawEntry(block.entry_type, block.key, fields, line, block.raw or "", whole)
+
+
+def _delimited(source: str) -> str:
+    """We read `pages = 1--9`, but BibTeX would not."""
+    return source if "#" in source or _BARE.fullmatch(source) else f"{{{source}}}"
+
+
+def _fields(written: list[tuple[str, str]], macros: Fields, used: Fields) -> Fields:
     """Of a repeated field the first counts, as in BibTeX."""
-    values = ((_field_name(field.key), _value(field.value, macros, field.key)) for field in reversed(entry.fields))
+    values = ((name.lower(), _value(source, macros, name, used)) for name, source in reversed(written))
     return {name: " ".join(value.split()) for name, value in values if value.strip()}
 
 
 def _field_name(written: str) -> str:
     """The last word, since the parser also hands over any remark that stands before it."""
-    name = (written.split() or [""])[-1].lower()
+    name = (written.split() or [""])[-1]
     if not _FIELD_NAME.fullmatch(name):
-        raise _SyntaxFault(f"{name!r} is not a field's name")
+        raise _SyntaxFault(f"{name.lower()!r} is not a field's name")
     return name
 
 
-def _value(source: str, macros: Fields, name: str) -> str:
-    """Join the braced, quoted and unquoted parts of `a # "b" # {c}`. An unknown macro stands for its own name."""
+def _value(source: str, macros: Fields, name: str, used: Fields) -> str:
+    """Join the braced, quoted and unquoted parts of `a # "b" # {c}`. An unknown macro stands for its own name.
+
+    The known ones are added to `used`.
+    """
     parts = []
     while source:
         if source[0] in '{"':
             end = end_of_part(source)
             parts.append(source[1 : end - 1])
         elif unquoted := _UNQUOTED_VALUE.match(source):
-            end = unquoted.end()
-            parts.append(macros.get(unquoted[0].strip().lower(), unquoted[0].strip()))
+            end, word = unquoted.end(), unquoted[0].strip()
+            parts.append(macros.get(word.lower(), word))
+            if word.lower() in macros:
+                used[word] = f"{{{parts[-1]}}}"
         else:
             end = 0
         rest = source[end:].lstrip()

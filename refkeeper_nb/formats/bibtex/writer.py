@@ -4,10 +4,13 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from refkeeper_nb.formats import fields
-from refkeeper_nb.formats.bibtex import latex
-from refkeeper_nb.formats.remarks import remarks
-from refkeeper_nb.records import Entry, Name, Record
+from msgspec.structs import replace
+
+from refkeeper_nb.formats import extras, fields
+from refkeeper_nb.formats.bibtex import latex, own
+from refkeeper_nb.formats.preferred import Description, describe
+from refkeeper_nb.formats.remarks import flags, remarks
+from refkeeper_nb.records import Entry, Item, Name, Record
 from refkeeper_nb.text.markup import from_html, tidy
 from refkeeper_nb.text.scripts import has_cjk
 
@@ -23,7 +26,7 @@ _TYPES = {
 _MISC = ("misc", "howpublished", "publisher")
 _STOCK_GENRES = ("PhD thesis", "Master's thesis")
 
-_PREAMBLE = '@preamble{"\\providecommand{\\mathbb}{\\mathbf}"}\n'  # for documents without amssymb
+_PREAMBLE = '"\\providecommand{\\mathbb}{\\mathbf}"'  # for documents without amssymb
 _SAFE_DOI = re.compile(r"[!-\[\]_a-z|~]+")  # not \ ^ { }, which a style may hand to TeX
 _SAFE_ARXIV_ID = re.compile(r"[A-Za-z0-9./-]+")
 _SIGN_IN_LINK = re.compile(r"[_%&#$](?<!\\.)")
@@ -42,24 +45,68 @@ _NEEDS_URL = (
 )
 
 
-def write(entries: Sequence[Entry], *, escape_doi: bool) -> tuple[str, list[str]]:
-    """The file, and what a LaTeX document needs in order to print it."""
-    blocks = []
+def write(entries: Sequence[Entry], *, annotated: bool, escape_doi: bool) -> tuple[str, list[str]]:
+    """The file, and what a LaTeX document needs in order to print what we have added to it."""
+    blocks, definitions = {}, own.Definitions()
+    keys = {entry.key.casefold() for entry in entries}
     needs: dict[str, list[str]] = {note: [] for note in (*_NEEDS.values(), _NEEDS_URL)}
     for entry in entries:
-        work = entry.work
-        kind, described = _description(work)
-        printed, links = _lines(described), _lines(_links(work, escape_doi))
-        private = _private(entry, work)
-        blocks.append(f"@{kind}{{{entry.key},\n{printed}{links}{private}}}\n")
+        described = describe(entry, "bibtex")
+        work, item, annote = described.work, described.item, remarks(entry) if annotated else ""
+        if item and item.format == "bibtex":
+            kind, lines = _given_back(described, item, keys, annote, escape_doi)
+            printed = "".join([f"  {name} = {value},\n" for name, value in definitions.take(item, lines)])
+            links = unprinted = ""
+            ours = "".join(value for line in lines if (value := line[1]) and line not in item.fields)
+        else:
+            kind, values = _description(work)
+            more = _extras(item)
+            annote = " // ".join(filter(None, (more.pop("annote", ""), annote and latex.escape(annote))))
+            printed, links = (
+                _lines(values | {n: v for n, v in more.items() if not values.get(n)}),
+                _lines(_links(work, escape_doi)),
+            )
+            unprinted = _lines({"abstract": latex.escape_signs(tidy(work.abstract)), "annote": annote})
+            ours = printed
+        comment = "".join([f"% {flag}\n" for flag in flags(entry)])
+        blocks[entry.key.casefold()] = f"{comment}@{kind}{{{entry.key},\n{printed}{links}{unprinted}}}\n"
         for is_needed, note in _NEEDS.items():
-            if is_needed(printed):
+            if is_needed(ours):
                 needs[note].append(entry.key)
         if _SIGN_IN_LINK.search(links):
             needs[_NEEDS_URL].append(entry.key)
-        if "\\mathbb{" in printed and blocks[0] != _PREAMBLE:
-            blocks.insert(0, _PREAMBLE)
-    return "\n".join(blocks), [note.format(keys=_some(keys)) for note, keys in needs.items() if keys]
+        if "\\mathbb{" in ours:
+            definitions.preambles[_PREAMBLE] = None
+    for parent in sorted(keys & definitions.parents):
+        blocks[parent] = blocks.pop(parent)  # BibTeX wants it after the entries that refer to it
+    text = "\n".join([*definitions.blocks(), *blocks.values()])
+    return text, [note.format(keys=_some(keys)) for note, keys in needs.items() if keys]
+
+
+def _given_back(
+    described: Description, item: Item, keys: set[str], annote: str, escape_doi: bool
+) -> tuple[str, own.Lines]:
+    kind, lines, work = item.type, own.own_lines(described, item, keys), described.work
+    if names := {*described.changed, *described.filled}:
+        # Names and titles are slow to encode, and seldom wanted.
+        wanted = replace(
+            work, author=work.author if "author" in names else [], title=work.title if "title" in names else ""
+        )
+        new_kind, standard = _description(wanted)
+        kind = new_kind if "type" in described.changed else kind
+        lines = own.revise(
+            described, item, lines, standard | _links(work, escape_doi) | {"url": fields.safe_address(work.url)}
+        )
+    if escape_doi:
+        lines = [(n, re.sub(r"(?<!\\)_", r"\\_", v) if n.lower() == "doi" else v) for n, v in lines]
+    return kind, own.with_annotation(lines, latex.escape(annote)) if annote else lines
+
+
+def _extras(item: Item | None) -> dict[str, str]:
+    return {
+        extras.NAMES[name][0]: _names(value, more=False) if name == "translator" else latex.escape(tidy(value))
+        for name, value in extras.extras_of(item).items()
+    }
 
 
 def _description(work: Record) -> tuple[str, dict[str, str]]:
@@ -112,12 +159,6 @@ def _links(work: Record, escape_doi: bool) -> dict[str, str]:
         "doi": latex.escape(tidy(work.doi)) if escape_doi else doi,
         "url": fields.address(work),
     }
-
-
-def _private(entry: Entry, work: Record) -> str:
-    """What styles do not print. They do print `note`."""
-    abstract, annote = tidy(work.abstract), remarks(entry)
-    return _lines({"abstract": abstract and latex.escape_signs(abstract), "annote": annote and latex.escape(annote)})
 
 
 def _lines(values: dict[str, str]) -> str:

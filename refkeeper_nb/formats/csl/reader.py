@@ -5,7 +5,18 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from refkeeper_nb.formats.bibliography import Bibliography, Broken, Item, date_in, finish, unix_lines, without_et_al
+from refkeeper_nb import records
+from refkeeper_nb.formats import extras
+from refkeeper_nb.formats.bibliography import (
+    Bibliography,
+    Broken,
+    Item,
+    date_in,
+    finish,
+    full_date,
+    unix_lines,
+    without_et_al,
+)
 from refkeeper_nb.records import Date, Name, Record
 from refkeeper_nb.text.markup import from_html, plain
 from refkeeper_nb.text.names import parse_name
@@ -35,12 +46,36 @@ def read_csl(text: str) -> Bibliography:
     for line, item in _items(text):
         written = _text(json.dumps(item, ensure_ascii=False))
         if isinstance(item, dict):
-            bibliography.add(
-                Item(record_from_csl(item), _text(item.get("citation-key") or item.get("id")), line, written)
-            )
+            key, fields = _text(item.get("citation-key") or item.get("id")), json.loads(written).items()
+            whole = records.Item(format="csl", type=_text(item.get("type")), fields=list(fields))
+            bibliography.add(Item(record_from_csl(item), key, line, written, whole))
         else:
             bibliography.broken.append(Broken(line, written, "it is not a CSL-JSON item"))
     return bibliography
+
+
+def record_of(item: records.Item) -> Record:
+    """With the details that checking has no use for."""
+    values = dict(item.fields)
+    record = record_from_csl(values)
+    record.issued = full_date(record.issued, _date_text(values.get("issued")))
+    return record
+
+
+def read_extras(item: records.Item) -> extras.Extras:
+    values = dict(item.fields)
+    found: extras.Extras = {name: plain(from_html(_text(values.get(name)))) for name in extras.NAMES}
+    found |= {name: _date_text(values.get(name)) for name in extras.DATES}
+    return found | {"translator": _names(values.get("translator"))}
+
+
+def _date_text(value: Any) -> str:
+    if not isinstance(value, dict):
+        return _text(value)
+    parts = value.get("date-parts")
+    if isinstance(parts, list) and parts and isinstance(parts[0], list):
+        return "-".join(_text(part).zfill(2) for part in parts[0])
+    return _text(value.get("raw") or value.get("literal"))
 
 
 def _items(text: str) -> Iterator[tuple[int, Any]]:

@@ -1,13 +1,15 @@
 """CSL-JSON that keeps to the schema, for pandoc and Zotero."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
-from refkeeper_nb.formats import fields
-from refkeeper_nb.formats.remarks import remarks
-from refkeeper_nb.records import Entry, Name
+from refkeeper_nb.formats import extras, fields
+from refkeeper_nb.formats.preferred import Description, describe
+from refkeeper_nb.formats.remarks import flags, remarks
+from refkeeper_nb.records import Date, Entry, Item, Name, Record
 from refkeeper_nb.text.markup import balanced, from_html, tidy, without_math
 
 _TYPES = frozenset(
@@ -17,19 +19,63 @@ _TYPES = frozenset(
     "personal_communication post post-weblog regulation report review review-book software song speech standard "
     "thesis treaty webpage".split()
 )
+# For each field of a record, the variables that may state it.
+_STATED_IN = {
+    **{name: (name,) for name in ("type", "author", "editor", "issued", "volume", "issue", "number", "edition")},
+    **{name: (name,) for name in ("publisher", "language")},
+    **{name: (name.upper(), name) for name in ("doi", "isbn", "pmid", "url")},
+    "title": ("title", "subtitle"),
+    "venue": ("container-title", "container-title-short", "journalAbbreviation"),
+    "pages": ("page", "page-first"),
+    "place": ("publisher-place",),
+}
 
 
-def write(entries: Sequence[Entry]) -> str:
-    return msgspec.json.format(msgspec.json.encode([_item(entry) for entry in entries]), indent=2).decode() + "\n"
+def write(entries: Sequence[Entry], *, annotated: bool) -> str:
+    items = [_item(entry, annotated) for entry in entries]
+    return msgspec.json.format(msgspec.json.encode(items), indent=2).decode() + "\n"
 
 
-def _item(entry: Entry) -> dict[str, Any]:
-    work, text = entry.work, fields.text
+def _item(entry: Entry, annotated: bool) -> dict[str, Any]:
+    described = describe(entry, "csl")
+    values, item = _description(described.work), described.item
+    if item and item.format == "csl":
+        values = _given_back(described, item, values)
+    elif item:
+        values |= _extras(item)
+    if annotated and (annote := remarks(entry)):
+        values["annote"] = " // ".join(map(str, filter(None, (values.get("annote"), annote))))
+    if flagged := flags(entry):  # no style prints `custom`
+        custom = values.get("custom")
+        values["custom"] = (custom if isinstance(custom, dict) else {}) | {"refkeeper": ". ".join(flagged)}
+    keys = {"id": entry.key, "citation-key": entry.key}
+    return keys | values | keys
+
+
+def _given_back(own: Description, item: Item, standard: dict[str, Any]) -> dict[str, Any]:
+    values = dict(item.fields)
+    if any(id in str(values.get("URL", "")).lower() for id in own.wrong_ids):
+        del values["URL"]
+    for field, names in _STATED_IN.items():
+        if field in own.changed or (field in own.filled and not any(map(values.get, names))):
+            values = {name: value for name, value in values.items() if name not in names}
+            values |= {name: standard[name] for name in names if name in standard}
+    return values
+
+
+def _extras(item: Item) -> dict[str, Any]:
+    values = extras.extras_of(item)
+    for name in values.keys() & extras.DATES:
+        is_date = re.fullmatch(r"[0-9]{3,4}(?:-[0-9]{1,2}){0,2}", values[name])
+        values[name] = Date(parts=[[*map(int, values[name].split("-"))]]) if is_date else {"literal": values[name]}
+    return values
+
+
+def _description(work: Record) -> dict[str, Any]:
+    text = fields.text
     kind = fields.type_of(work)
     on_arxiv = kind == "article" and work.arxiv
     item = {
-        "id": entry.key,
-        "citation-key": entry.key,
         "type": kind if kind in _TYPES else "document",
         "title": balanced(without_math(from_html(work.title))),  # CSL has no formulas
         "author": _names(work.author),
@@ -55,7 +101,6 @@ def _item(entry: Entry) -> dict[str, Any]:
         "URL": fields.address(work),
         "language": text(work.language),
         "abstract": tidy(work.abstract),
-        "annote": remarks(entry),
     }
     if work.more_authors and work.author:
         item["author"] = [*_names(work.author), Name(literal="et al.")]

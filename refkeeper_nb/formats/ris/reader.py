@@ -2,14 +2,15 @@
 
 import re
 
-import rispy
-
+from refkeeper_nb import records
+from refkeeper_nb.formats import extras
 from refkeeper_nb.formats.bibliography import (
     Bibliography,
     Broken,
     Item,
     date_in,
     finish,
+    full_date,
     locates_the_work,
     unix_lines,
     without_et_al,
@@ -34,11 +35,9 @@ _TYPES = {
     "MGZN": "article-magazine",
     "NEWS": "article-newspaper",
 }
-_TAGS = "TY ID TI T1 BT AU A1 A2 ED PY Y1 DA T2 JF JO JA J2 T3 VL IS SP EP ET PB CY DO SN UR LA M1 M3 N1 AN DB".split()  # noqa: SIM905
-_PARSER = rispy.RisParser(
-    mapping={tag: tag for tag in _TAGS}, list_tags=_TAGS, delimiter_tags_mapping={}, skip_unknown_tags=True
-)
 _TAG = re.compile(r"[ \t\ufeff]*([A-Z][A-Z0-9])[ \t\xa0]{1,3}[-–—](?:\s+|$)")
+_GLUED_TAG = re.compile(r"(?:[ \t]{2,}|\t)(?=[A-Z][A-Z0-9]  - )")  # Embase puts its link on the DOI's line
+_LISTS = {"AU", "A1", "A2", "A3", "A4", "ED", "KW", "UR"}  # some exporters give the tag only on the first line
 _ISSN = re.compile(r"(?<![\d-])\d{4}-\d{3}[\dXx](?![\d-])")
 
 Tags = dict[str, list[str]]
@@ -50,11 +49,30 @@ def read_ris(text: str) -> Bibliography:
     for line, lines in _records(unix_lines(text)):
         written = "\n".join(lines).strip()
         if lines[0].startswith("TY"):
-            tags = _tags(lines)
-            bibliography.add(Item(_record(tags), " ".join(tags.get("ID", ())), line, written))
+            whole = _whole(lines)
+            tags = _tags(whole)
+            bibliography.add(Item(_record(tags), " ".join(tags.get("ID", ())), line, written, whole))
         else:
             bibliography.broken.append(Broken(line, written, "it does not start with a TY line"))
     return bibliography
+
+
+def record_of(item: records.Item) -> Record:
+    """With the details that checking has no use for."""
+    tags = _tags(item)
+    record = _record(tags)
+    record.issued = full_date(record.issued, "".join((tags.get("DA") or tags.get("PY") or tags.get("Y1", []))[:1]))
+    record.abstract = " ".join(tags.get("AB") or tags.get("N2", ()))
+    return record
+
+
+def read_extras(item: records.Item) -> extras.Extras:
+    tags = _tags(item)
+    found: extras.Extras = {
+        name: plain(from_html(" ".join(tags.get(tag, ())))) for name, (_, tag) in extras.NAMES.items()
+    }
+    found |= {name: found[name].strip("/").replace("/", "-") for name in extras.DATES}
+    return found | {"translator": _names(tags.get("A4", [])), "keyword": ", ".join(tags.get("KW", ()))}
 
 
 def _records(text: str) -> list[tuple[int, list[str]]]:
@@ -73,9 +91,24 @@ def _records(text: str) -> list[tuple[int, list[str]]]:
     return records
 
 
-def _tags(lines: list[str]) -> Tags:
-    tags: Tags = _PARSER.parse_lines(iter([*lines, "ER  - "]))[0]
-    return tags | {"TY": [lines[0][6:].strip()]}
+def _whole(lines: list[str]) -> records.Item:
+    fields: list[tuple[str, str]] = []
+    for line in lines:
+        for part in _GLUED_TAG.split(line):
+            if part[2:6] == "  - ":
+                fields.append((part[:2], part[6:].strip()))
+            elif fields[-1][0] in _LISTS:
+                fields.append((fields[-1][0], part.strip()))
+            else:
+                fields[-1] = fields[-1][0], f"{fields[-1][1]} {part.strip()}".strip()
+    return records.Item(format="ris", type=fields[0][1], fields=[each for each in fields[1:] if each[0] != "ER"])
+
+
+def _tags(item: records.Item) -> Tags:
+    tags = {"TY": [item.type]}
+    for tag, value in item.fields:
+        tags.setdefault(tag, []).append(value)
+    return tags
 
 
 def _record(tags: Tags) -> Record:
@@ -83,7 +116,7 @@ def _record(tags: Tags) -> Record:
         return next((tags[name] for name in names if any(tags.get(name, ()))), [""])
 
     def text(*names: str) -> str:
-        """The lines of a wrapped value, joined; a tag that is merely repeated counts once."""
+        """A tag that is merely repeated counts once."""
         value = " ".join(dict.fromkeys(first(*names)))
         return value and plain(from_html(value))
 

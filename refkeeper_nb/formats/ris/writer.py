@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from refkeeper_nb.formats import fields
-from refkeeper_nb.formats.remarks import remarks
-from refkeeper_nb.records import Entry, Name
+from refkeeper_nb.formats import extras, fields
+from refkeeper_nb.formats.preferred import Description, describe
+from refkeeper_nb.formats.remarks import flags, remarks
+from refkeeper_nb.records import Entry, Item, Name, Record
 from refkeeper_nb.text.markup import tidy
 
 _TYPES = {
@@ -25,23 +26,80 @@ _TYPES = {
     "standard": "STAND",
     "thesis": "THES",
 }
+# For each field of a record, the tags that may state it.
+_STATED_IN = {
+    "title": ("TI", "T1"),
+    "author": ("AU", "A1"),
+    "editor": ("ED", "A2"),
+    "issued": ("PY", "Y1", "DA"),
+    "venue": ("T2", "JF", "JO", "JA", "J2", "BT", "C3"),
+    "volume": ("VL",),
+    "issue": ("IS",),
+    "pages": ("SP", "EP"),
+    "edition": ("ET",),
+    "publisher": ("PB",),
+    "place": ("CY",),
+    "language": ("LA",),
+    "isbn": ("SN",),
+    "doi": ("DO",),
+    "url": ("UR",),
+}
 _text = lru_cache(maxsize=8192)(fields.text)
 
 
-def write(entries: Sequence[Entry]) -> str:
-    return "\n".join(map(_record, entries))
+Tags = list[tuple[str, str]]
 
 
-def _record(entry: Entry) -> str:
+def write(entries: Sequence[Entry], *, annotated: bool) -> str:
+    return "\n".join([_record(entry, annotated) for entry in entries])
+
+
+def _record(entry: Entry, annotated: bool) -> str:
     """Every value is folded to one line: a line break would end it, or start a tag of the text's choosing."""
-    work = entry.work
+    described = describe(entry, "ris")
+    item = described.item
+    kind, tags = _description(described.work)
+    if item and item.format == "ris":
+        kind, tags = kind if "type" in described.changed else item.type, _given_back(described, item, tags)
+    elif item:
+        tags += _extras(item)
+    note = " // ".join(filter(None, (*flags(entry), remarks(entry) if annotated else "")))
+    tags = [("TY", kind), ("ID", entry.key), *tags, ("N1", note)]
+    return "".join([f"{tag}  - {value}\n" for tag, value in tags if value]) + "ER  - \n"
+
+
+def _given_back(own: Description, item: Item, standard: Tags) -> Tags:
+    tags = [
+        (tag, tidy(value))
+        for tag, value in item.fields
+        if tag != "ID" and not (tag in ("UR", "L2", "L3", "M3") and any(id in value.lower() for id in own.wrong_ids))
+    ]
+    for field, names in _STATED_IN.items():
+        held = [index for index, (tag, value) in enumerate(tags) if tag in names and value]
+        if field in own.changed or (field in own.filled and not held):
+            at = min(held, default=len(tags))
+            tags[at:] = [each for each in standard if each[0] in names] + [t for t in tags[at:] if t[0] not in names]
+    return tags
+
+
+def _extras(item: Item) -> Tags:
+    tags = []
+    for name, value in extras.extras_of(item).items():
+        if name == "translator":
+            values = [*map(_name, value)]
+        else:
+            values = value.replace(";", ",").split(",") if name == "keyword" else [value]
+        label = "" if (tag := extras.NAMES[name][1]) else f"{name}: "  # as Zotero keeps what has no field
+        tags += [(tag or "N1", label + tidy(each)) for each in values]
+    return tags
+
+
+def _description(work: Record) -> tuple[str, Tags]:
     kind = _TYPES.get(fields.type_of(work), "GEN")
     venue = _text(work.venue or (work.event if kind == "CONF" else ""))
     pages = "" if kind == "BOOK" else fields.pages(work, "-")  # a book's SP is read as its length
     first, _, last = pages.partition("-") if work.pages and "," not in pages else (pages, "", "")
-    tags = [
-        ("TY", kind),
-        ("ID", entry.key),
+    return kind, [
         *[("AU", _name(name)) for name in work.author],
         ("AU", "et al." if work.author and work.more_authors else ""),
         *[("ED" if kind == "BOOK" else "A2", _name(name)) for name in work.editor],
@@ -65,9 +123,7 @@ def _record(entry: Entry) -> str:
         *([("AN", tidy(work.pmid)), ("DB", "PubMed")] if work.pmid else []),
         ("LA", _text(work.language)),
         ("AB", tidy(work.abstract)),
-        ("N1", remarks(entry)),
     ]
-    return "".join([f"{tag}  - {value}\n" for tag, value in tags if value]) + "ER  - \n"
 
 
 def _name(name: Name) -> str:
