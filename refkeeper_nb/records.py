@@ -145,6 +145,7 @@ class Mention(_Value, kw_only=True, frozen=True):
     cell_id: str = ""
     line: int | None = None
     page: int | None = None
+    order: int = 0  # tells which of the mentions on one line comes first
 
 
 class Item(_Sparse, kw_only=True):
@@ -175,6 +176,7 @@ class Citation(_Sparse, kw_only=True):
     line: int | None = None
     page: int | None = None  # of the PDF in which the citation stands
     key: str = ""  # in the user's .bib
+    label: str = ""  # its number in the text's own list
     type: str = ""  # a CSL type, where the text tells
     title: str = ""
     first_author: str = ""  # the surname of authors[0]

@@ -11,6 +11,8 @@ from refkeeper_nb.commands.shared.checker import Verdicts
 from refkeeper_nb.commands.shared.saving import updating
 from refkeeper_nb.commands.typed import read_json
 from refkeeper_nb.errors import UsageError
+from refkeeper_nb.formats.numbering import numbered
+from refkeeper_nb.formats.preferred import preferred
 from refkeeper_nb.formats.styles import Style, reference_list
 from refkeeper_nb.library import decisions, edits, project
 from refkeeper_nb.records import Entry
@@ -129,11 +131,16 @@ class Curating(Commands):
             if left_out := [entry for entry in entries if entry.status == "unverified"]:
                 result.notes.append(f"Left out of the list: {tally(left_out)}.")
             entries = [entry for entry in entries if entry.status != "unverified"]
+        numbers = []
+        if style and style != "apa":
+            listed = {entry.key for entry in entries}
+            ordered = [each for each in numbered(entries if quarantine else everything) if each[1].key in listed]
+            numbers, entries = [number for number, _ in ordered], [entry for _, entry in ordered]
         result.entries = entries[:limit]
         if len(result.entries) < len(entries):
             result.notes.append(f"Showing the first {len(result.entries):,}.")
         if style:
-            result.formatted = reference_list([entry.work for entry in result.entries], style)
+            result.formatted = reference_list([*map(preferred, result.entries)], style, numbers[:limit])
         return result
 
 

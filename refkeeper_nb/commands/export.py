@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 from refkeeper_nb.commands.base import Commands, FilePath, Key, command
 from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.commands.results.library import ExportResult, FolderResult
-from refkeeper_nb.errors import UsageError
+from refkeeper_nb.errors import RefkeeperError, UsageError
 from refkeeper_nb.library import project
+from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.library.decisions import is_overruled
 from refkeeper_nb.records import Entry, where
 from refkeeper_nb.view import Alert, Hint
@@ -58,17 +60,17 @@ class Exporting(Commands):
         from refkeeper_nb.formats.citekeys import under_other_keys
         from refkeeper_nb.formats.export import render
         from refkeeper_nb.library.exports import write_exports
-        from refkeeper_nb.library.used_keys import used_keys
 
         if last + all + bool(ids) > 1:
             raise UsageError("Choose one of --last, --all and --ids")
         targets = {kind: self.paths.for_export(path) for kind, path in self._targets(format, out).items()}
         contents = self.library.read()
-        used = used_keys(self.folder, contents, self.paths.locate)
+        used = {} if ids and out else self._used_keys(contents)
         if ids or last:
             scope = contents.select(ids) if ids else contents.last_captured
         else:
-            scope = [entry for entry in contents.entries if all or _is_cited(entry, used)]
+            unclaimed = used.keys() - {each.key for entry in contents.by_key.values() for each in entry.occurrences}
+            scope = [entry for entry in contents.entries if all or _is_cited(entry, unclaimed)]
         barred = {"quarantined": not include_quarantine, "unverified": not include_unverified}
         entries = sorted((entry for entry in scope if not barred.get(entry.status)), key=lambda entry: entry.key)
         left_out = [entry for entry in scope if barred.get(entry.status)]
@@ -88,7 +90,7 @@ class Exporting(Commands):
             result.notes.append(f"Repeated under keys that you also cite them by: {some([e.key for e in copies])}.")
         if clashes:
             result.notes.append(Alert(f"Exported although your .bib means another work by the key: {some(clashes)}."))
-        if targets.keys() != {"ris"} and not (ids and out):
+        if targets.keys() != {"ris"}:
             exported = {entry.key for entry in entries + copies}
             result.missing = {key: file for key, file in used.items() if key not in exported}
             result.notes += _missing_notes(result.missing)
@@ -133,6 +135,19 @@ class Exporting(Commands):
         folder = self.library.settings().export_folder or _DEFAULT_FOLDER
         return FolderResult(summary=f"Exports go to {folder}/.", folder=folder)
 
+    def _used_keys(self, contents: Contents) -> dict[str, str]:
+        """Each key of a captured .bib, and each that a manuscript cites, with the first file that has it."""
+        from refkeeper_nb.conversation.files import read_text
+        from refkeeper_nb.formats.citekeys import keys_in
+
+        bibs = {key: file for entry in contents.by_key.values() for key, file in entry.cited_as.items() if file}
+        for file in sorted(set(bibs.values())):
+            with suppress(RefkeeperError):  # the stored keys stand in for a file that is out of reach
+                if project.is_inside(self.folder, path := self.paths.locate(file)):
+                    bibs |= dict.fromkeys(keys_in(read_text(path)), file)
+        cited = [(use.key, use.source) for use in self._cited_keys() if use.sure and use.key != "*"]
+        return bibs | {key: file for key, file in reversed(cited) if key not in bibs}
+
     def _targets(self, format: str | None, out: str) -> dict[Format, Path]:
         path = self.paths.locate(out)
         named = [kind for kind, suffix in _SUFFIXES.items() if out.lower().endswith(suffix) and not path.is_dir()]
@@ -159,7 +174,7 @@ def _missing_notes(missing: Mapping[str, str]) -> list[str]:
     for key, file in missing.items():
         by_file[file].append(key)
     notes: list[str] = [
-        Alert(f"Used in {file}, but not in the export: {', '.join(keys)}.") for file, keys in by_file.items()
+        Alert(f"Used in {file}, but not in the export: {', '.join(sorted(keys))}.") for file, keys in by_file.items()
     ]
     bibs = [file for file in by_file if file.lower().endswith((".bib", ".bibtex"))]
     return notes + [Hint(f"`fix {file}` mends that file in place, and keeps every entry.") for file in bibs[:1]]

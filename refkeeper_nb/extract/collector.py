@@ -1,5 +1,6 @@
 """What extraction gives, and the placing of each citation and mention in its file or cell."""
 
+import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,6 +13,8 @@ from refkeeper_nb.text.turn import Turn
 
 if TYPE_CHECKING:
     from refkeeper_nb.extract.passage import Passage
+
+_BIBLIOGRAPHY_FILE = re.compile(r"(?i)\.(?:bib|bibtex|ris|json)(?: \(outside\))?$")
 
 
 class Origin(NamedTuple):
@@ -62,7 +65,9 @@ class Collector:
         self.linker.add_citation(Place(self.number, line), cited)
 
     def add_bibliography(self, bibliography: Bibliography) -> None:
+        is_own = not self.turn.cell_id and _BIBLIOGRAPHY_FILE.search(self.turn.source)
         for item in bibliography.items:
+            item.whole = item.whole if is_own else None  # a model may have written it, TeX commands and all
             self.add_citation(cited := item.citation(), item.line - 1)
             self.add_origin(cited)
             mark_unpublished_entry(cited)
@@ -79,12 +84,14 @@ class Collector:
         self.found.unread.append(Unread(without_private(text), turn.source, turn.cell, turn.line + line, reason))
 
     def add_label(self, label: str, line: int, cited: Citation | None) -> None:
+        if cited:
+            cited.label = label
         self.linker.add_label(Place(self.number, line), label, cited)
 
     def add_mention(self, mention: Mention, line: int, name: Handle, sure: bool) -> None:
         self.linker.add_mention(Place(self.number, line), mention, name, sure)
 
-    def mention(self, text: str, sentence: str, line: int) -> Mention:
+    def mention(self, text: str, sentence: str, line: int, order: int) -> Mention:
         """Code and outputs hold passwords and data, so none of their sentences is kept."""
         turn = self.turn
         return Mention(
@@ -94,4 +101,5 @@ class Collector:
             cell=turn.cell,
             cell_id=turn.cell_id,
             line=turn.line + line,
+            order=order,
         )

@@ -18,6 +18,7 @@ _LONGEST_PART = 24
 _UNUSABLE = re.compile(r'[\s,{}\\%#~^"]')
 _STAMP = re.compile(r"(?i)^(?:retracted|withdrawn)(?: article)?: *")  # the publisher's, not the title's
 _INITIAL = re.compile(r"\b([A-Za-z])-(?=[A-Za-z])")  # U-Net and k-means are one word
+_ENTRY = re.compile(r"(?im)^[ \t]*@(?!string|comment|preamble|xdata)\w+\s*[{(]\s*([^\s,={}]+)\s*,")
 _HAN = re.compile(f"[{HAN}]+")
 
 
@@ -61,6 +62,11 @@ def under_other_keys(entries: Sequence[Entry]) -> tuple[list[Entry], list[str]]:
             elif holders[key.casefold()] is not entry:
                 clashes.append(f"{key} (cite {entry.key} instead)")
     return copies, clashes
+
+
+def keys_in(bibtex: str) -> list[str]:
+    """Also those of broken entries."""
+    return _ENTRY.findall(bibtex)
 
 
 def is_usable(key: str) -> bool:

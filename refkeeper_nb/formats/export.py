@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from refkeeper_nb.formats.citekeys import is_usable, make_key
+from refkeeper_nb.formats.preferred import describe
 from refkeeper_nb.records import Entry
 
 __all__ = ["Format", "Rendered", "render"]
@@ -28,10 +29,11 @@ def render(entries: Sequence[Entry], format: Format, *, annotated: bool = False,
 
     keyed, notes = _with_sound_keys(entries)
     keyed.sort(key=lambda entry: entry.key.casefold())
+    works = [describe(entry, format) for entry in keyed]
     if format == "bibtex":
-        text, needs = bibtex.write(keyed, annotated=annotated, escape_doi=escape_doi)
+        text, needs = bibtex.write(works, annotated=annotated, escape_doi=escape_doi)
         return Rendered(text, notes + needs)
-    return Rendered((ris if format == "ris" else csl).write(keyed, annotated=annotated), notes)
+    return Rendered((ris if format == "ris" else csl).write(works, annotated=annotated), notes)
 
 
 def _with_sound_keys(entries: Sequence[Entry]) -> tuple[list[Entry], list[str]]:

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from refkeeper_nb.records import Item
-
 # By CSL's name: the field in BibTeX, and the tag in RIS.
 NAMES = {
     "translator": ("translator", "A4"),
@@ -21,15 +19,3 @@ NAMES = {
 DATES = ("original-date", "accessed")  # held as YYYY-MM-DD, or as written
 
 Extras = dict[str, Any]  # plain text, but a list of names for `translator`
-
-
-def extras_of(item: Item | None) -> Extras:
-    if item is None:
-        return {}
-    if item.format == "bibtex":
-        from refkeeper_nb.formats.bibtex.reader import read_extras
-    elif item.format == "ris":
-        from refkeeper_nb.formats.ris.reader import read_extras
-    else:
-        from refkeeper_nb.formats.csl.reader import read_extras
-    return {name: value for name, value in read_extras(item).items() if value}

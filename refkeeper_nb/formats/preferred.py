@@ -6,12 +6,13 @@ record is the base, and the line lends what it has better.
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec.structs import replace
 
 from refkeeper_nb.formats import fields
+from refkeeper_nb.formats.description import Description
+from refkeeper_nb.formats.extras import Extras
 from refkeeper_nb.identity import identifiers_of, same_title
 from refkeeper_nb.records import Citation, Date, Entry, Item, Name, Occurrence, Record
 from refkeeper_nb.text.markup import fold
@@ -36,15 +37,6 @@ _SERIES = re.compile(r"(?i)lecture notes|proceedings of machine learning researc
 _WORD = re.compile(r"(?<![<\\/])\b[^\W_]+")
 
 
-@dataclass
-class Description:
-    work: Record
-    item: Item | None = None
-    changed: Collection[str] = ()  # the fields of `work` that replace the item's
-    filled: Collection[str] = ()  # those that the item lacks
-    wrong_ids: dict[str, str] = field(default_factory=dict)  # each with the right one, or ""
-
-
 def preferred(entry: Entry) -> Record:
     return describe(entry).work
 
@@ -53,11 +45,11 @@ def describe(entry: Entry, format: str = "") -> Description:
     """`format` is that of the export. An item in the same one is given back, so it need not be read again."""
     cited = _leading(entry)
     if not (cited.item or cited.is_from_bib):
-        return Description(_with_line(entry, cited) if entry.record else entry.work)
+        return Description(entry, _with_line(entry, cited) if entry.record else entry.work)
     item = cited.item
     is_given_back = item and item.format == format
     is_as_read = cited is not entry.own and (is_given_back or not item)
-    mine = _record_of(item) if item and not is_as_read else cited.as_record()
+    mine, extras = _read(item) if item and not is_as_read else (cited.as_record(), {})
     changed, filled = _changes(entry, cited, mine), {}
     if record := entry.record:
         if not is_given_back and record.venue and _MACRO.fullmatch(mine.venue):
@@ -65,9 +57,13 @@ def describe(entry: Entry, format: str = "") -> Description:
         cleared = {_FIELDS.get(name, name) for name in entry.edits}
         filled = _gaps(replace(mine, **changed) if changed else mine, record, but=cleared)
     wrong = {getattr(mine, name): changed[name] for name in _IDENTIFIERS if name in changed and getattr(mine, name)}
-    if not is_given_back and any(each in mine.url.lower() for each in wrong):
-        changed.setdefault("url", "")
-    return Description(replace(mine, **changed | filled), item, changed, filled, wrong)
+    work = replace(mine, **changed | filled)
+    if is_given_back:
+        return Description(entry, work, item, changed, filled, wrong)
+    if any(each in work.url.lower() for each in wrong):
+        work.url = ""
+    extras = {name: value for name, value in extras.items() if not any(each in str(value).lower() for each in wrong)}
+    return Description(entry, work, extras=extras)
 
 
 def _leading(entry: Entry) -> Citation:
@@ -86,14 +82,15 @@ def _leading(entry: Entry) -> Citation:
     return max(cited, key=rank)
 
 
-def _record_of(item: Item) -> Record:
+def _read(item: Item) -> tuple[Record, Extras]:
     if item.format == "bibtex":
-        from refkeeper_nb.formats.bibtex.reader import record_of
+        from refkeeper_nb.formats.bibtex.reader import read_item
     elif item.format == "ris":
-        from refkeeper_nb.formats.ris.reader import record_of
+        from refkeeper_nb.formats.ris.reader import read_item
     else:
-        from refkeeper_nb.formats.csl.reader import record_of
-    return record_of(item)
+        from refkeeper_nb.formats.csl.reader import read_item
+    record, extras = read_item(item)
+    return record, {name: value for name, value in extras.items() if value}
 
 
 def _overruled(entry: Entry, cited: Citation) -> set[str]:
@@ -179,9 +176,10 @@ def _with_line(entry: Entry, cited: Citation) -> Record:
             values |= {"author": cited.authors, "more_authors": cited.et_al}
     if record.is_preprint != (cited.type == "article") and cited.venue and "venue" not in overruled:
         return _as_cited(replace(record, **values), cited)
-    better = {name: getattr(cited, name) for name in ("volume", "issue", "edition", "publisher", "place")}
-    better = {name: value for name, value in better.items() if value and not getattr(record, name)}
-    if cited.editors and not record.editor:
+    is_article = record.is_preprint or record.type in fields.PERIODICAL_ARTICLES
+    lent = () if record.is_preprint else ("volume", "issue") if is_article else ("edition", "publisher", "place")
+    better = {name: value for name in lent if (value := getattr(cited, name)) and not getattr(record, name)}
+    if cited.editors and not (record.editor or is_article):
         better["editor"] = cited.editors
     if cited.venue != record.venue and record.type != "book" and _is_better_venue(cited.venue, record):
         better |= {"venue": cited.venue, **({"series": record.venue} if _SERIES.match(record.venue) else {})}
@@ -189,7 +187,7 @@ def _with_line(entry: Entry, cited: Citation) -> Record:
         better["pages"] = cited.pages
     if cited.year and cited.year != record.year and (record.dated_online or cited.year not in record.other_years):
         better["issued"] = Date.of(cited.year)
-    if cited.url and overruled.isdisjoint(_IDENTIFIERS) and (not record.url or _INDEX_PAGE.match(record.url)):
+    if cited.url and overruled.isdisjoint(_IDENTIFIERS) and (not record.link or _INDEX_PAGE.match(record.link)):
         better["url"] = cited.url
     values |= {name: value for name, value in better.items() if name not in overruled}
     return replace(record, **values) if values else record

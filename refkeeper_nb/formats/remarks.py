@@ -28,8 +28,8 @@ def flags(entry: Entry) -> list[str]:
         found.append(_STANDINGS[entry.status])
     elif entry.rests_on_catalog:
         found.append("Not verified by a registry: matches a catalog")
-    if entry.warns_of("venue_not_confirmed"):
-        found.append("Venue not confirmed")
+    if entry.warnings and entry.is_partly_confirmed:
+        found.append("Confirmed only in part")
     return found
 
 

@@ -24,14 +24,15 @@ def test_export_holds_only_confirmed_works_and_says_what_it_left_out(keeper, net
     assert keys_in(everything.files[0]) == ["lecun2015deep", "roe2021telepathic", "wang2020deep"]
 
 
-def test_the_scope_is_the_last_capture_and_what_was_saved_since(keeper):
+def test_last_is_the_last_capture_and_what_was_saved_since(keeper):
     capture(keeper, DEEP_LINE)
     capture(keeper, FLOW_LINE)
     capture(keeper, "Nothing is cited here.")
     keeper.save({"doi": "10.5555/soil"})
-    result = keeper.export()
+    assert len(keeper.export().entries) == 3
+    result = keeper.export(last=True)
     assert keys_in(result.files[0]) == ["lorenz1963deterministic", "wang2020deep"]
-    assert "Left out 1 entry of earlier captures: --all has them." in result.notes
+    assert "Left out 1 entry of other captures: --all has them." in result.notes
     assert keys_in(keeper.export(ids=["10.1038/nature14539"]).files[0]) == ["lecun2015deep"]
 
 
@@ -106,4 +107,4 @@ def test_a_venue_that_could_not_be_confirmed_is_told_at_capture_and_export(keepe
     assert capture(keeper, line).summary == "Saved 1 reference: 1 verified (1 only in part)."
     result = keeper.export()
     assert any(note.startswith("Not confirmed at the cited venue") for note in result.notes)
-    assert "booktitle" not in result.files[0].read_text()
+    assert re.search("^% Confirmed only in part(?s:.*)Learning from Mud", result.files[0].read_text())

@@ -115,7 +115,7 @@ def test_each_notebook_has_its_own_last_capture(keeper, registries):
     keeper.paths.notebook, other.paths.notebook = "a.ipynb", "b.ipynb"
     capture(keeper, DEEP_LINE)
     capture(other, SOIL_LINE)
-    assert [keys_in(each.export().files[0]) for each in (keeper, other)] == [[KEY], ["wang2020deep"]]
+    assert [keys_in(each.export(last=True).files[0]) for each in (keeper, other)] == [[KEY], ["wang2020deep"]]
 
 
 def test_works_that_state_anything_differently_stay_apart(keeper):

@@ -55,9 +55,9 @@ def test_a_chapter_read_with_its_bib_takes_the_users_keys(keeper):
 def test_a_key_that_another_work_holds_is_honoured_or_warned_of(keeper):
     capture(keeper, SOIL_LINE)
     capture_bib(keeper, wang2020deep=AIR)
-    (bib,) = keeper.export().files
+    (bib,) = keeper.export(last=True).files
     assert (keys_in(bib), SOIL.doi in bib.read_text()) == (["wang2020deep", "wang2020deepa"], False)
-    assert keeper.export(all=True).notes[-1].endswith("work by the key: wang2020deep (cite wang2020deepa instead).")
+    assert "work by the key: wang2020deep (cite wang2020deepa instead)." in "".join(keeper.export().notes)
 
 
 def test_a_failed_entry_is_one_entry_through_every_attempt_to_mend_it(keeper):

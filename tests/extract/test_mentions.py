@@ -16,7 +16,8 @@ def test_a_mention_has_its_cell_line_and_sentence():
     prose = Turn(text="Intro.\n\nWe start. The grid is fine (Daly et al., 2008). We end.", source="a.ipynb", cell=2)
     (cited,) = extract([prose, Turn(text=DALY, source="a.ipynb", cell=9)]).citations
     sentence = "The grid is fine (Daly et al., 2008)."
-    assert cited.mentions == [Mention(text="(Daly et al., 2008)", sentence=sentence, source="a.ipynb", cell=2, line=3)]
+    place = {"source": "a.ipynb", "cell": 2, "line": 3, "order": 27}
+    assert cited.mentions == [Mention(text="(Daly et al., 2008)", sentence=sentence, **place)]
     assert cited.cell == 9
 
 

@@ -7,8 +7,8 @@ from refkeeper_nb.formats.export import render
 from refkeeper_nb.records import Annotation, Citation, Entry, Name, Notice, Update
 
 
-def bibtex(record, escape_doi=False, **fields):
-    return render([entry(record, **fields)], "bibtex", escape_doi=escape_doi)
+def bibtex(record, escape_doi=False, annotated=False, **fields):
+    return render([entry(record, **fields)], "bibtex", escape_doi=escape_doi, annotated=annotated)
 
 
 def fields_of(record, **options):
@@ -118,9 +118,10 @@ def test_links_are_verbatim_but_hold_no_commands():
     assert hostile["url"] == "https://doi.org/10.1000/%5Cbye%7B"
 
 
-def test_annotations_go_in_annote_alone():
+def test_annotations_go_in_annote_alone_and_only_on_request():
     annotation = Annotation(summary="Short.", caveats="Small\nsample.", origin={"summary": "model"})
-    fields = fields_of(work(abstract="The authors' words."), annotation=annotation)
+    assert "annote" not in fields_of(work(), annotation=annotation)
+    fields = fields_of(work(abstract="The authors' words."), annotation=annotation, annotated=True)
     assert fields["annote"] == "Summary (written by a model): Short. // Caveats: Small sample."
     assert fields["abstract"] == "The authors' words."
     assert "note" not in fields
@@ -130,16 +131,19 @@ def test_annotations_go_in_annote_alone():
 @pytest.mark.parametrize(
     ("doubtful", "remark"),
     [
-        (entry(work(), status="manual", reason="On my shelf"), "entered on the user's word (On my shelf)."),
-        (entry(work(source="catalog mine.bib")), "Not verified by a registry: matches catalog mine.bib."),
-        (entry(None, status="unverified", cited=Citation(text="Ng, Cell 1, 2")), "Not verified. // Cited as: Ng, Cell"),
-        (entry(None, status="quarantined", reason="No such work."), "QUARANTINED: failed verification (No such work)."),
-        (entry(work(), warnings=[Notice(kind="retracted", message="Gone.")]), "RETRACTED."),
-        (entry(work(updates=[Update(kind="expression_of_concern")])), "EXPRESSION OF CONCERN."),
+        (entry(work(), status="manual", reason="On my shelf"), "entered on the user's word"),
+        (entry(work(source="catalog mine.bib")), "Not verified by a registry: matches a catalog"),
+        (entry(None, status="unverified", cited=Citation(text="Ng, Cell 1, 2")), "Not verified"),
+        (entry(None, status="quarantined", reason="No such work."), "QUARANTINED: failed verification"),
+        (entry(work(), warnings=[Notice(kind="retracted", message="Gone.")]), "RETRACTED"),
+        (entry(work(updates=[Update(kind="expression_of_concern")])), "EXPRESSION OF CONCERN"),
     ],
 )
 def test_a_doubtful_entry_says_so(doubtful, remark, format):
-    assert re.search(rf"(annote|N1).*{re.escape(remark)}", render([doubtful], format).text)
+    text, annotated = (render([doubtful], format, annotated=each).text for each in (False, True))
+    assert re.search(rf'(^% |N1  - |"refkeeper": ").*{remark}', text)
+    for private in filter(None, (doubtful.reason, doubtful.cited.text)):
+        assert (private in text, private in annotated) == (False, True)
 
 
 def test_the_record_is_exported_and_not_the_citation():

@@ -23,7 +23,7 @@ def test_only_csl_variables_are_written():
         "issued": {"date-parts": [[2020]]},
         "container-title": "Oikos",
         "page": "1-9",
-        "annote": "RETRACTED. // Summary: Mine.",
+        "custom": {"refkeeper": "RETRACTED"},
     }
 
 

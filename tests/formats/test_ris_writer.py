@@ -7,7 +7,7 @@ from refkeeper_nb.records import Annotation
 
 
 def lines(record, **fields):
-    return render([entry(record, **fields)], "ris").text.splitlines()
+    return render([entry(record, **fields)], "ris", annotated=True).text.splitlines()
 
 
 def test_an_article_has_a_line_for_each_author_and_nothing_empty():

@@ -83,7 +83,7 @@ def test_exports_read_back_the_same(format, read):
     chance = random.Random(2)
     annotation = Annotation(caveats="}\n@misc{other,\nER  - \n% }")
     entries = [entry(random_record(chance), f"k{index:03}", annotation=annotation) for index in range(500)]
-    bibliography = read(render(entries, format).text)
+    bibliography = read(render(entries, format, annotated=True).text)
     assert bibliography.broken == []
     assert [item.key for item in bibliography.items] == [each.key for each in entries]
     for item, each in zip(bibliography.items, entries, strict=True):

@@ -72,7 +72,7 @@ def test_its_retired_key_and_its_backup_still_serve(keeper):
 
 
 def test_its_exports_are_known_as_ours_and_renewed(keeper):
-    bib, ris = keeper.export(format="both").files
+    bib, ris = keeper.export(format="both", last=True).files
     assert (bib.parent.name, keys_in(bib)) == ("paper", ["Deep15", "lecun2015deep", "notes", "wang2019turang"])
     assert "PY  - 2016" in ris.read_text(encoding="utf-8")
     keeper.promote(ids="lorenz1963deterministic", accept=True)
@@ -80,7 +80,7 @@ def test_its_exports_are_known_as_ours_and_renewed(keeper):
     items = {item["id"]: item for item in json.loads(csl.read_bytes())}
     assert items.keys() == {"Deep15", *STATUSES} - {"ref12345678", "roe2021telepathic"}
     assert items["lorenz1963deterministic"]["DOI"] == "10.1175/flow.1963"
-    assert items["wang2020deep"]["annote"].startswith("RETRACTED")
+    assert items["wang2020deep"]["custom"] == {"refkeeper": "RETRACTED"}
 
 
 def test_the_first_change_migrates_it_and_keeps_a_backup(keeper):

@@ -101,7 +101,7 @@ def _collect_work(collector: Collector, passage: Passage, work: Work) -> None:
 
 def _mention(collector: Collector, passage: Passage, start: int, end: int) -> Mention:
     sentence = "" if passage.block.is_code else sentences.around(passage.styled.text, start, end)
-    mention = collector.mention(passage.styled.cut(start, end, strip=" "), sentence, passage.line_at(start))
+    mention = collector.mention(passage.styled.cut(start, end, strip=" "), sentence, passage.line_at(start), start)
     collector.add_origin(mention, passage, start, end)
     return mention
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 
-from refkeeper_nb.formats.preferred import Description
+from refkeeper_nb.formats.description import Description
 from refkeeper_nb.records import Item
 
 Lines = list[tuple[str, str]]  # each field's name and source, with its braces or quotes

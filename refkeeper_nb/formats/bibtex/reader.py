@@ -76,7 +76,7 @@ def read_bibtex(text: str) -> Bibliography:
     return bibliography
 
 
-def record_of(item: records.Item) -> Record:
+def read_item(item: records.Item) -> tuple[Record, extras.Extras]:
     """With the details that checking has no use for."""
     fields = fields_of(item)
     record = _record(item.type, fields)
@@ -84,15 +84,13 @@ def record_of(item: records.Item) -> Record:
         record.venue += f": {_plain(subtitle)}"
     record.issued = full_date(record.issued, fields.get("date") or f"{record.year} {fields.get('month', '')}")
     record.abstract = _plain(fields.get("abstract", ""))
-    return record
-
-
-def read_extras(item: records.Item) -> extras.Extras:
-    fields = fields_of(item)
     fields.setdefault("annote", fields.get("annotation", ""))
     found: extras.Extras = {name: _plain(fields.get(field, "")) for name, (field, _) in extras.NAMES.items()}
     is_said = _URL.fullmatch(found["medium"]) or _PREPRINT_SERVER.match(found["medium"])
-    return found | {"translator": _names(fields.get("translator", ""))[0], "medium": "" if is_said else found["medium"]}
+    return record, found | {
+        "translator": _names(fields.get("translator", ""))[0],
+        "medium": "" if is_said else found["medium"],
+    }
 
 
 def _inherit(entry: RawEntry, parents: Mapping[str, RawEntry]) -> bool:

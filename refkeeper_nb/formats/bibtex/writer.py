@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from refkeeper_nb.formats import extras, fields
 from refkeeper_nb.formats.bibtex import latex, own
-from refkeeper_nb.formats.preferred import Description, describe
+from refkeeper_nb.formats.description import Description
 from refkeeper_nb.formats.remarks import flags, remarks
-from refkeeper_nb.records import Entry, Item, Name, Record
+from refkeeper_nb.records import Item, Name, Record
 from refkeeper_nb.text.markup import from_html, tidy
 from refkeeper_nb.text.scripts import has_cjk
 
@@ -45,22 +45,22 @@ _NEEDS_URL = (
 )
 
 
-def write(entries: Sequence[Entry], *, annotated: bool, escape_doi: bool) -> tuple[str, list[str]]:
+def write(works: Sequence[Description], *, annotated: bool, escape_doi: bool) -> tuple[str, list[str]]:
     """The file, and what a LaTeX document needs in order to print what we have added to it."""
     blocks, definitions = {}, own.Definitions()
-    keys = {entry.key.casefold() for entry in entries}
+    keys = {each.entry.key.casefold() for each in works}
     needs: dict[str, list[str]] = {note: [] for note in (*_NEEDS.values(), _NEEDS_URL)}
-    for entry in entries:
-        described = describe(entry, "bibtex")
-        work, item, annote = described.work, described.item, remarks(entry) if annotated else ""
-        if item and item.format == "bibtex":
+    for described in works:
+        entry, work, item = described.entry, described.work, described.item
+        annote = remarks(entry) if annotated else ""
+        if item:
             kind, lines = _given_back(described, item, keys, annote, escape_doi)
             printed = "".join([f"  {name} = {value},\n" for name, value in definitions.take(item, lines)])
             links = unprinted = ""
             ours = "".join(value for line in lines if (value := line[1]) and line not in item.fields)
         else:
             kind, values = _description(work)
-            more = _extras(item)
+            more = _extras(described.extras)
             annote = " // ".join(filter(None, (more.pop("annote", ""), annote and latex.escape(annote))))
             printed, links = (
                 _lines(values | {n: v for n, v in more.items() if not values.get(n)}),
@@ -102,10 +102,10 @@ def _given_back(
     return kind, own.with_annotation(lines, latex.escape(annote)) if annote else lines
 
 
-def _extras(item: Item | None) -> dict[str, str]:
+def _extras(given: extras.Extras) -> dict[str, str]:
     return {
         extras.NAMES[name][0]: _names(value, more=False) if name == "translator" else latex.escape(tidy(value))
-        for name, value in extras.extras_of(item).items()
+        for name, value in given.items()
     }
 
 

@@ -54,19 +54,14 @@ def read_csl(text: str) -> Bibliography:
     return bibliography
 
 
-def record_of(item: records.Item) -> Record:
+def read_item(item: records.Item) -> tuple[Record, extras.Extras]:
     """With the details that checking has no use for."""
     values = dict(item.fields)
     record = record_from_csl(values)
     record.issued = full_date(record.issued, _date_text(values.get("issued")))
-    return record
-
-
-def read_extras(item: records.Item) -> extras.Extras:
-    values = dict(item.fields)
     found: extras.Extras = {name: plain(from_html(_text(values.get(name)))) for name in extras.NAMES}
     found |= {name: _date_text(values.get(name)) for name in extras.DATES}
-    return found | {"translator": _names(values.get("translator"))}
+    return record, found | {"translator": _names(values.get("translator"))}
 
 
 def _date_text(value: Any) -> str:

@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 
 from refkeeper_nb.formats import extras, fields
-from refkeeper_nb.formats.preferred import Description, describe
+from refkeeper_nb.formats.description import Description
 from refkeeper_nb.formats.remarks import flags, remarks
-from refkeeper_nb.records import Date, Entry, Item, Name, Record
+from refkeeper_nb.records import Date, Item, Name, Record
 from refkeeper_nb.text.markup import balanced, from_html, tidy, without_math
 
 _TYPES = frozenset(
@@ -31,18 +31,17 @@ _STATED_IN = {
 }
 
 
-def write(entries: Sequence[Entry], *, annotated: bool) -> str:
-    items = [_item(entry, annotated) for entry in entries]
+def write(works: Sequence[Description], *, annotated: bool) -> str:
+    items = [_item(each, annotated) for each in works]
     return msgspec.json.format(msgspec.json.encode(items), indent=2).decode() + "\n"
 
 
-def _item(entry: Entry, annotated: bool) -> dict[str, Any]:
-    described = describe(entry, "csl")
+def _item(described: Description, annotated: bool) -> dict[str, Any]:
+    entry = described.entry
     values, item = _description(described.work), described.item
-    if item and item.format == "csl":
+    if item:
         values = _given_back(described, item, values)
-    elif item:
-        values |= _extras(item)
+    values |= _extras(described.extras)
     if annotated and (annote := remarks(entry)):
         values["annote"] = " // ".join(map(str, filter(None, (values.get("annote"), annote))))
     if flagged := flags(entry):  # no style prints `custom`
@@ -63,8 +62,8 @@ def _given_back(own: Description, item: Item, standard: dict[str, Any]) -> dict[
     return values
 
 
-def _extras(item: Item) -> dict[str, Any]:
-    values = extras.extras_of(item)
+def _extras(given: extras.Extras) -> dict[str, Any]:
+    values = dict(given)
     for name in values.keys() & extras.DATES:
         is_date = re.fullmatch(r"[0-9]{3,4}(?:-[0-9]{1,2}){0,2}", values[name])
         values[name] = Date(parts=[[*map(int, values[name].split("-"))]]) if is_date else {"literal": values[name]}

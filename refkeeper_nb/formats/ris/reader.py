@@ -57,22 +57,17 @@ def read_ris(text: str) -> Bibliography:
     return bibliography
 
 
-def record_of(item: records.Item) -> Record:
+def read_item(item: records.Item) -> tuple[Record, extras.Extras]:
     """With the details that checking has no use for."""
     tags = _tags(item)
     record = _record(tags)
     record.issued = full_date(record.issued, "".join((tags.get("DA") or tags.get("PY") or tags.get("Y1", []))[:1]))
     record.abstract = " ".join(tags.get("AB") or tags.get("N2", ()))
-    return record
-
-
-def read_extras(item: records.Item) -> extras.Extras:
-    tags = _tags(item)
     found: extras.Extras = {
         name: plain(from_html(" ".join(tags.get(tag, ())))) for name, (_, tag) in extras.NAMES.items()
     }
     found |= {name: found[name].strip("/").replace("/", "-") for name in extras.DATES}
-    return found | {"translator": _names(tags.get("A4", [])), "keyword": ", ".join(tags.get("KW", ()))}
+    return record, found | {"translator": _names(tags.get("A4", [])), "keyword": ", ".join(tags.get("KW", ()))}
 
 
 def _records(text: str) -> list[tuple[int, list[str]]]:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from refkeeper_nb.formats import extras, fields
-from refkeeper_nb.formats.preferred import Description, describe
+from refkeeper_nb.formats.description import Description
 from refkeeper_nb.formats.remarks import flags, remarks
-from refkeeper_nb.records import Entry, Item, Name, Record
+from refkeeper_nb.records import Item, Name, Record
 from refkeeper_nb.text.markup import tidy
 
 _TYPES = {
@@ -50,19 +50,17 @@ _text = lru_cache(maxsize=8192)(fields.text)
 Tags = list[tuple[str, str]]
 
 
-def write(entries: Sequence[Entry], *, annotated: bool) -> str:
-    return "\n".join([_record(entry, annotated) for entry in entries])
+def write(works: Sequence[Description], *, annotated: bool) -> str:
+    return "\n".join([_record(each, annotated) for each in works])
 
 
-def _record(entry: Entry, annotated: bool) -> str:
+def _record(described: Description, annotated: bool) -> str:
     """Every value is folded to one line: a line break would end it, or start a tag of the text's choosing."""
-    described = describe(entry, "ris")
-    item = described.item
+    entry, item = described.entry, described.item
     kind, tags = _description(described.work)
-    if item and item.format == "ris":
+    if item:
         kind, tags = kind if "type" in described.changed else item.type, _given_back(described, item, tags)
-    elif item:
-        tags += _extras(item)
+    tags += _extras(described.extras)
     note = " // ".join(filter(None, (*flags(entry), remarks(entry) if annotated else "")))
     tags = [("TY", kind), ("ID", entry.key), *tags, ("N1", note)]
     return "".join([f"{tag}  - {value}\n" for tag, value in tags if value]) + "ER  - \n"
@@ -82,9 +80,9 @@ def _given_back(own: Description, item: Item, standard: Tags) -> Tags:
     return tags
 
 
-def _extras(item: Item) -> Tags:
+def _extras(given: extras.Extras) -> Tags:
     tags = []
-    for name, value in extras.extras_of(item).items():
+    for name, value in given.items():
         if name == "translator":
             values = [*map(_name, value)]
         else:

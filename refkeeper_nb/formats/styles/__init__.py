@@ -20,14 +20,15 @@ def format_reference(record: Record, style: Style) -> str:
     return str(import_module(f"{__name__}.{style}").reference(Parts(record)))
 
 
-def reference_list(records: Sequence[Record], style: Style) -> list[str]:
-    """Numbered in the order given; in APA, sorted by author and year, with 2020a and 2020b where they are needed."""
+def reference_list(records: Sequence[Record], style: Style, numbers: Sequence[int] = ()) -> list[str]:
+    """Numbered as given, else from 1; in APA, sorted by author and year, with 2020a and 2020b where they are needed."""
     if style == "apa":
         from refkeeper_nb.formats.styles import apa
 
         return apa.reference_list(records)
     label = "[{}]" if style in ("ieee", "gbt7714") else "{}."
-    return [f"{label.format(number)} {format_reference(record, style)}" for number, record in enumerate(records, 1)]
+    numbered = zip(numbers, records, strict=True) if numbers else enumerate(records, 1)
+    return [f"{label.format(number)} {format_reference(record, style)}" for number, record in numbered]
 
 
 def in_text_marks(records: Sequence[Record], style: Style) -> list[str]:

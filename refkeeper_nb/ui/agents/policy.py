@@ -21,7 +21,7 @@ OFFERED = {
     "annotate": "ids",
     "promote": "ids",
     "enrich": "ids quarantine",
-    "export": "format all ids out escape_doi",
+    "export": "format last all ids out annotated escape_doi",
     "status": "",
     "ping": "",
     "search": "query source mode year sort limit offset save",
