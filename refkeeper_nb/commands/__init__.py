@@ -5,6 +5,7 @@ from refkeeper_nb.commands.capture import Capturing
 from refkeeper_nb.commands.catalog import Cataloging
 from refkeeper_nb.commands.cite import Citing
 from refkeeper_nb.commands.cited import CitedDocuments
+from refkeeper_nb.commands.claims import ClaimChecking
 from refkeeper_nb.commands.draw import Drawing
 from refkeeper_nb.commands.edit import Curating
 from refkeeper_nb.commands.export import Exporting
@@ -24,6 +25,7 @@ __all__ = ["Keeper"]
 class Keeper(
     Capturing,
     Fixing,
+    ClaimChecking,
     Curating,
     Rechecking,
     Exporting,

@@ -27,7 +27,7 @@ class Reading(Commands):
         The text is cached, so further slices need no network.
 
         Args:
-            paper: An arXiv id, DOI, PMID, Semantic Scholar id, or a key in the library.
+            paper: An arXiv id, DOI, PMID, Semantic Scholar id, library key, PDF file, or zotero:KEY for a Zotero item.
             offset: The character to start at.
             max_chars: The longest slice.
             section: Show only the section whose heading has these words or this number.
@@ -37,11 +37,13 @@ class Reading(Commands):
             read 1706.03762
             read 10.1371/journal.pone.0000308 --offset=20000
             read vaswani2017attention --section=results
+            read papers/attention.pdf
+            read zotero:X42A7DEE
         """
-        from refkeeper_nb.commands.shared.papers import full_text, name_of, wanted_paper
+        from refkeeper_nb.commands.shared.papers import full_text, name_of, readable_paper
         from refkeeper_nb.research.fulltext.paper import cut
 
-        wanted = wanted_paper(self.library, paper)
+        wanted = readable_paper(self.paths, paper)
         found = full_text(wanted, self._online, self._report, refresh=refresh)
         total = len(found.text)
         first, last = _bounds(found, section) if section else (0, total)

@@ -26,7 +26,7 @@ class Writing(Commands):
         A sentence with a figure or a reference that is not in the paper is dropped.
 
         Args:
-            paper: An arXiv id, DOI, PMID, Semantic Scholar id, or a key in the library.
+            paper: An arXiv id, DOI, PMID, Semantic Scholar id, library key, PDF file, or zotero:KEY for a Zotero item.
             language: Of the summary.
             max_chars: How much of the paper to send. It is drawn from every section.
             out: Also write the summary to this new .md or .txt file.
@@ -37,13 +37,13 @@ class Writing(Commands):
             summarize 1706.03762
             summarize lecun2015deep --language=Chinese --out=notes/deep-learning.md
         """
-        from refkeeper_nb.commands.shared.papers import full_text, name_of, wanted_paper
+        from refkeeper_nb.commands.shared.papers import full_text, name_of, readable_paper
         from refkeeper_nb.commands.shared.writing import check_options, delivered, dropped_notes
         from refkeeper_nb.research.llm.asking import Asker
         from refkeeper_nb.research.llm.summary import summarize
 
         check_options(self.paths, language, out)
-        asker, wanted = Asker(self._model(), refresh), wanted_paper(self.library, paper)
+        asker, wanted = Asker(self._model(), refresh), readable_paper(self.paths, paper)
         if background:
             options = {"language": language, "max_chars": max_chars, "out": out, "refresh": refresh}
             return self._start("summarize", str(wanted), paper=paper, **options)
@@ -79,7 +79,7 @@ class Writing(Commands):
         Finished parts are kept: after a failure or an interrupt, the same command goes on where it stopped.
 
         Args:
-            paper: An arXiv id, DOI, PMID, Semantic Scholar id, or a key in the library.
+            paper: An arXiv id, DOI, PMID, Semantic Scholar id, library key, PDF file, or zotero:KEY for a Zotero item.
             to: The language to translate into.
             max_chars: Stop after this much of the paper, which bounds the cost. 0 is all of it.
             chunk_chars: The size of one part.
@@ -92,13 +92,13 @@ class Writing(Commands):
             translate 1706.03762 --to=Chinese --out=attention.zh.md
             translate 10.1101/2023.05.31.23290770 --to=Spanish --background
         """
-        from refkeeper_nb.commands.shared.papers import full_text, name_of, wanted_paper
+        from refkeeper_nb.commands.shared.papers import full_text, name_of, readable_paper
         from refkeeper_nb.commands.shared.writing import check_options, delivered
         from refkeeper_nb.research.llm import translation
         from refkeeper_nb.research.llm.asking import Asker
 
         check_options(self.paths, to, out)
-        asker, wanted = Asker(self._model(), refresh), wanted_paper(self.library, paper)
+        asker, wanted = Asker(self._model(), refresh), readable_paper(self.paths, paper)
         if background:
             sizes = {"max_chars": max_chars, "chunk_chars": chunk_chars, "workers": workers}
             return self._start("translate", str(wanted), paper=paper, to=to, out=out, refresh=refresh, **sizes)

@@ -41,15 +41,43 @@ def terms(text: str) -> list[str]:
     return list(map(stem, words(text)))
 
 
-def rank(query: str, passages: Sequence[str], limit: int | None = None) -> list[tuple[int, float]]:
-    """The position and score of each passage that shares a word with the query, best first. Ties keep their order."""
-    corpus = list(map(terms, passages))
-    wanted = sorted(set(terms(query)).intersection(term for passage in corpus for term in passage))
-    if not wanted:
-        return []
-    import bm25s
+def subject_words(text: str) -> list[str]:
+    """The words that say what a statement is about, once each."""
+    found = {stem(word): word for word in words(text)}
+    return [word for term, word in found.items() if term not in _FILLER and len(word) > 1 and not word.isdigit()]
 
-    index = bm25s.BM25()
-    index.index(corpus, show_progress=False)
-    scored = [(position, float(score)) for position, score in enumerate(index.get_scores(wanted)) if score > 0]
-    return sorted(scored, key=lambda pair: -pair[1])[:limit]
+
+class Index:
+    def __init__(self, passages: Sequence[str]) -> None:
+        corpus = list(map(terms, passages))
+        self._known = {term for passage in corpus for term in passage}
+        if self._known:
+            import bm25s
+
+            self._index = bm25s.BM25()
+            self._index.index(corpus, show_progress=False)
+
+    def rank(self, query: str, limit: int | None = None) -> list[tuple[int, float]]:
+        """The position and score of each passage that shares a word with the query, best first. Ties keep order."""
+        wanted = sorted(self._known.intersection(terms(query)))
+        scores = self._index.get_scores(wanted) if wanted else []
+        scored = [(position, float(score)) for position, score in enumerate(scores) if score > 0]
+        return sorted(scored, key=lambda pair: -pair[1])[:limit]
+
+
+def rank(query: str, passages: Sequence[str], limit: int | None = None) -> list[tuple[int, float]]:
+    return Index(passages).rank(query, limit)
+
+
+# Words with which authors introduce a claim or point to a work, and which say nothing about its subject.
+_FILLER = frozenset(
+    terms(
+        """according argue become believe common commonly considerably demonstrate evidence find found generally greatly
+        important known largely literature long make made new paper previous previously prior recent recently report
+        research researchers result show shown significant significantly studies substantially suggest typically
+        usually widely work approach effective good method novel simple see seen detail detailed describe discuss
+        discussion example review overview survey introduce introduction propose present follow refer reference reader
+        read recommend classic seminal original excellent great comprehensive article book author colleagues et al
+        elsewhere earlier similar consistent agreement topic subject background start cite provide given"""
+    )
+)

@@ -1,10 +1,13 @@
 """Papers that the user names by an identifier or by a key of the library. Commands import this when they run."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from refkeeper_nb.errors import UsageError
+from refkeeper_nb.commands.shared.paths import Paths
+from refkeeper_nb.errors import InputError, UsageError
 from refkeeper_nb.library.store import Library
 from refkeeper_nb.records import Entry
 from refkeeper_nb.research import Report
@@ -36,8 +39,29 @@ def wanted_paper(library: Library, name: str) -> Wanted:
     return Wanted.of(entry.work)
 
 
+def readable_paper(paths: Paths, name: str) -> Wanted:
+    """The same, or else a PDF on this machine or an item of Zotero."""
+    if name.lower().endswith(".pdf") and "://" not in name:
+        path = paths.locate(name)
+        if path.is_file():
+            return Wanted("file", str(path))
+        if not Wanted.parse(name):
+            raise InputError(f"There is no file {name}: check its name and folder")
+    if name.startswith("zotero:"):
+        from refkeeper_nb.integrations.zotero.naming import open_items
+
+        with open_items(paths.folder, [name if "://" in name else name.removeprefix("zotero:")]) as places:
+            library, key = places[0]
+            return Wanted("zotero", library.ref(key))
+    return wanted_paper(paths.library, name)
+
+
 def full_text(wanted: Wanted, online: Callable[..., Any], report: Report, *, refresh: bool = False) -> Paper:
-    """From the cache, else fetched with the client that `online` gives."""
+    """From this machine or the cache, else fetched with the client that `online` gives."""
+    if wanted.scheme in ("file", "zotero"):
+        from refkeeper_nb.research.fulltext.local import from_file, from_ref
+
+        return from_file(Path(wanted.value), report) if wanted.scheme == "file" else from_ref(wanted.value, report)
     if not refresh and (kept := recall(wanted)):
         return kept
     from refkeeper_nb.research.fulltext.fetching import Fetcher
@@ -45,6 +69,13 @@ def full_text(wanted: Wanted, online: Callable[..., Any], report: Report, *, ref
     paper: Paper = online(lambda client: Fetcher(client, wanted, report).text(), refresh=refresh)
     remember(wanted, paper)
     return paper
+
+
+def project_pdfs(paths: Paths) -> Iterator[Path]:
+    """Those in the project's folder itself, and anywhere under papers/."""
+    for path in sorted([*paths.folder.glob("*.[pP][dD][fF]"), *paths.folder.glob("papers/**/*.[pP][dD][fF]")]):
+        with suppress(UsageError):
+            yield paths.locate(path)
 
 
 def name_of(paper: Paper, wanted: Wanted) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import structs
 
-from refkeeper_nb.formats.citekeys import make_key
 from refkeeper_nb.formats.export import render
 from refkeeper_nb.identity import same_work
 from refkeeper_nb.library.contents import Contents
+from refkeeper_nb.library.keys import keys_for
 from refkeeper_nb.records import ALARMS, Entry, Record
 from refkeeper_nb.research.cite.suggestions import Match
 from refkeeper_nb.research.cite.uncited import Claim
@@ -48,14 +48,8 @@ def choose(
 
 def bibtex(contents: Contents, verdicts: Sequence[Entry]) -> str:
     """As `export` would write the works, under the keys that they have in the library or would get there."""
-    taken = {key.casefold() for key in (*contents.by_key, *contents.retired)}
-    entries = []
-    for verdict in verdicts:
-        record = verdict.work
-        stored = (entry.key for entry in contents.entries if entry.record and same_work(entry.record, record))
-        key = next(stored, "") or make_key(record, taken)
-        taken.add(key.casefold())
-        entries.append(structs.replace(verdict, key=key))
+    keys = keys_for(contents, verdicts)
+    entries = [structs.replace(verdict, key=key) for verdict, key in zip(verdicts, keys, strict=True)]
     return render(entries, "bibtex").text if entries else ""
 
 

@@ -32,15 +32,6 @@ _OWN = re.compile(
     r"\b(?:[Ww]e|[Oo]ur|[Mm]y|^I|[Tt]his (?:paper|study|work|thesis|chapter|section|notebook|report))\b"
     r"|\b(?:Figure|Fig\.|Table|Section) \d|本文|我们|本研究"
 )
-# Words with which authors introduce a claim, and which say nothing about its subject.
-_FILLER = frozenset(
-    ranking.terms(
-        """according argue become believe common commonly considerably demonstrate evidence find found generally greatly
-        important known largely literature long make made new paper previous previously prior recent recently report
-        research researchers result show shown significant significantly studies substantially suggest typically
-        usually widely work approach effective good method novel simple"""
-    )
-)
 
 
 @dataclass(frozen=True)
@@ -62,8 +53,7 @@ class Claim:
     @cached_property
     def words(self) -> list[str]:
         """The words that carry the claim, once each."""
-        found = {ranking.stem(word): word for word in ranking.words(_NOT_WORDS.sub(" ", self.text))}
-        return [word for stem, word in found.items() if stem not in _FILLER and len(word) > 1 and not word.isdigit()]
+        return ranking.subject_words(_NOT_WORDS.sub(" ", self.text))
 
     def repeats(self, earlier: "Claim") -> bool:
         """Whether this is a further mark on the same statement, as in [CITE][CITE]."""

@@ -57,6 +57,12 @@ class Paper(msgspec.Struct, kw_only=True):
         found = [line for line in lines if _BIBLIOGRAPHY.fullmatch(line[0])]
         return Section(found[-1][0], found[-1].start(), len(self.text), 2) if found else None
 
+    @property
+    def without_bibliography(self) -> str:
+        """Its references speak of other works."""
+        listed = self.bibliography
+        return self.text[: listed.start] + self.text[listed.end :] if listed else self.text
+
 
 def cut(text: str, start: int, length: int) -> int:
     """Where a piece of at most `length` characters ends best: after a paragraph, else a line, sentence or word."""

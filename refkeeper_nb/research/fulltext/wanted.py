@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from hashlib import sha256
+from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
 
@@ -13,7 +14,7 @@ from refkeeper_nb.text.paper_ids import read_id
 
 @dataclass(frozen=True)
 class Wanted:
-    scheme: Literal["arxiv", "doi", "pmid", "s2", "work"]
+    scheme: Literal["arxiv", "doi", "pmid", "s2", "work", "file", "zotero"]
     value: str  # an arXiv id keeps its version
     record: Record | None = field(default=None, compare=False)  # of a "work", which has no identifier
 
@@ -46,6 +47,8 @@ class Wanted:
     def landing_page(self) -> str:
         if self.record:
             return self.record.link
+        if self.scheme in ("file", "zotero"):
+            return ""
         site = {
             "arxiv": "https://arxiv.org/abs/",
             "doi": "https://doi.org/",
@@ -55,6 +58,8 @@ class Wanted:
         return site[self.scheme] + quote(self.value, safe="():" if "/." in self.value else "/():", errors="replace")
 
     def __str__(self) -> str:
+        if self.scheme == "file":
+            return Path(self.value).name
         if self.record:
             return f"“{self.record.title or self.record.url}”"
-        return {"arxiv": "arXiv:", "pmid": "PMID:"}.get(self.scheme, "") + self.value
+        return {"arxiv": "arXiv:", "pmid": "PMID:", "zotero": "zotero:"}.get(self.scheme, "") + self.value

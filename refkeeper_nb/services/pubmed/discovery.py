@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -67,7 +67,7 @@ async def linked(client: Client, pmid: str, link: str, offset: int, limit: int) 
 
 async def records(client: Client, pmids: Sequence[str]) -> Page[Record]:
     """Summaries have no abstracts, so these are fetched beside them. Their loss costs only a note."""
-    summaries, abstracts = await asyncio.gather(by_pmids(client, pmids), _ABSTRACTS.each(client, pmids))
+    summaries, abstracts = await asyncio.gather(by_pmids(client, pmids), abstracts_of(client, pmids))
     page: Page[Record] = Page()
     for pmid, summary in summaries.items():
         if isinstance(summary, ServiceError):
@@ -83,6 +83,10 @@ def read_search(response: Response) -> Page[str]:
     result = response.json()["esearchresult"]
     pmids, total = list(map(str, result["idlist"])), int(result["count"])
     return Page(pmids, len(pmids) < total, total)
+
+
+async def abstracts_of(client: Client, pmids: Iterable[str]) -> dict[str, str | ServiceError]:
+    return await _ABSTRACTS.each(client, pmids)
 
 
 def read_abstracts(response: Response) -> dict[str, str]:

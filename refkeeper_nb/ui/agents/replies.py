@@ -3,7 +3,9 @@
 import json
 from typing import Any
 
+from refkeeper_nb.claims.findings import DOUBTS
 from refkeeper_nb.commands.results import Result
+from refkeeper_nb.commands.results.claims import ClaimsResult
 from refkeeper_nb.library.garbage import without_collection
 from refkeeper_nb.records import ALARMS
 
@@ -24,6 +26,8 @@ def reply(result: Result, offset: int = 0) -> dict[str, Any]:
     is_page = "next_offset" in data
     if "entries" in data:
         data["entries"] = [*map(_verdict, data["entries"] if is_page else sorted(data["entries"], key=_is_sound))]
+    if isinstance(result, ClaimsResult):
+        data["claims"].sort(key=lambda claim: claim["finding"] not in DOUBTS)
     kept, length = _MOST_ROWS, LIMIT * 3 // 4
     while True:
         cut = _cut(data, kept, length)

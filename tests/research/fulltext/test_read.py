@@ -34,7 +34,7 @@ def test_names(name, meant):
     assert str(Wanted.parse(name)) == meant
 
 
-@pytest.mark.parametrize("name", ["", "attention is all you need", "../notes.pdf", "https://repo.example/a.pdf"])
+@pytest.mark.parametrize("name", ["", "attention is all you need", "../notes.txt", "https://repo.example/a.pdf"])
 def test_what_is_no_name_is_refused_without_a_request(site, keeper, name):
     with pytest.raises(UsageError, match="is no arXiv id"):
         keeper.read(name)

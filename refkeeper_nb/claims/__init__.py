@@ -1,0 +1,1 @@
+"""A citing sentence against the cited work's text."""

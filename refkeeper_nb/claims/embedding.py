@@ -1,0 +1,137 @@
+"""The local model that turns a sentence into a vector. Only its download uses the network."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from functools import cached_property
+from hashlib import sha256
+from importlib.util import find_spec
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from refkeeper_nb.errors import MissingExtraError, ServiceError
+from refkeeper_nb.services.http.cache import Cache
+
+Vector: TypeAlias = NDArray[np.float32]
+
+NAME = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # the thresholds hold for these weights alone
+FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+MEGABYTES = 24
+MOST_TOKENS = 256
+LIFETIME = 90 * 86400
+
+_KIND = f"vector {REVISION}"
+_MOST_THREADS = 4
+
+
+def is_installed() -> bool:
+    return all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub")))
+
+
+class Embedder:
+    """The model is loaded, and if need be downloaded, only for a text that the cache does not know."""
+
+    def __init__(self, report: Callable[[str, int, int], None]) -> None:
+        if not is_installed():
+            raise MissingExtraError("Checking claims", "claims")
+        self._report = report
+        self._vectors: dict[str, Vector] = {}
+        self.downloaded = False
+
+    def __getitem__(self, text: str) -> Vector:
+        if text not in self._vectors:
+            self.prepare([text])
+        return self._vectors[text]
+
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Embed many texts at once, which is faster than one by one."""
+        keys = {text: sha256(text.encode(errors="replace")).digest() for text in texts if text not in self._vectors}
+        with closing(Cache()) as cache:
+            known = {text: kept for text, key in keys.items() if (kept := cache.get(_KIND, key))}
+            fresh: dict[str, bytes] = {}
+            try:
+                self._embed([text for text in keys if text not in known], fresh)
+            finally:
+                if fresh:
+                    cache.put(_KIND, [(keys[text], vector, LIFETIME) for text, vector in fresh.items()])
+        for text, vector in (known | fresh).items():
+            self._vectors[text] = np.frombuffer(vector, np.float16).astype(np.float32)
+
+    def download(self) -> list[str]:
+        """The paths of the model's files in Hugging Face's cache."""
+        from huggingface_hub import try_to_load_from_cache
+
+        kept = {name: try_to_load_from_cache(NAME, name, revision=REVISION) for name in FILES}
+        return [path if isinstance(path, str) else self._fetch(name) for name, path in kept.items()]
+
+    def _fetch(self, name: str) -> str:
+        from huggingface_hub import hf_hub_download
+        from tqdm import tqdm
+
+        report, label = self._report, f"Downloading the claims model, {MEGABYTES} MB (kB)"
+
+        class Progress(tqdm):  # type: ignore[misc]
+            def __init__(self, total: int | None = None, initial: int = 0, **_: Any) -> None:
+                super().__init__(total=total, initial=initial, disable=True)
+
+            def update(self, n: int = 1) -> None:
+                self.n += n
+                report(label, int(self.n) // 1000, int(max(self.n, self.total or 0)) // 1000)
+
+        report(label, 0, MEGABYTES * 1000)
+        try:
+            path = hf_hub_download(NAME, name, revision=REVISION, token=False, tqdm_class=Progress)
+        except Exception as error:  # the hub passes on the errors of whichever client it uses
+            raise ServiceError(
+                f"The claims model ({NAME}, {MEGABYTES} MB) could not be downloaded from Hugging Face "
+                f"({type(error).__name__}): run `claims --download` when you are online, or set HF_ENDPOINT to a mirror"
+            ) from error
+        self.downloaded = True
+        return str(path)
+
+    @cached_property
+    def _model(self) -> tuple[Any, Any]:
+        tokenizer_file, weights = self.download()
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import; otherwise the runtime reports its use to its maker
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        try:
+            tokenizer = Tokenizer.from_file(tokenizer_file)
+            session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # the runtime's errors have no narrower base
+            raise ServiceError(f"The claims model is damaged: remove it with `hf cache rm model/{NAME}`") from error
+        tokenizer.padding, tokenizer.truncation = None, Truncation(MOST_TOKENS)
+        return tokenizer.compile(), session
+
+    def _embed(self, texts: list[str], into: dict[str, bytes]) -> None:
+        """Each text runs alone: in a batch, a quantized model's result depends on the other texts."""
+        if not texts:
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        tokenizer, session = self._model
+
+        def embed(text: str) -> bytes:
+            ids = np.array([tokenizer.encode(text.encode(errors="replace").decode()).ids], np.int64)
+            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+            return unit(session.run(None, inputs)[0][0].mean(axis=0)).astype(np.float16).tobytes()
+
+        pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
+        try:
+            for text, vector in zip(texts, pool.map(embed, texts), strict=True):
+                into[text] = vector
+                self._report("Comparing sentences", len(into), len(texts))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def unit(vector: Vector) -> Vector:
+    scaled: Vector = vector / np.linalg.norm(vector)
+    return scaled
