@@ -15,6 +15,7 @@ Work = Citation | Record
 _T = TypeVar("_T")
 _MAX_NAMESAKES = 20  # that a work is compared with, which keeps the time linear: data sets have thousands
 _YEARS_TO_PUBLISH = 3
+_FIRST_PAGE = re.compile(r"\w+")
 
 
 def same_work(a: Work, b: Work, *, any_version: bool = False) -> bool:
@@ -54,8 +55,8 @@ def lookup_keys(work: Work) -> list[str]:
             keys.append(f"doi:{work.published_doi}")
     elif work.report:
         keys.append(f"report:{fold(work.report)}")
-    if work.volume and work.pages and (author := first_author(work)):
-        keys.append(f"place:{author} {work.volume} {_pages(work)[:1]}")
+    if work.volume and _authors(work) and (page := _FIRST_PAGE.match(work.pages)):
+        keys.append(f"place:{work.volume} {page[0].lower()}")
     if title := title_key(work):
         keys += [f"title:{title} {work.year}", f"title:{title}"]
     return keys or [fingerprint(work)]

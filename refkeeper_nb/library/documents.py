@@ -68,14 +68,17 @@ _D = TypeVar("_D", bound=Document)
 _ENCODER = msgspec.json.Encoder(order="deterministic")
 
 
-def encode(document: Document) -> bytes:
+def encode(document: Document) -> bytes | bytearray:
     """Each entry has one line, with a blank one between, so that git can merge a table line by line."""
     document.version = VERSION
     if not isinstance(document, Table | RetiredKeys):
         return msgspec.json.format(_line(document), indent=2) + b"\n"
-    head = _line(Document(unknown=document.unknown))
-    lines = b",\n\n".join(map(_line, document.entries))
-    return b"".join((head[:-1], b',"entries":[\n', lines, b"\n" if lines else b"", b"]}\n"))
+    data = bytearray(_line(Document(unknown=document.unknown))[:-1] + b',"entries":[')
+    for number, entry in enumerate(document.entries):
+        data += b",\n\n" if number else b"\n"
+        data += _line(entry)
+    data += b"\n]}\n"
+    return data
 
 
 def _line(value: msgspec.Struct) -> bytes:

@@ -51,7 +51,7 @@ class Folder:
         except OSError as error:
             raise LibraryError(f"Cannot write to {self.path} ({error.strerror}): fix that, then retry") from None
 
-    def commit(self, files: Mapping[str, bytes]) -> None:
+    def commit(self, files: Mapping[str, bytes | bytearray]) -> None:
         """Write those of the files that differ. The caller holds the lock."""
         import shutil
 
@@ -69,7 +69,7 @@ class Folder:
             shutil.rmtree(draft, ignore_errors=True)
         self._finish()
 
-    def _differs(self, name: str, data: bytes) -> bool:
+    def _differs(self, name: str, data: bytes | bytearray) -> bool:
         stat = self._current(name, Path.stat)
         return not stat or stat.st_size != len(data) or self._current(name, Path.read_bytes) != data
 
@@ -112,14 +112,14 @@ def refuse_link(path: Path) -> None:
         raise LibraryError(f"{path} is a symbolic link, which is not followed: delete it, then retry")
 
 
-def write_durably(path: Path, data: bytes) -> None:
+def write_durably(path: Path, data: bytes | bytearray) -> None:
     with path.open("xb") as file:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
 
 
-def replace_file(path: Path, data: bytes) -> None:
+def replace_file(path: Path, data: bytes | bytearray) -> None:
     """Write one file so that it is never seen half done."""
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:

@@ -54,6 +54,8 @@ class Sources:
 
     def follow(self, occurrence: Occurrence, renamed: Mapping[str, str]) -> bool:
         """Rename its places, and drop the citing sentences that were read again or are gone. True if it changed."""
+        if not renamed and all(m.source not in self.read and self._exists(m.source) for m in occurrence.mentions):
+            return False
         before = occurrence.source, occurrence.mentions
         occurrence.source = renamed.get(occurrence.source, occurrence.source)
         own = occurrence.source if occurrence.origin != "project" else None
