@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -42,13 +41,15 @@ class Update:
         self.contents, self._complete = contents, complete
         self._register = Register(contents)
         self._touched: dict[int, Entry] = {}
+        # By fingerprint, the stored citations that state the same as a new one.
+        self._stored: defaultdict[str, list[tuple[Entry, Occurrence]]] = defaultdict(list)
         self.notes = self._register.notes
         self.unchecked: set[str] = set()  # the keys whose stored verdict stands, for want of a new one
         self.removed: list[tuple[str, Occurrence]] = []  # citations of works that the user has removed
 
     def capture(self, verdicts: Sequence[Entry], sources: Sources) -> list[Entry]:
         """Replace the occurrences that stood in what was read. Gives each work once, in the order first cited."""
-        arrivals = [self._arrival(verdict, sources.origin(verdict.cited.source)) for verdict in verdicts]
+        arrivals = self._arrivals(verdicts, sources.origin)
         homes = self._place(arrivals, self._vacate(sources))
         entries = self.finish(homes.values())
         for arrival, home in homes.items():
@@ -58,13 +59,13 @@ class Update:
 
     def save(self, verdicts: Sequence[Entry]) -> list[Entry]:
         """Store references that were described by hand. Gives the work of each."""
-        homes = self._place([self._arrival(verdict, "saved") for verdict in verdicts], []).values()
+        homes = self._place(self._arrivals(verdicts, lambda _: "saved"), []).values()
         self.finish(homes)
         return [*map(self._register.current, homes)]
 
     def recheck(self, verdicts: Sequence[Entry]) -> list[Entry]:
         """Give new verdicts to the stored occurrences that state the same. Gives the works that they now belong to."""
-        moved = self._lift_alike([self._arrival(verdict, "project") for verdict in verdicts])
+        moved = self._lift_alike(self._arrivals(verdicts, lambda _: "project"))
         return list(self._settle(moved, mending.Former()).values())
 
     def restore(self, entries: Sequence[Entry]) -> list[Entry]:
@@ -106,14 +107,13 @@ class Update:
             register.name(entry)
         return list({entry.key: entry for entry in map(register.current, entries) if register.holds(entry)}.values())
 
-    @cached_property
-    def _stored(self) -> dict[str, list[tuple[Entry, Occurrence]]]:
-        """By fingerprint, the citations as they were before this change."""
-        stored = defaultdict(list)
+    def _arrivals(self, verdicts: Sequence[Entry], origin: Callable[[str], Origin]) -> list[_Arrival]:
+        titles = {verdict.cited.title.casefold() for verdict in verdicts}
         for entry in self.contents.by_key.values():
-            for occurrence in entry.occurrences or works.citations_of(entry):
-                stored[fingerprint(occurrence)].append((entry, occurrence))
-        return stored
+            for old in entry.occurrences or works.citations_of(entry):
+                if old.title.casefold() in titles:  # spares most fingerprints of a large library
+                    self._stored[fingerprint(old)].append((entry, old))
+        return [self._arrival(verdict, origin(verdict.cited.source)) for verdict in verdicts]
 
     def _arrival(self, verdict: Entry, origin: Origin) -> _Arrival:
         """The citation with its new verdict, or with the stored one where that is better founded."""
