@@ -22,7 +22,8 @@ class Register:
         self._in_use = {key.casefold() for key in contents.by_key}
         self._established = {entry.key for entry in entries if entry.is_confirmed}  # manuscripts may use these keys
         self._untitled = {e.key for e in entries if not (e.is_confirmed or e.cited.title or e.cited.key)}
-        self._retired = {id: each for each in contents.retired.values() for id in each.ids}
+        removed_last = sorted(contents.retired.values(), key=lambda retired: retired.removed)
+        self._retired = {id: each for each in removed_last for id in each.ids}
         self._successors: dict[str, Entry] = {}
 
     @cached_property
@@ -60,7 +61,8 @@ class Register:
 
     def retired_as(self, cited: Occurrence, record: Record | None, *, by_title: bool = False) -> Retired | None:
         ids = retirement_ids([cited], record, by_title=by_title) if self._retired else []
-        return next((self._retired[id] for id in ids if id in self._retired), None)
+        found = [self._retired[id] for id in ids if id in self._retired]
+        return max(found, key=lambda retired: retired.removed, default=None)
 
     def add(self, cited: Occurrence, record: Record | None) -> Entry:
         entry = Entry(cited=cited.citation, status=cited.status)

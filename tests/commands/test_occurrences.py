@@ -173,6 +173,15 @@ def test_a_removed_work_stays_out_until_it_is_asked_back(keeper):
     assert (statuses(keeper), entry.annotation.summary) == ({KEY: "verified"}, "Mine.")
 
 
+def test_a_removed_work_stays_out_when_it_is_next_cited_offline(keeper, network):
+    captured(keeper, "a.md", DEEP_LINE)
+    keeper.remove(KEY)
+    network(False)
+    captured(keeper, "a.md", WRONG_PAGES)
+    network(True)
+    assert [keeper.capture("a.md", save=True).entries for _ in range(2)] == [[], []]
+
+
 def test_a_vouched_entry_follows_its_bib_and_keeps_the_users_values(keeper):
     captured(keeper, "mine.bib", REPORT.format(title="Feild notes on the upper valley", more=""))
     keeper.promote(ids=["r"], manual=True, reason="I have it in print")
