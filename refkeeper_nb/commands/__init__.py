@@ -13,6 +13,7 @@ from refkeeper_nb.commands.fix import Fixing
 from refkeeper_nb.commands.job import Background
 from refkeeper_nb.commands.promote import Rechecking
 from refkeeper_nb.commands.read import Reading
+from refkeeper_nb.commands.report import Reporting
 from refkeeper_nb.commands.search import Searching
 from refkeeper_nb.commands.status import Readiness
 from refkeeper_nb.commands.summarize import Writing
@@ -26,6 +27,7 @@ class Keeper(
     Capturing,
     Fixing,
     ClaimChecking,
+    Reporting,
     Curating,
     Rechecking,
     Exporting,

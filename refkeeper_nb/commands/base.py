@@ -175,7 +175,7 @@ class Commands:
         from refkeeper_nb.commands.shared.reading import judge
 
         citations = [*reading.found.citations, *typed]
-        return judge(reading, citations, self._check(citations, catalog), self.library)
+        return judge(reading, citations, self._check(citations, catalog), self.paths)
 
     def _cited_keys(self) -> list[KeyUse]:
         """The citekeys that the manuscripts in the project's folder use."""

@@ -97,6 +97,7 @@ class Capturing(Commands):
         year: int | None = None,
         cited_only: bool = False,
         allow_empty: bool = False,
+        output: Literal["text", "github", "sarif"] = "text",
         catalog: Sequence[FilePath] = (),
         chat: str = "",
         text: str | None = None,
@@ -118,6 +119,7 @@ class Capturing(Commands):
             year: Its year.
             cited_only: Of a bibliography, check only the entries that the manuscript cites.
             allow_empty: Let a named file have no references, as a pre-commit hook must.
+            output: A table, annotations for GitHub Actions, or SARIF 2.1.0.
             catalog: A .bib, .ris or CSL-JSON file of records that you trust, or zotero.
             chat: Which conversation of a ChatGPT or Claude export to read, by number or title.
             text: Text to read, such as the body of a `%%refs verify` cell.
@@ -126,6 +128,7 @@ class Capturing(Commands):
             verify thesis.bib
             verify thesis.tex --cited-only
             verify "week*/*.ipynb"
+            verify . --output=github
             verify --doi=10.1038/nature14539
             verify --title="Deep learning" --author=LeCun --year=2015
         """
@@ -143,6 +146,14 @@ class Capturing(Commands):
         reading = self._read(files, text="" if only_typed else text, chat=chat, cited_only=cited_only)
         checked = self._verify(reading, catalog, typed)
         result = checked.as_result(allow_empty=allow_empty)
+        if output != "text":
+            from refkeeper_nb.commands.reporting import ci
+
+            problems, places = result.all_problems(), ci.Places(self.folder, reading.paths)
+            if output == "github":
+                result.output = ci.github(problems, places, result.summary)
+            else:
+                result.output = ci.sarif(problems, places, is_complete=not checked.verdicts.interrupted)
         if files and any(entry.flagged for entry in result.entries):
             result.notes.append(Hint("`capture FILE --save` stores them, to settle and export."))
         return checked.conclude(result)

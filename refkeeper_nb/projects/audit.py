@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 
 from refkeeper_nb.library.works import by_work
 from refkeeper_nb.projects.files import File, is_bibliography
-from refkeeper_nb.projects.keys import EVERY_KEY, KeyUse
+from refkeeper_nb.projects.keys import EVERY_KEY, KeyUse, in_arguments
 from refkeeper_nb.projects.problems import Problem
 from refkeeper_nb.records import Citation, Entry, Mention, Occurrence, where
 
@@ -26,8 +26,9 @@ class Audit:
     lists: list[frozenset[str]] = field(default_factory=list)  # the sources that make up each reference list
 
     def covers(self, mention: Mention) -> bool:
-        """Whether it cites by key, and so is either defined or among the problems."""
-        return mention.source in self.resolved and mention.text.startswith(("\\", "@", "{cite"))
+        """Whether it cites by key, and so is either defined or among the problems. In TeX, [1] is an option."""
+        starts = ("\\", "[") if mention.source.endswith(".tex") else ("\\", "@", "{cite")
+        return mention.source in self.resolved and mention.text.startswith(starts)
 
     def is_uncited(self, source: str, entry: str) -> bool:
         head = _HEAD.match(entry)
@@ -53,6 +54,7 @@ def audit(files: Sequence[File], citations: Sequence[Citation]) -> Audit:
     parts = {part for file in files for part in file.parts if part is not file}
     result = Audit(lists=[frozenset([file.source]) for file in loose])
     used: dict[File, set[str]] = {}
+    has_main = any(file.path.suffix == ".tex" and file.parts for file in files)
     for whole in (file.with_parts() for file in files if file not in parts):
         uses = [use for file in whole for use in file.uses]
         own = [each for file in whole for each in file.bibliographies]
@@ -62,8 +64,12 @@ def audit(files: Sequence[File], citations: Sequence[Citation]) -> Audit:
             continue
         result.lists += [frozenset(each.source for each in own)]
         missing = _resolve(uses, {each: keys[each] for each in lists}, used, any(each.ignores_case for each in whole))
-        result.resolved |= {use.source for use in uses}
-        if not any(each.lacks_bibliography for each in whole):
+        result.resolved |= {file.source for file in whole if uses}
+        passed = in_arguments(turn for file in whole for turn in file.conversation.turns) - {EVERY_KEY}
+        for each in lists:
+            used[each] |= passed
+        is_draft = has_main and not own and whole[0].path.suffix == ".tex"  # which no main file includes
+        if not (is_draft or any(each.lacks_bibliography for each in whole)):
             inline = {key for file in whole for key in keys[file].meant}
             undefined = [use for use in missing if use.sure and use.key not in inline]
             result.problems += _undefined(undefined, lists, [key for each in lists for key in keys[each].meant])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from refkeeper_nb.conversation import Conversation, read_file, read_text
 from refkeeper_nb.errors import InputError, UsageError
+from refkeeper_nb.formats.bibtex.syntax import end_of_part
 from refkeeper_nb.library import project
 from refkeeper_nb.library.documents import Exported
 from refkeeper_nb.library.exports import LEDGER
@@ -19,8 +21,10 @@ from refkeeper_nb.projects.folders import BIBLIOGRAPHIES, MANUSCRIPTS, Search, b
 from refkeeper_nb.projects.includes import Include, Includes
 from refkeeper_nb.projects.keys import KeyUse, cited_keys
 from refkeeper_nb.projects.problems import Problem
+from refkeeper_nb.text.paper_ids import read_id
 
 _DEEPEST = 50  # includes within includes
+_LONGEST_MACRO = 2000
 
 
 @dataclass(eq=False)
@@ -87,12 +91,19 @@ class Files:
             file = self.by_path.get(path.resolve())
             if file and file not in parts and any(each.uses for each in file.with_parts()):
                 self._inherit(file, root)
+        for file in self.by_path.values():
+            if file not in parts:
+                _share_macros([each for part in file.with_parts() for each in part.bibliographies])
 
     def _expand(self, name: str) -> Iterator[tuple[Path, Path, bool]]:
         """Each file with the bounds of its includes, and whether it is named itself."""
         path = self.locate(name)
         is_settings = path.name in includes.SETTINGS_FILES and project.is_file(path)
         start, pattern = split_glob(path.parent if is_settings else path)
+        if not os.path.lexists(path) and (id := read_id(name)) and id.scheme in ("DOI", "ARXIV", "PMID"):
+            raise InputError(
+                f"There is no file {name}. To check that work, use `verify --{id.scheme.lower()}={id.value}`"
+            )
         if not pattern:
             self._name(path, path.parent)
             yield path, bounds(path.parent, self.library.home), True
@@ -136,7 +147,7 @@ class Files:
             if is_named:
                 raise
             self._failed.add(real)
-            self.problems.append(Problem("file_not_read", f"{error}.", source))
+            self.problems.append(Problem("file_not_read", f"{error}.".replace(str(path), source), source))
             return None
         file = self.by_path[real] = File(path, conversation)
         if depth < _DEEPEST:
@@ -218,6 +229,20 @@ class Files:
 def is_bibliography(file: File) -> bool:
     turns = file.conversation.turns
     return file.path.suffix.lower() in (*BIBLIOGRAPHIES, ".bbl") or (len(turns) == 1 and turns[0].format == "csl")
+
+
+def _share_macros(bibliographies: Sequence[File]) -> None:
+    """To BibTeX, a @string of one file holds in those after it. There it is read as lines before the first."""
+    earlier: dict[str, None] = {}
+    turns = [
+        turn for file in dict.fromkeys(bibliographies) for turn in file.conversation.turns if turn.format == "bibtex"
+    ]
+    for turn in turns:
+        starts = [each.end() for each in re.finditer(r"(?im)^[ \t]*@string\s*(?=\{)", turn.text)]
+        own = [text[: end_of_part(text)] for text in (turn.text[start : start + _LONGEST_MACRO] for start in starts)]
+        lent = "".join(f"@string{definition}\n" for definition in earlier) if turn.line == 1 else ""
+        turn.text, turn.line = lent + turn.text, turn.line - lent.count("\n")
+        earlier |= dict.fromkeys(filter(None, own))
 
 
 def _includes_of(file: File) -> Includes:

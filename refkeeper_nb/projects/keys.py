@@ -50,6 +50,12 @@ def cited_keys(turns: Iterable[Turn]) -> list[KeyUse]:
     return uses
 
 
+def in_arguments(turns: Iterable[Turn]) -> set[str]:
+    """Whatever a command of the author's own may cite: each word that TeX is given between braces or commas."""
+    texts = (live_tex(turn.text) for turn in turns if turn.format == "tex")
+    return {word for text in texts for word in re.findall(r"[{,]\s*+([^\s,\\{}]++)\s*+(?=[,}])", text)}
+
+
 def _in_tex(text: str) -> Iterator[tuple[int, str, bool]]:
     for command in _COMMAND.finditer(text):
         name, end, arguments = command[1], command.end(), list[re.Match[str]]()

@@ -3,24 +3,26 @@
 from dataclasses import dataclass
 from typing import Literal
 
-# An error is known to be wrong, and a warning could not be checked. A note does not keep a check from passing.
-Level = Literal["error", "warning", "note"]
+# What is wrong makes `verify` exit 1, and what is unchecked 3. The others do not keep it from passing.
+Severity = Literal["wrong", "alarming", "unchecked", "remark"]
 
-KINDS: dict[str, tuple[Level, str]] = {
-    "quarantined": ("error", "Reference failed the check"),
-    "correction": ("error", "Reference differs from the record"),
-    "undefined_key": ("error", "Key is in no bibliography"),
-    "duplicate_key": ("error", "Key is given to two works"),
-    "unverified": ("warning", "Reference could not be checked"),
-    "partly_confirmed": ("warning", "Reference confirmed only in part"),
-    "unreadable": ("warning", "Reference could not be read"),
-    "file_not_read": ("warning", "File was not read"),
-    "nothing_found": ("warning", "No references found"),
-    "retracted": ("note", "Work is retracted"),
-    "expression_of_concern": ("note", "Work has an expression of concern"),
-    "published_version": ("note", "Preprint has been published"),
-    "duplicate_work": ("note", "Work is listed twice"),
-    "unused_entry": ("note", "Entry is not cited"),
+KINDS: dict[str, tuple[Severity, str]] = {
+    "quarantined": ("wrong", "Failed the check"),
+    "correction": ("wrong", "Differs from the record"),
+    "undefined_key": ("wrong", "Undefined key"),
+    "duplicate_key": ("wrong", "One key for two works"),
+    "retracted": ("alarming", "Retracted"),
+    "expression_of_concern": ("alarming", "Expression of concern"),
+    "removed": ("alarming", "Removed from the library, but still cited"),
+    "unverified": ("unchecked", "Not confirmed"),
+    "partly_confirmed": ("unchecked", "Confirmed only in part"),
+    "unreadable": ("unchecked", "Could not be read as a reference"),
+    "file_not_read": ("unchecked", "File not read"),
+    "nothing_found": ("unchecked", "No references found"),
+    "published_version": ("remark", "Preprint since published"),
+    "two_versions": ("remark", "Cited in two versions"),
+    "duplicate_work": ("remark", "Listed twice"),
+    "unused_entry": ("remark", "Not cited"),
 }
 
 
@@ -35,7 +37,7 @@ class Problem:
     key: str = ""
 
     @property
-    def level(self) -> Level:
+    def severity(self) -> Severity:
         return KINDS[self.kind][0]
 
     @property

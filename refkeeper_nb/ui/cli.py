@@ -32,6 +32,7 @@ def _run(words: list[str]) -> int:
     # Imported here so that Ctrl-C during start-up is as quiet as later.
     from refkeeper_nb.commands import Keeper
     from refkeeper_nb.commands.results import Interrupted, Result
+    from refkeeper_nb.commands.results.capture import VerifyResult
     from refkeeper_nb.ui.front import FrontEnd, all_commands, as_json
     from refkeeper_nb.ui.parser import parse
     from refkeeper_nb.ui.terminal import drawn, progress_line
@@ -42,7 +43,8 @@ def _run(words: list[str]) -> int:
     invocation = parse(words or ["help"], all_commands(), read_input=_standard_input)
 
     def show(result: Result) -> None:
-        print(as_json(result) if invocation.json else drawn(result.view()), flush=True)
+        for_ci = result.output if isinstance(result, VerifyResult) else ""  # which no terminal's width may wrap
+        print(as_json(result) if invocation.json else for_ci or drawn(result.view()), flush=True)
 
     try:
         with progress_line() as on_progress:
@@ -55,15 +57,13 @@ def _run(words: list[str]) -> int:
 
 
 def _standard_input() -> str:
+    from refkeeper_nb.conversation.encoding import decode
     from refkeeper_nb.conversation.files import TEXT_LIMIT
 
     data = sys.stdin.buffer.read(TEXT_LIMIT + 1)
     if len(data) > TEXT_LIMIT:
         raise InputError(f"Standard input is over the limit of {TEXT_LIMIT // 1_000_000} MB: split it")
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError("Standard input is not UTF-8: convert it, or name the file instead") from None
+    text = decode(data, "Standard input").text
     if not text.strip():
         raise InputError('Standard input is empty: pipe some text in, or name a file instead of "-"')
     return text

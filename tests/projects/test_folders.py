@@ -114,3 +114,8 @@ def test_too_many_files_are_refused(keeper, write, monkeypatch):
     write({"a.md": "", "b.md": ""})
     with pytest.raises(InputError, match="over 1 files"):
         keeper.capture(".")
+
+
+def test_an_identifier_is_not_taken_for_a_file(keeper):
+    with pytest.raises(InputError, match=r"verify --doi=10\.1002/joc\.1688"):
+        keeper.verify("https://doi.org/10.1002/joc.1688")

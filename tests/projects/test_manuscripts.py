@@ -2,6 +2,7 @@ import pytest
 from manuscripts import DEEP, FLOW, INVENTED, SOIL, THESIS, main_tex, problems, sources
 from scenario import FLOW_LINE, write_notebook
 
+from refkeeper_nb import Keeper
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.ui.agents.keeper import AgentKeeper
 
@@ -146,3 +147,33 @@ def test_a_vouched_thesis_passes(keeper, write):
     keeper.promote(ids=["roe"], manual=True, reason="I have it on paper")
 
     assert keeper.verify("thesis/main.tex").exit_code == 0
+
+
+def test_decisions_made_in_a_subfolder_count_for_its_files_only(keeper, write):
+    write({"week1/a.bib": INVENTED, "week2/a.bib": INVENTED})
+    inner = Keeper(keeper.folder / "week1", transport=keeper.transport)
+    inner.capture("a.bib", save=True)
+    inner.promote(ids=["roe"], manual=True, reason="I have it on paper")
+
+    assert [entry.status for entry in keeper.verify(".").entries] == ["manual", "quarantined"]
+
+
+def test_what_the_authors_own_command_cites_is_checked(keeper, write):
+    write({"a.tex": main_tex("\\cite{deep} \\see[3]{flow, roe}\\bibliography{a}"), "a.bib": DEEP + SOIL + INVENTED})
+
+    assert [entry.cited.key for entry in keeper.verify("a.tex", cited_only=True).entries] == ["deep", "roe"]
+
+
+def test_a_draft_that_nothing_includes_has_no_undefined_keys(keeper, write):
+    write(THESIS | {"thesis/chapters/old.tex": "\\cite{gone}"})
+    assert problems(keeper.verify("thesis")) == [UNUSED_SOIL]
+
+
+def test_a_macro_holds_in_later_bibliographies(keeper, write):
+    macros = '@String{lecun = {LeCun, Yann}}\n@string{\n n = "Nature"}\n'
+    bib = FLOW + DEEP.replace("{LeCun, Yann and others}", 'lecun # " and others", journal=n')
+    write({"a.tex": main_tex("\\nocite{*}\\bibliography{names,a}"), "names.bib": macros, "a.bib": bib})
+    result = keeper.verify("a.tex")
+
+    cited = result.entries[1].cited
+    assert (cited.first_author, cited.venue, cited.line, result.exit_code) == ("LeCun", "Nature", 2, 0)

@@ -48,8 +48,8 @@ def test_a_dash_reads_standard_input(run, encoding):
     assert [entry["cited"]["line"] for entry in json.loads(out)["entries"]] == [3, 4, 5, 6, 7]
 
 
-def test_standard_input_in_another_encoding_is_refused_by_name(run):
-    assert "not UTF-8" in run("capture", "-", stdin=CHAT.encode("utf-16"))[2]
+def test_standard_input_in_another_encoding_is_read_alike(run):
+    assert run("capture", "-", stdin=CHAT.encode("utf-16")) == run("capture", "-", stdin=CHAT.encode())
 
 
 def test_save_takes_its_reference_as_the_value_of_json(run):

@@ -8,10 +8,11 @@ from typing import Any
 
 from refkeeper_nb.commands.results import some
 from refkeeper_nb.commands.results.entries import FAULTLESS, EntriesResult, byline, title_of, urgency
+from refkeeper_nb.commands.results.problems import problems_of
 from refkeeper_nb.library.works import by_work
-from refkeeper_nb.projects.problems import Problem
+from refkeeper_nb.projects.problems import KINDS, Problem
 from refkeeper_nb.records import Entry, Mention, where
-from refkeeper_nb.view import Alert, Cell, View
+from refkeeper_nb.view import Alert, Cell, View, one_line
 
 NO_REFERENCES = "Found no references."
 _SHOWN_IN_FULL, _SHOWN_PROBLEMS = 15, 50
@@ -65,13 +66,36 @@ class CaptureResult(FoundResult):
 class VerifyResult(FoundResult):
     """`entries` has one for each citation as written, and the table one row for each work."""
 
+    output: str = ""  # for CI, in place of the table
+
     def view(self) -> View:
+        if self.output:
+            return View("", body=self.output)
         return self._with_problems(self._table(by_work(self.entries)))
+
+    def all_problems(self) -> list[Problem]:
+        """Those of citations, of text that could not be read, of files and of keys, with the gravest first."""
+        unread = [
+            Problem("unreadable", unread_text(each), each.source, each.cell, each.line, getattr(each, "page", None))
+            for each in self.unread
+        ]
+        found = [*(problem for entry in self.entries for problem in problems_of(entry)), *unread, *self.problems]
+        ranks = {kind: rank for rank, kind in enumerate(KINDS)}
+        return sorted(found, key=lambda each: ranks[each.kind])
 
     @property
     def exit_code(self) -> int:
-        levels = {each.level for each in self.problems}
-        if "error" in levels or any(entry.flagged for entry in self.entries):
-            return 1
-        in_doubt = any(entry.status == "unverified" or entry.is_partly_confirmed for entry in self.entries)
-        return 3 if self.unread or in_doubt or "warning" in levels else 0
+        severities = {each.severity for each in self.all_problems()}
+        return 1 if "wrong" in severities else 3 if "unchecked" in severities else 0
+
+
+class ReportResult(FoundResult):
+    path: str
+
+    def view(self) -> View:
+        return View(self.summary, notes=self.notes)
+
+
+def unread_text(unread: Any) -> str:
+    reason = unread.reason.rstrip(".")
+    return f"{reason[:1].upper()}{reason[1:]}: {one_line(unread.text)[:120]}"

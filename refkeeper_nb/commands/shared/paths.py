@@ -17,7 +17,10 @@ class Paths:
 
     @property
     def library(self) -> Library:
-        return Library(self.folder, self.notebook)
+        return self.library_in(self.folder)
+
+    def library_in(self, folder: Path) -> Library:
+        return Library(folder, self.notebook)
 
     def locate(self, name: str | os.PathLike[str]) -> Path:
         """Every file that a command reads or writes by name is found here."""

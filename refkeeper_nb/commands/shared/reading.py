@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -12,18 +12,20 @@ from refkeeper_nb.commands.results import Result, count, some
 from refkeeper_nb.commands.results.capture import NO_REFERENCES, VerifyResult
 from refkeeper_nb.commands.results.entries import headline
 from refkeeper_nb.commands.shared.checker import Verdicts
+from refkeeper_nb.commands.shared.paths import Paths
 from refkeeper_nb.commands.shared.saving import still_cited
 from refkeeper_nb.conversation import Conversation
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.extract import Extraction, extract
 from refkeeper_nb.library.decisions import honoured
+from refkeeper_nb.library.project import is_file
 from refkeeper_nb.library.store import Library, warn_of_two_versions
 from refkeeper_nb.library.works import as_occurrence
 from refkeeper_nb.projects.audit import Audit, audit, duplicates
 from refkeeper_nb.projects.files import Files
 from refkeeper_nb.projects.keys import KeyUse
 from refkeeper_nb.projects.problems import Problem
-from refkeeper_nb.records import Citation, Entry, Mention, where
+from refkeeper_nb.records import Citation, Entry, Mention, Occurrence, where
 from refkeeper_nb.view import Alert
 
 _R = TypeVar("_R", bound=Result)
@@ -38,8 +40,12 @@ class Reading:
     uses: list[KeyUse]  # of citekeys, in the files
     problems: list[Problem]  # of files and keys
     empty: list[str]  # the files, folders and globs named that gave nothing to check
-    notes: list[str]
+    notes_on_files: list[str]
     keys: Audit = field(repr=False)
+
+    @property
+    def notes(self) -> list[str]:
+        return self.notes_on_files + _notes_on_text(self.found, self.problems)
 
 
 @dataclass
@@ -47,7 +53,11 @@ class Checked:
     reading: Reading
     pairs: list[tuple[Citation, Entry]]  # each citation as extracted, with its verdict
     verdicts: Verdicts
-    notes: list[str]
+    removed: list[tuple[str, Occurrence]]  # citations of works that the user removed, with the keys that they had
+
+    @property
+    def notes(self) -> list[str]:
+        return still_cited(self.removed)
 
     @property
     def entries(self) -> list[Entry]:
@@ -56,12 +66,21 @@ class Checked:
     def as_result(self, *, allow_empty: bool = False) -> VerifyResult:
         reading, entries = self.reading, self.entries
         empty = [Problem("nothing_found", "No references were found in it.", name) for name in reading.empty]
+        removed = [
+            Problem("removed", f"{key} ({at.status}): {at.reason}", at.source, at.cell, at.line, at.page)
+            for key, at in self.removed
+        ]
         return VerifyResult(
             summary=headline("Checked", entries) if self.verdicts.entries else NO_REFERENCES,
             entries=entries,
             unresolved=reading.found.unresolved,
             unread=reading.found.unread,
-            problems=[*([] if allow_empty else empty), *reading.problems, *duplicates(reading.keys.lists, entries)],
+            problems=[
+                *([] if allow_empty else empty),
+                *reading.problems,
+                *removed,
+                *duplicates(reading.keys.lists, entries),
+            ],
         )
 
     def conclude(self, result: _R) -> _R:
@@ -84,7 +103,7 @@ def read(files: Files, others: Sequence[Conversation], *, cited_only: bool) -> R
     giving = {each.source for each in found.citations} | {each.source for each in found.unread} | keys.resolved
     giving |= {each.source for each in files.problems}
     empty = [
-        name
+        meant[0].source if files.locate(name) == meant[0].path else name
         for name, meant in files.by_name.items()
         if giving.isdisjoint(each.source for file in meant for each in file.with_bibliographies())
     ]
@@ -97,22 +116,36 @@ def read(files: Files, others: Sequence[Conversation], *, cited_only: bool) -> R
             )
         notes += _drop_uncited(found, keys)
         problems = [each for each in problems if each.kind != "unused_entry"]
-    notes += _notes_on_text(found, files.problems)
     paths = {file.source: file.path for file in loaded}
     return Reading(
         conversations, found, paths, [use for file in loaded for use in file.uses], problems, empty, notes, keys
     )
 
 
-def judge(reading: Reading, citations: Sequence[Citation], verdicts: Verdicts, library: Library) -> Checked:
-    entries, notes = [*map(as_occurrence, verdicts.entries)], []
-    pairs = list(zip(citations, entries, strict=True))
-    if any(each.flagged or each.occurrences[0].is_in_doubt for each in entries):
-        entries, removed = honoured(library.read(), entries)
-        kept, notes = set(map(id, entries)), list(still_cited(removed))
-        pairs = [pair for pair in pairs if id(pair[1]) in kept]
-    warn_of_two_versions(entries)
-    return Checked(reading, pairs, verdicts, notes)
+def judge(reading: Reading, citations: Sequence[Citation], verdicts: Verdicts, paths: Paths) -> Checked:
+    pairs = list(zip(citations, map(as_occurrence, verdicts.entries), strict=True))
+    removed: list[tuple[str, Occurrence]] = []
+    if any(entry.flagged or entry.occurrences[0].is_in_doubt for _, entry in pairs):
+        for library, sources in _libraries(reading, paths):
+            own = [entry for cited, entry in pairs if sources is None or cited.source in sources]
+            removed += honoured(library.read(), own)[1]
+            gone = {id(occurrence) for _, occurrence in removed}
+            pairs = [(cited, entry) for cited, entry in pairs if id(entry.occurrences[0]) not in gone]
+    warn_of_two_versions([entry for _, entry in pairs])
+    return Checked(reading, pairs, verdicts, removed)
+
+
+def _libraries(reading: Reading, paths: Paths) -> Iterator[tuple[Library, set[str] | None]]:
+    """A notebook keeps its decisions in its own folder, while CI and hooks start above it. None means every source."""
+    yield paths.library, None
+    home, below = paths.folder.resolve(), defaultdict(set)
+    for source, path in reading.paths.items():
+        for folder in path.resolve().parents:
+            if folder != home and folder.is_relative_to(home):
+                below[folder].add(source)
+    for folder, sources in below.items():
+        if is_file(folder / "refs" / "refs.json"):
+            yield paths.library_in(folder), sources
 
 
 def _drop_uncited(found: Extraction, keys: Audit) -> list[str]:
@@ -140,7 +173,8 @@ def _notes_on_files(files: Files) -> list[str]:
     return notes
 
 
-def _notes_on_text(found: Extraction, skipped: Sequence[Problem]) -> list[str]:
+def _notes_on_text(found: Extraction, problems: Sequence[Problem]) -> list[str]:
+    skipped = [each for each in problems if each.kind == "file_not_read"]
     notes: list[str] = [Alert(f"Not read, in {where(each)}: {each.message}") for each in skipped[:_SHOWN_NOTES]]
     for unread in found.unread[:_SHOWN_NOTES]:
         at = where(Mention(text="", source=unread.source, cell=unread.cell, line=unread.line))

@@ -19,9 +19,8 @@ class ConfinedPaths(Paths):
         if not self.folder.is_dir():
             raise UsageError(f"{folder} is not a folder: name the one that holds the notebook")
 
-    @property
-    def library(self) -> Library:
-        library = super().library
+    def library_in(self, folder: Path) -> Library:
+        library = super().library_in(folder)
         for path in (library.path, *library.path.glob("*.json")):
             self.locate(path)
         return library

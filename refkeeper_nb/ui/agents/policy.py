@@ -15,6 +15,7 @@ OFFERED = {
     "capture": "files text scope turns save dry_run include_tools chat",
     "verify": "files text doi arxiv isbn pmid title author year cited_only chat",
     "fix": "files ids use_published",
+    "report": "files out cited_only",
     "claims": "files text full_text chat",
     "save": "reference",
     "list": "quarantine style limit offset",

@@ -1,0 +1,1 @@
+"""What a check found, for readers who were not there: CI annotations, SARIF and the HTML report."""
