@@ -20,17 +20,18 @@ _DBLP_REST = (ask.DBLP_SILENCE, ask.DBLP_WORDS, ask.DBLP_RECORDS)
 _SHARED = (ask.SEMANTIC_SCHOLAR_IDS, ask.CROSSREF_TOGETHER)
 _LEFTOVERS = (ask.CROSSREF_SEARCH, ask.CROSSREF_VENUE, ask.NEAR_TITLES, ask.SEMANTIC_SCHOLAR)
 
+# Within a stage the cache is read in this order, which is that in which answers mostly arrive.
 _INDEXES_FIRST: Stages = (
     *_IDENTIFIERS,
     _INDEXES,
     (ask.DBLP_OPENINGS,),
     _SHARED,
-    (*_DBLP_REST, ask.PREPRINT_TITLES, *_LEFTOVERS),
+    (ask.PREPRINT_TITLES, *_LEFTOVERS, *_DBLP_REST),
 )
 _DBLP_FIRST: Stages = (
     *_IDENTIFIERS,
     (ask.DBLP_OPENINGS,),
-    (*_DBLP_REST, ask.PREPRINT_TITLES, *_INDEXES),
+    (ask.PREPRINT_TITLES, *_INDEXES, *_DBLP_REST),
     _SHARED,
     _LEFTOVERS,
 )
