@@ -3,22 +3,31 @@
 import json
 import re
 import time
+from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
 
 from refkeeper_nb.conversation import chats
 from refkeeper_nb.conversation.cells import COLOUR_CODE, Cell, cell_ids, cell_turns, cells_of, read_notebook
+from refkeeper_nb.conversation.databases import read_export
 from refkeeper_nb.conversation.documents import read_markdown, read_tex
 from refkeeper_nb.conversation.encoding import decode
 from refkeeper_nb.conversation.turns import Conversation
-from refkeeper_nb.errors import InputError
+from refkeeper_nb.errors import InputError, MissingExtraError
 from refkeeper_nb.text.turn import Turn
 
 MEGABYTE = 1_000_000
 TEXT_LIMIT = 32 * MEGABYTE  # a text file, or all the text of one conversation
 JSON_LIMIT = 1000 * MEGABYTE  # a notebook with its pictures, or an export with all its chats
+MANUSCRIPT_LIMIT = 200 * MEGABYTE  # a PDF or a Word file, with its pictures
 
-_NOT_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".xlsx", ".pptx"}
+MANUSCRIPTS = (".pdf", ".docx", ".docm")
+_SAVE_AS = {
+    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages", ".wps"), ".docx"),
+    **dict.fromkeys((".xlsx", ".xls", ".ods", ".numbers"), ".csv"),
+    **dict.fromkeys((".pptx", ".ppt", ".odp", ".epub"), ".pdf"),
+    **dict.fromkeys(MANUSCRIPTS, ".txt"),  # where only text will do
+}
 _EXPORT_MEMBER = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.json")
 
 
@@ -43,21 +52,21 @@ def from_text(text: str, source: str = "") -> Conversation:
 
 def read_text(path: Path) -> str:
     """The text of a file, with Unix line ends."""
-    if path.suffix.lower() in _NOT_TEXT:
-        raise InputError(f"{path.name} is not a text file: paste its references into a cell, or save it as .txt")
-    return _as_shown(decode(_read_bytes(path, TEXT_LIMIT), path.name).text)
+    if other := _SAVE_AS.get(path.suffix.lower()):
+        raise InputError(f"{path.name} is not a text file: save it as {other}")
+    return _as_shown(decode(read_bytes(path, TEXT_LIMIT), path.name).text)
 
 
 def read_sources(path: Path) -> dict[str, str]:
     """By cell id, the texts in which `extract.locations` counts: line ends as they are, and no byte order mark."""
     if path.suffix.lower() != ".ipynb":
-        return {"": decode(_read_bytes(path, TEXT_LIMIT), path.name).text}
+        return {"": decode(read_bytes(path, TEXT_LIMIT), path.name).text}
     cells = read_cells(path)
     return {name: "".join(cell.source) for name, cell in zip(cell_ids(cells), cells, strict=True)}
 
 
 def read_cells(path: Path) -> list[Cell]:
-    return cells_of(_parsed(_read_bytes(path, JSON_LIMIT), path.name), path.name)
+    return cells_of(_parsed(read_bytes(path, JSON_LIMIT), path.name), path.name)
 
 
 def within_limit(conversation: Conversation, name: str) -> Conversation:
@@ -85,7 +94,14 @@ def _read(path: Path, include_tools: bool, pick: str) -> Conversation:
         return chats.read_export(_unzipped(path), name, include_tools, pick)
     if suffix in (".json", ".chat"):
         return _read_json(path, include_tools, pick)
-    text = read_text(path)
+    if suffix in MANUSCRIPTS:
+        return _read_manuscript(read_bytes(path, MANUSCRIPT_LIMIT), name)
+    return read_source(read_text(path), name, include_tools)
+
+
+def read_source(text: str, name: str, include_tools: bool = False) -> Conversation:
+    """The text of a file of this name that is no JSON."""
+    text, suffix = _as_shown(text), Path(name).suffix.lower()
     if not text.strip():
         return Conversation([], [f"{name} is empty."])
     # Without an entry, the file is misnamed: read it as text, rather than find nothing.
@@ -97,11 +113,23 @@ def _read(path: Path, include_tools: bool, pick: str) -> Conversation:
         return read_tex(text, name)
     if suffix in (".py", ".r", ".jl"):
         return Conversation(cell_turns(Cell("code", text), include_tools))
-    return read_markdown(text, name, include_tools, is_quarto=suffix in (".qmd", ".rmd"))
+    return read_export(text, name) or read_markdown(text, name, include_tools, is_quarto=suffix in (".qmd", ".rmd"))
+
+
+def _read_manuscript(content: bytes, name: str) -> Conversation:
+    if not name.lower().endswith(".pdf"):
+        from refkeeper_nb.conversation.word.reader import read_word
+
+        return read_word(content, name)
+    if not find_spec("pypdfium2"):
+        raise MissingExtraError(f"Reading {name}", "pdf")
+    from refkeeper_nb.conversation.pdf.reader import read_pdf
+
+    return read_pdf(content, name)
 
 
 def _read_json(path: Path, include_tools: bool, pick: str) -> Conversation:
-    raw = _read_bytes(path, JSON_LIMIT)
+    raw = read_bytes(path, JSON_LIMIT)
     data = _parsed(raw, path.name)
     if isinstance(data, dict) and "cells" in data:
         return read_notebook(cells_of(data, path.name), path.name, include_tools)
@@ -142,7 +170,7 @@ def _opened(path: Path) -> IO[bytes]:
         raise InputError(f"{path} cannot be read: {reason}") from error
 
 
-def _read_bytes(path: Path, limit: int) -> bytes:
+def read_bytes(path: Path, limit: int) -> bytes:
     with _opened(path) as file:
         # A pipe has no size to ask for.
         size = path.stat().st_size if path.is_file() else limit

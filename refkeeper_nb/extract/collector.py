@@ -36,6 +36,7 @@ class Unread:
     cell: int | None
     line: int
     reason: str
+    page: int | None = None
 
 
 @dataclass

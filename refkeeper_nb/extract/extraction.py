@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from refkeeper_nb.errors import InputError
 from refkeeper_nb.extract.collector import Collector, Extraction
+from refkeeper_nb.extract.documents import Document, read_document
 from refkeeper_nb.extract.markup.embedded import read_bibliography
 from refkeeper_nb.extract.mentions.linking import Linker
 from refkeeper_nb.text.turn import Turn
@@ -41,7 +42,9 @@ def cites(turns: Sequence[Turn], index: int) -> bool:
 
 def _read_turn(collector: Collector, turns: Sequence[Turn]) -> None:
     turn = collector.turn
-    if turn.format in _PROSE:
+    if isinstance(turn, Document):
+        read_document(collector)
+    elif turn.format in _PROSE:
         from refkeeper_nb.extract.prose.turn import read_prose
 
         read_prose(collector, turns[collector.number - 1].text if collector.number else "")

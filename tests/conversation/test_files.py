@@ -176,7 +176,7 @@ def test_the_note_names_the_file_and_the_age_of_a_notebook(tmp_path):
     ("name", "content", "message"),
     [
         ("a.md", "text".encode("utf-16-le"), "encoding UTF-8"),
-        ("a.pdf", "%PDF-1.7", "not a text file"),
+        ("a.pdf", "%PDF-1.7", "damaged PDF"),
         ("a.ipynb", "", "is empty"),
         ("a.ipynb", '{\n<<<<<<< HEAD\n"cells": []}', "line 2.*merge conflict"),
         ("a.ipynb", '{"cells": [{"cell_type": "code", "source": 3}]}', "damaged"),

@@ -177,7 +177,7 @@ def _notes_on_text(found: Extraction, problems: Sequence[Problem]) -> list[str]:
     skipped = [each for each in problems if each.kind == "file_not_read"]
     notes: list[str] = [Alert(f"Not read, in {where(each)}: {each.message}") for each in skipped[:_SHOWN_NOTES]]
     for unread in found.unread[:_SHOWN_NOTES]:
-        at = where(Mention(text="", source=unread.source, cell=unread.cell, line=unread.line))
+        at = where(Mention(text="", source=unread.source, cell=unread.cell, page=unread.page, line=unread.line))
         notes.append(Alert(f"Could not read {at} ({unread.reason.rstrip('.')}): {' '.join(unread.text.split())[:120]}"))
     for unshown, noun in ((len(skipped), "more file"), (len(found.unread), "more line")):
         if unshown > _SHOWN_NOTES:

@@ -43,7 +43,7 @@ class Fetcher:
         self._unreadable = False  # a PDF came, and held no text
 
     async def text(self) -> Paper:
-        reads_pdfs = find_spec("pypdf") is not None
+        reads_pdfs = find_spec("pypdfium2") is not None
         if paper := await self._best(self._text, lambda source: reads_pdfs or source.kind != "pdf"):
             return paper
         if not reads_pdfs and not self._client.offline:

@@ -31,8 +31,7 @@ def from_file(path: Path, report: Report) -> Paper:
     except ImportError:
         raise MissingExtraError("Reading a PDF", "pdf") from None
     except InputError as error:
-        fault = re.sub(r"^has |`download` it and | \(`download` it\)", "", str(error))  # worded for a web site
-        raise InputError(f"{path.name} is {fault}") from None
+        raise InputError(f"{path.name} is {str(error).removeprefix('has ')}") from None
     notes = [f"Pages without text, which may be scans or figures: {blank}."] if blank else []
     return Paper(text=text, source=f"the file {path.name}", notes=notes)
 

@@ -174,7 +174,7 @@ def test_words_broken_at_a_lines_end_are_mended(site, keeper):
 
 
 def test_without_the_pdf_extra(site, keeper, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pypdf", None)
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
     site.pages[PDF] = pdf()
     with pytest.raises(MissingExtraError, match='"pdf" extra'):
         keeper.read(ID)

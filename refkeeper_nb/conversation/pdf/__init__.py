@@ -1,0 +1,1 @@
+"""PDF files: from glyphs to lines, and from lines to paragraphs and reference lists."""

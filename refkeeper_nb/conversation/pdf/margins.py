@@ -1,0 +1,78 @@
+"""Removing what stands around the text: line numbers, running heads and page numbers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+from refkeeper_nb.conversation.manuscripts import heads_list
+from refkeeper_nb.conversation.pdf.pages import Line, Page, Word
+
+_NUMBER = re.compile(r"(?:<sup>)?(\d{1,5})(?:</sup>)?")
+
+Edge = tuple[str, int]  # where a column of numbers is aligned
+
+
+def drop_line_numbers(pages: list[Page]) -> None:
+    """Unlike the numbers of references, they rise in step with the lines, and on many pages."""
+    counted = Counter(edge for page in pages for edge in _ruled_edges(page))
+    edges = {(side, x + off) for (side, x), count in counted.items() if 5 * count > len(pages) for off in (-1, 0, 1)}
+    for page in pages if edges else ():
+        for line in page.lines:
+            for word in _outer_numbers(line):
+                if edges.intersection(_edges(word)):
+                    line.words.remove(word)
+                    line.text = " ".join(word.text for word in line.words)
+        page.lines = [line for line in page.lines if line.words]
+
+
+def _outer_numbers(line: Line) -> set[Word]:
+    return {word for word in (line.words[0], line.words[-1]) if _NUMBER.fullmatch(word.text)}
+
+
+def _edges(word: Word) -> tuple[Edge, Edge]:
+    return ("left", round(word.left)), ("right", round(word.right))
+
+
+def _ruled_edges(page: Page) -> Iterator[Edge]:
+    columns = defaultdict(list)
+    for line in page.lines:
+        for word in _outer_numbers(line):
+            for edge in _edges(word):
+                columns[edge].append((-word.y, int(_NUMBER.sub(r"\1", word.text))))
+    for edge, numbers in columns.items():
+        steps = [(y - above) / (n - last) for (above, last), (y, n) in pairwise(sorted(numbers)) if n > last]
+        if len(steps) > 1 and (step := median(steps)) < 36:
+            is_steady = sum(abs(each - step) < 0.25 * step for each in steps) > 0.6 * (len(numbers) - 1)
+            if is_steady and _counts_each_line(page, numbers):
+                yield edge
+
+
+def _counts_each_line(page: Page, numbers: list[tuple[float, int]]) -> bool:
+    """Not so the labels of references that take two lines each."""
+    (top, first), (foot, last) = min(numbers), max(numbers)
+    left = [line for line in page.lines if top <= -line.y < foot - 2 and len(line.words) > 3]
+    middle = (min(line.left for line in left) + max(line.right for line in left)) / 2 if left else 0
+    sides = Counter(line.left < middle for line in left)
+    return not sides or min(sides.values()) < 1.6 * (last - first)
+
+
+def drop_running_heads(pages: list[Page]) -> None:
+    """At the top and the foot, those heights are cleared at which most lines come again on other pages."""
+    heights = defaultdict(list)
+    for page in pages:
+        levels = sorted({round(line.y) for line in page.lines})
+        for line in page.lines:
+            if round(line.y) in levels[:4] + levels[-3:]:
+                heights[round(line.y)].append(line)
+    everywhere = Counter(round(line.y) for page in pages for line in page.lines)
+    usual = median([line.size for page in pages for line in page.lines] or [0])
+    dropped: set[int] = set()
+    for height, lines in heights.items():
+        texts = [re.sub(r"\d+|^[ivxl]+$", "", line.text) for line in lines]
+        repeats = Counter(text for text, _ in set(zip(texts, (line.page for line in lines), strict=True)))
+        if sum(repeats[text] > 1 for text in texts) > 0.6 * everywhere[height]:
+            dropped.update(id(line) for line in lines if not (heads_list(line.text) and line.size > usual + 0.5))
+    for page in pages:
+        page.lines = [line for line in page.lines if id(line) not in dropped]

@@ -1,0 +1,74 @@
+"""Joining lines again: words that were hyphenated, and addresses that were broken anywhere."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+from refkeeper_nb.conversation.pdf.pages import Page
+from refkeeper_nb.text.scripts import CJK, CJK_PUNCTUATION
+
+_HEAD = re.compile(r"[^\W\d_]+(?=-$)")
+_TAIL = re.compile(r"[^\W\d_]+")
+_ADDRESS = re.compile(r"(?i)https?:|www\.|doi\.$|doi\.org|(?<![\w.])10\.(?:\d{4}|$)|(?:arxiv:|abs/)[\d.]*$")
+_AFTER_ADDRESS = re.compile(
+    r"(?i)(?:https?:|doi:|arxiv:|url$|is[bs]n|pm?c?id|accessed|retrieved|visited|epub|[(\[](?:[a-z]{3}|\d{4}\)))"
+    r"|(?:19|20)\d\d[a-z]?[.,]$"
+)
+_UNSPACED = re.compile(f"[{CJK}{CJK_PUNCTUATION}]")
+
+
+class Joiner:
+    """Goes by how the rest of the file spells a word, and by the targets of its links."""
+
+    def __init__(self, pages: Sequence[Page]) -> None:
+        text = "\n".join(line.text for page in pages for line in page.lines).lower()
+        whole = " ".join(re.sub(r"^\w+", "", part).rpartition(" ")[0] for part in f" {text} ".split("-\n"))
+        self.compounds = {*re.findall(r"(?=\b(\w+-\w+))", whole)}
+        self.words = {*_TAIL.findall(whole)}
+        self.links = [" ".join(map(unquote, dict.fromkeys(page.links))).lower() + " " for page in pages]
+
+    def joined(self, lines: Sequence[str], page: int) -> str:
+        links = "".join(self.links[page - 1 : page + 1])
+        parts = lines[0].split(" ")
+        for line in lines[1:]:
+            first, *rest = line.split(" ")
+            parts[-1:] = [self.across(parts[-1], first, links), *rest]
+        return " ".join(parts)
+
+    def across(self, last: str, first: str, links: str = "") -> str:
+        """The last word of a line and the first of the next."""
+        word = last.rpartition(" ")[2]
+        if _ADDRESS.search(word):
+            return self._address(last, word, first, links)
+        if head := _HEAD.search(word[-40:]):
+            tail = _TAIL.match(first)
+            if tail and not self._is_compound(head[0], tail[0], "-" in word[:-1] + first):
+                return last[:-1] + first
+            return f"{last} {first}" if first in ("and", "or", "und") else last + first
+        is_closed = len(word) > 1 and word.endswith(("-", "–", "—", "/"))
+        return (
+            last + first if is_closed or (_UNSPACED.match(last[-1:]) and _UNSPACED.match(first)) else f"{last} {first}"
+        )
+
+    def _is_compound(self, head: str, tail: str, has_hyphen: bool) -> bool:
+        if (head + tail).lower() in self.words:
+            return False
+        if head.isupper() != tail.isupper() or tail.istitle() or f"{head}-{tail}".lower() in self.compounds:
+            return True
+        known = sum(len(part) > 3 and part.lower() in self.words for part in (head, tail))
+        return known + has_hyphen > 1 or tail in ("and", "or", "und")
+
+    def _address(self, last: str, word: str, first: str, links: str) -> str:
+        end, start = re.sub(r".*(?:doi:|[(<])", "", word.lower())[-20:], first.lower().rstrip(".,;)>")[:20]
+        if start and end + start in links:
+            return last + first
+        if start and end.endswith("-") and end[:-1] + start in links:
+            return last[:-1] + first
+        if (
+            _AFTER_ADDRESS.match(first)
+            or word.endswith((",", ";"))
+            or (len(end) > 9 and f"{end.rstrip('.')} " in links)
+        ):
+            return f"{last} {first}"
+        is_word = re.fullmatch(r"\W?[A-Z][a-z]+[.,:]?" if word.endswith(".") else r"\W?[A-Za-z][a-z]+[,:]?", first)
+        return last + first if word.endswith(tuple("/-_=:(")) or not is_word else f"{last} {first}"
