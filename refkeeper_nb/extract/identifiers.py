@@ -20,7 +20,8 @@ _ARCHIVES = (
     "|alg-geom|chao-dyn|cmp-lg|solv-int|patt-sol|adap-org|dg-ga|funct-an|chem-ph"
 )
 _FOUND = long_pattern(
-    rf"""(?P<url>{ADDRESS})
+    rf"""(?:(?:https?://)?\b(?:dx\.|short)?doi\.org/(?:10/)?|\b(?i:doi):\s?10/)(?P<short>[a-z\d]{{2,10}})(?![\w/%-]|\.\w)
+    |(?P<url>{ADDRESS})
     |(?:\b(?i:doi)\s?[:：]?\s{{0,3}})?(?P<doi>{DOI})
     |(?:(?i:arxiv)(?:\s(?i:preprint|e-?prints?|id|paper|number))?[\s:：,.(\[]{{0,4}}(?i:arxiv[:\s]{{1,2}}|abs/)?|\babs/)
         (?P<arxiv>{identifiers.ARXIV_ID})(?:v\d+)?(?!\d)(?:\s?\[[a-z-]+(?:\.[A-Za-z-]+)?\])?
@@ -35,7 +36,7 @@ _FOUND = long_pattern(
     """,
     re.ASCII,
 )
-_HINT = re.compile(r"10\.\d|://|www\.|\.org/|\.gov/|\d{4}\.\d{4}|/\d{7}|ISBN|97[89]-|PMID|pmid|PubMed|[A-Z]{3}[ /\d-]")
+_HINT = re.compile(r"10\.\d|10/|://|www\.|\.org/|\.gov/|\d{4}\.\d{4}|/\d{7}|ISBN|97[89]-|PMID|pmid|PubMed|[A-Z]{3}[ /\d-]")
 _AFTER_ADDRESS = re.compile(rf"—|\[\^?\d{{1,3}}(?:_\d+)?\]|[,;](?={identifiers.DOI_PREFIX}|https?:|doi:)|\]\(|\\[a-z]")
 _FIELDS = {"old": "arxiv", "bracketed": "arxiv", "ean": "isbn"}
 _OPENERS = {")": "(", "]": "["}
@@ -47,7 +48,7 @@ class Identifier(NamedTuple):
     start: int
     end: int
     field: str
-    value: str  # empty for an ISBN whose check digit is wrong
+    value: str  # empty for an ISBN whose check digit is wrong, and for a shortDOI
 
     @property
     def is_scholarly(self) -> bool:
@@ -66,7 +67,7 @@ def find_ids(text: str) -> Iterator[Identifier]:
             value = trim(value)
             position = match.start(kind) + len(value)
         field, value = _canonical(_FIELDS.get(kind, kind), value)
-        if value or kind == "isbn":
+        if value or kind in ("isbn", "short"):
             yield Identifier(match.start(), position, field, value)
 
 
@@ -90,6 +91,8 @@ def _canonical(field: str, value: str) -> tuple[str, str]:
         case "doi":
             field, value = identifier_in(f"doi.org/{value}")
             return field, "" if field == "url" else value
+        case "short":
+            return "doi", ""
         case "arxiv":
             return field, identifiers.arxiv(value)
         case "isbn":

@@ -8,7 +8,8 @@ from refkeeper_nb.extract.markup.blocks import Block
 from refkeeper_nb.extract.markup.styled import read_styled
 from refkeeper_nb.extract.reference.bylines import AuthorYear, find_author_years
 from refkeeper_nb.extract.reference.line import Work
-from refkeeper_nb.extract.words import long_pattern
+from refkeeper_nb.extract.words import SIGNAL, long_pattern
+from refkeeper_nb.records import Citation
 
 _ORNAMENT = re.compile(r"[^\w\"'(\[\x00$_-]*")
 _TAG = long_pattern(  # "[CVPR 2023] Title", "Optional: Title"
@@ -16,11 +17,13 @@ _TAG = long_pattern(  # "[CVPR 2023] Title", "Optional: Title"
     |(?:Required|Optional|Recommended|Reading|Textbook|Ref(?:erence)?s?|(?:Paper|Study|Article) \d+):
     |See also:?|Cf\.) *(?=[A-Z"])"""
 )
+_SIGNAL = re.compile(rf"{SIGNAL}(?=[A-Z])")
 _LINKED_LABEL = re.compile(r"\[[^\s\]]{1,40}\]:? +(?=\S)")
 
 
 class Passage:
     def __init__(self, block: Block, scholarly: bool) -> None:
+        self.last: Citation | None = None  # the latest reference, here or above, to which "idem" and "ibid." point
         self.block = block
         self.scholarly = scholarly  # the turn speaks of papers or books somewhere
         self.styled = read_styled(block.markup)
@@ -28,11 +31,12 @@ class Passage:
         self.possible_titles: dict[int, int] = {}  # the start and end of each, which is shown and not sent
         self.absorbed = False  # it gives fields of a work in a block above
         self.continued_in: list[Passage] = []  # those that give fields of its work
-        ornament = _ORNAMENT.match(self.styled.shape)
+        shape = self.styled.shape
+        ornament = _ORNAMENT.match(shape)
         self.start = ornament.end() if ornament else 0
         if (label := _LINKED_LABEL.match(self.styled.shape, self.start)) and self.styled.spans_in(0, self.start + 2):
             self.start = label.end()
-        elif tag := _TAG.match(self.styled.shape, self.start):
+        elif tag := (block.label and _SIGNAL.match(shape, self.start)) or _TAG.match(shape, self.start):
             self.start = tag.end()
         elif (spans := self.styled.spans_in(0, 1)) and spans[0].kind == "code" and spans[0].end < 20:
             self.start = spans[0].end + (self.styled.peek(spans[0].end, 1) == " ")

@@ -16,6 +16,11 @@ MONTH = (
 )
 PARTICLE = rf"(?:(?:{'|'.join(sorted(PARTICLES))}|St\.) )"
 NAME = r"(?:[dl]'|[ae]l-|d[ae])?[A-Z][A-Za-z']{0,30}[A-Za-z](?:- ?[A-Za-z][A-Za-z']{0,30}){0,3}(?<!'s)(?![A-Za-z\d])"
+# What a footnote puts before a work.
+SIGNAL = (
+    r"(?i:(?:but )?(?:see|cf\.)(?: also| generally|,? e\.g\.)?|accord|compare|e\.g\.|(?:vgl\.|siehe)(?: auch)?"
+    r"|voir(?: aussi)?|vease|cfr\.),? "
+)
 # The start of a name as only references write it.
 INITIALLED = re.compile(
     rf"(?<![\w.'-])(?:{PARTICLE}{{0,2}}{NAME}(?:, [A-Z]\."
@@ -115,6 +120,7 @@ _ACADEMIC = re.compile(
 )
 _MEDIUM = long_pattern(
     r"""(?i)\b(?:songs?|albums?|films?|movies?|novels|poems?|paintings?|episodes?|podcasts?|playlist|composers?|blogs?
+    |artists?|singers?|rappers?|band(?= [A-Z])|directors?
     |videos?|courses?|talks?|click|select|press|choose|button|menu|page|section|slide|email)\b|\bnovel(?= [A-Z"])
     |电影|歌曲|小说|视频|课程|博客"""
 )

@@ -20,7 +20,8 @@ _OTHER_MATH = re.compile(r"\$\$([^$]{1,200})\$\$|\\\(([^$]{1,200}?)\\\)")
 _TOKEN = re.compile(
     rf"(?P<math>{MATH.pattern})"
     r"|\\url\s*\{(?P<url>[^{}]*)\}"
-    r"|\\(?:href|noopsort|textcolor|color|[hv]space\*?|[hv]?phantom)\s*\{(?:\\.|[^\\{}])*\}"
+    r"|\\(?:href|noopsort|textcolor|color|[hv]space\*?|[hv]?phantom|raisebox)\s*\{(?:\\.|[^\\{}])*\}"
+    r"|\\(?:kern|hskip|raise|lower)\s*-?[\d.]+\s*(?:e[mx]|pt|[cm]m)\s?"
     r"|\\ifmmode.{0,80}?\\else\b\s*"
     r"|\\(?P<command>[A-Za-z]+|[`'^~=.\"])(?P<space>\s*)(?P<argument>\{)?"
     r"|\\(?P<escaped>.)"

@@ -9,7 +9,7 @@ def _table(pairs: str) -> dict[str, str]:
 
 ACCENTS = _table(
     "` \u0300 ' \u0301 ^ \u0302 ~ \u0303 = \u0304 u \u0306 . \u0307 \" \u0308 r \u030a H \u030b v \u030c "
-    "d \u0323 c \u0327 k \u0328 b \u0331"
+    "d \u0323 c \u0327 k \u0328 b \u0331 textcommabelow \u0326"
 )
 MATH_ACCENTS = _table(
     "hat \u0302 widehat \u0302 tilde \u0303 widetilde \u0303 bar \u0304 overline \u0304 dot \u0307 ddot \u0308 "

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import shape_of
 from refkeeper_nb.extract.words import INITIALLED, long_pattern
-from refkeeper_nb.text.identifiers import LINK_START
+from refkeeper_nb.text.identifiers import DOI_PREFIX, LINK_START
 from refkeeper_nb.text.scripts import has_cjk
 from refkeeper_nb.text.stop_words import word_set
 
@@ -22,7 +22,7 @@ _ARTEFACT = re.compile(
 )
 _MARKER = long_pattern(
     r"""(?P<indent>[ \t>]*)(?:(?P<heading>\#{1,6} +)|(?P<bullet>[-*+•·◦–] +|[•◦]))?
-    (?:(?:\.\. )?(?P<bold>\*\*)?
+    (?:(?:\.\. |(?:(?:[^\x00-\x7f]{1,8}|Example) ?\d{0,2})[:：] ?(?=[\[［]\d))?(?P<bold>\*\*)?
         (?:\\?[\[［【](?P<label>\^[\w-]{1,40}|\d{1,4})\\?[\]］】](?![(\[_]| [a-z]+ [a-z])
         |\[(?P<key>[A-Za-z][\w+:-]{1,30})\](?=(?:\*\*)?(?::| +[A-Z]))
         |[(（](?P<enclosed>\d{1,4})[)）]|<sup>(?P<raised>\d{1,4})</sup>
@@ -54,11 +54,11 @@ _RULE = re.compile(r"[\s>|:=*_-]*")
 _HTML_BREAK = re.compile(r"(?i)<(li|p|tr|td|br|dd|div|h\d)\b[^<>]{0,200}>")
 _LAST_BREAK = re.compile(r"(?i)<br ?/?> ?$")
 _ENDS_ENTRY = re.compile(rf"(?:[:：]|(?:{LINK_START}|ar[Xx]iv:)\S+) ?$")
-_NEW_ENTRY = re.compile(r'["“]|\S+(?:, \S+[.,] | et al)|[^.\d]{3,60}(?:[,.] ["“]|\. \(\d{4})')
-_OPEN_END = re.compile(r"\w{4}[?*]*$")
-_AUTHORS = re.compile(rf"{INITIALLED.pattern}|(?:[A-Z][\w-]+ (?:[A-Z]\. )?[A-Z][\w-]+\*?(?:,? and |, |$)){{2}}")
-_ONLY_NAMES = re.compile(r"(?:(?:[A-Z][\w.'-]{1,20} ){1,2}[A-Z][\w'-]{1,20}(?:,? and |, |$)){2,20}")
-_ENDS_WITH_YEAR = re.compile(rf"\. \({words.YEAR}\w?\)\.$")
+_NEW_ENTRY = re.compile(r'["“]|[-_—–⸺⸻]{2}|[⸺⸻]|\S+(?:, \S+[.,] | et al)|[^.\d]{3,60}(?:[,.] ["“]|\. \(\d{4})')
+_ENDS_OPEN = re.compile(r"(?:[,&;]|\b(?:and|or|of|for|the|an?|in|on|to|with|from|by)) *$")
+_PIPES, _TABS = re.compile(r"(?<!\\)\|"), re.compile(r"^|\t")
+_BARE_DOI = re.compile(rf"{DOI_PREFIX}/\S+ *")
+_DOI_NEXT = re.compile(r"(?i)(?:doi\W{0,3}|doi\.org/|[,:]) *$")
 _YEAR = re.compile(words.YEAR)
 
 
@@ -95,6 +95,14 @@ def read_blocks(text: str) -> list[Block]:
     return blocks
 
 
+def runs_on(above: str, line: str) -> bool:
+    """Whether a line break plainly stands inside a phrase."""
+    if line[:1].islower() and not re.match(r"by |https?:|ar[Xx]iv|bioRxiv|doi|van |de ", line):
+        return True
+    is_open = above.count('"') % 2 or above.count("“") > above.count("”") or above.count("[") > above.count("]")
+    return bool(is_open or _ENDS_OPEN.search(above[-20:]))
+
+
 def _entity_name(marker: re.Match[str]) -> str:
     """ChatGPT's entity marker stands in for a name, which is its second item."""
     try:
@@ -118,7 +126,10 @@ class _Cutter:
                 yield from self._close()
             elif line.lstrip().startswith("|") and line.count("|") > 2:
                 yield from self._close()
-                yield from self._row(line, number)
+                yield from self._row(line.rstrip().removesuffix("|"), number, _PIPES)
+            elif line.strip().count("\t") > 1:
+                yield from self._close()
+                yield from self._row(line, number, _TABS)
             else:
                 first, *rest = _HTML_BREAK.split(_LAST_BREAK.sub("  ", line)) if "<" in line else [line]
                 yield from self._line(first, number)
@@ -134,13 +145,11 @@ class _Cutter:
         block = _start_block(line, number)
         if self.open and not self.dated and _YEAR.fullmatch(block.label) and len(self.open.label) < 4:
             block = Block(line.strip(), number, depth=block.depth)  # a wrapped year, and no number of an item
-        if block.kind == "text" and not block.field and self._ends_title(block.markup):
-            block.field = "authors"
         if self.open and block.kind == "text" and not block.field and self._wraps(block):
             self.lines.append(block.markup)
             self.dated |= bool(_YEAR.search(block.markup))
             return
-        if self.open and block.kind == "text":
+        if self.open and block.kind == "text" and not self._is_another_work(block):
             block.depth = max(block.depth, 1)
         yield from self._close()
         self.open, self.lines, self.dated = block, [block.markup], bool(_YEAR.search(block.markup))
@@ -150,19 +159,15 @@ class _Cutter:
         above, line = self.lines[-1], block.markup
         if not self.open or self.open.kind == "heading" or self.open.field:
             return False
-        if line[:1].islower() and not re.match(r"by |https?:|ar[Xx]iv|doi|van |de ", line):
-            return True
-        if above.rstrip().endswith((",", "&", " and", ";")):
-            return True
-        if above.count('"') % 2 or above.count("“") > above.count("”") or above.count("[") > above.count("]"):
+        if self._is_another_work(block):
+            return False
+        if runs_on(above, line):
             return True
         if "".join(self.lines[-4:]).count("`") % 2 and len(self.lines) < 5:
             return True
         if above.endswith(("  ", "\\", "**")) or line.startswith(("**", "《")):
             return False
-        if _ONLY_NAMES.fullmatch(above) and words.names_venue(line[:30]):
-            return False
-        is_long = len(above) >= 45 or has_cjk(above) or bool(_ENDS_WITH_YEAR.search(above))
+        is_long = len(above) >= 45 or has_cjk(above)
         if self.open.kind == "item" and block.depth > self.open.depth:
             return is_long or self.open.bracketed or above.endswith((".", ")"))
         if not is_long or _ENDS_ENTRY.search(above[-300:]):
@@ -170,12 +175,10 @@ class _Cutter:
         ended = self.dated and re.search(r"[.)\d。．] ?$", above[-2:])
         return not (ended and (INITIALLED.match(shape_of(line[:80])) or _NEW_ENTRY.match(line)))
 
-    def _ends_title(self, line: str) -> bool:
-        """Nothing but the line break may part a title from the authors beneath it."""
-        if not self.open or self.open.kind != "item" or len(self.lines) > 2 or not _OPEN_END.search(self.lines[-1]):
-            return False
-        is_plain = not re.search(r"[.,\"“`\[]| (?:van|von|de) ", self.lines[0][:40])
-        return is_plain and bool(_AUTHORS.match(shape_of(line[:80])))
+    def _is_another_work(self, block: Block) -> bool:
+        """Styles write "doi:" or an address before a reference's DOI. A bare one on its own line is a list's entry."""
+        is_bare = not block.depth and not block.field and _BARE_DOI.fullmatch(block.markup)
+        return bool(is_bare and self.dated and not _DOI_NEXT.search(self.lines[-1]))
 
     def _close(self) -> Iterator[Block]:
         if self.open:
@@ -183,9 +186,9 @@ class _Cutter:
             yield self.open
         self.open = None
 
-    def _row(self, line: str, number: int) -> Iterator[Block]:
+    def _row(self, line: str, number: int, rule: re.Pattern[str]) -> Iterator[Block]:
         """The cell that names the work comes first, and the others beneath it, as bullets would."""
-        cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
+        cells = [cell.strip() for cell in rule.split(line)[1:]]
         if self.header is None:
             self.header = [(match.lastgroup or "") if (match := _FIELD_HEADER.fullmatch(c)) else "" for c in cells]
             self.lists_works = any(map(_NAMES_WORK.fullmatch, cells))
@@ -193,7 +196,7 @@ class _Cutter:
                 return
         fields = self.header + [""] * len(cells)
         row = [Block(cell, number, "cell", depth=1, field=field) for cell, field in zip(cells, fields, strict=False)]
-        for cell, bar in zip(row, re.finditer(r"(?<!\\)\|", line), strict=False):
+        for cell, bar in zip(row, rule.finditer(line), strict=False):
             cell.column = bar.end()
         lead = next((cell for cell in row if cell.field == "title"), None)
         lead = lead or next((cell for cell in row if len(cell.markup) > 8), row[0])

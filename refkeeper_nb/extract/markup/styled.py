@@ -130,7 +130,8 @@ class _Shapes(dict[int, str]):
         return base
 
 
-_SHAPES = _Shapes(zip(map(ord, "’‘ʼ´“”„«»《》「」。、【】"), "'" * 4 + '"' * 9 + ".,[]", strict=True))
+# The Cyrillic letters are those that abbreviate "volume", "page" and "et al.".
+_SHAPES = _Shapes(zip(map(ord, "’‘ʼ´“”„«»《》「」。、【】⁎∗†‡ТСтсидр"), "'" * 4 + '"' * 9 + ".,[]****TStsidr", strict=True))
 
 
 def _without_markup(markup: str) -> tuple[str, list[Span]]:

@@ -125,7 +125,8 @@ def _credited(passage: Passage, found: Identifier) -> Work | None:
         if found.start - start < _REACH and styled.peek(start, 1) != MASK and passage.is_free(start, found.end):
             cited = Citation()
             end = read_credit(styled, start, cited, bounded=found.end)
-            if cited.authors and cited.year and _POINTER.fullmatch(styled.shape, end, found.end):
+            is_sure = cited.year or (start == found.start and any(name.given for name in cited.authors[1:]))
+            if cited.authors and is_sure and _POINTER.fullmatch(styled.shape, end, found.end):
                 return Work(cited, start, found.end)
     return None
 

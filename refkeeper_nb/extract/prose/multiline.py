@@ -7,13 +7,11 @@ from msgspec.structs import replace
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.blocks import Block
-from refkeeper_nb.extract.markup.styled import MASK, Span, read_styled
+from refkeeper_nb.extract.markup.styled import MASK, Span
 from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.prose.adjacent_ids import attach, only_points
-from refkeeper_nb.extract.reference.authors import read_authors
 from refkeeper_nb.extract.reference.bylines import copy_authors, read_credit
-from refkeeper_nb.extract.reference.line import Work, read_reference
-from refkeeper_nb.extract.reference.recognition import Position
+from refkeeper_nb.extract.reference.line import Work
 from refkeeper_nb.extract.reference.source import read_source
 from refkeeper_nb.extract.reference.titles import clean_title, could_be_title, looks_like_title, marked_title
 from refkeeper_nb.records import Citation
@@ -46,7 +44,6 @@ def read_multiline(passages: Sequence[Passage], index: int) -> None:
     used += [passage for passage in beneath if _add_fields(passage, cited)]
     if not lead.works and not _is_work(lead, cited):
         if not (cited.authors and cited.year and (cited.doi or cited.arxiv or cited.pmid)):
-            _read_broken_line(lead, beneath)
             return
         cited.title = cited.text = ""  # the head is the name of a model or a topic
     for passage in used:
@@ -203,28 +200,6 @@ def _is_work(lead: Passage, cited: Citation) -> bool:
     if (block.kind == "heading" and not block.label) or (has_cjk(title) and not named):
         return bool(cited.venue and cited.year)
     return identified or bool(cited.year and (cited.venue or (named and block.listed)))
-
-
-def _read_broken_line(lead: Passage, beneath: list[Passage]) -> None:
-    """A reference with a line break after its authors, its title or both."""
-    parts = [lead]
-    for passage in beneath[:4]:
-        if passage.block.kind != "text" or passage.block.field:
-            break
-        parts.append(passage)
-    authors = read_authors(lead.styled, lead.start) if parts[1:] else None
-    if not authors or not authors.is_sure:
-        return
-    lines = [part.block.markup for part in parts]
-    styled = read_styled("\n".join(line if re.search(r"[.,:][*_\"”]*$", line) else f"{line}." for line in lines))
-    work = read_reference(styled, lead.start, authors, Position.BLOCK, lead.scholarly)
-    if work and (work.cited.venue or work.cited.publisher or styled.ids):
-        for found in styled.ids_in(0, work.end):
-            attach(work.cited, found)
-        lead.continued_in = parts[1 : 1 + styled.text.count("\n", 0, work.end)]
-        for part in lead.continued_in:
-            part.absorbed = True
-        lead.works = [Work(work.cited, lead.start, len(lead.styled.text))]
 
 
 def _describe(cited: Citation) -> str:

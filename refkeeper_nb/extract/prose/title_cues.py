@@ -25,12 +25,8 @@ CUE = (
 )
 _CUE = re.compile(rf"{CUE}[ ,:]{{0,3}}$")
 _CUE_AFTER = re.compile(r" ?(?:一[文书]|(?:这篇)?论文)")
-_EFFECT = re.compile(
-    r"(?:Reduc|Improv|Increas|Decreas|Enhanc|Impair|Lower|Boost)(?:ed|e?s)? |(?:Bett|High|Great|Fast|Few|Strong)er "
-)
 _PROJECT = re.compile(r"(?:Project|Operation|Draft|Proposal|Plan) [A-Z]")
 _SECTION_NUMBER = re.compile(r"(?:\d\.\d[\d.]*|[A-H]\.|[IVX]+\.) [A-Z]")
-_CONCEPT = re.compile(r" (?:Theory|Model|Effects?|Hypothesis|Framework|Principle|Bias)$")
 _SUBTITLE = re.compile(r"(?:\S+ ){2}\S+: [Aa]n? \w+")  # "...: a randomized trial"
 _METHOD = re.compile(
     r"\([A-Z][\w-]*[A-Z]s?\)|[A-Z]\w+ (?:algorithm|method|model|attack|architecture|optimizer|dataset)$"
@@ -68,13 +64,6 @@ class _Cues:
         return self.linked or bool(self.cited.authors) or (self.sourced and bool(self.cited.year))
 
     @property
-    def may_be_own_words(self) -> bool:
-        """Any phrase may have "(Smith, 2024)" after it, so something else must speak for a title."""
-        alone = len(self.cited.authors) == 1 and not self.cited.et_al
-        is_vouched = self.listed or self.announced or self.linked or "italic" in self.kinds
-        return self.bracketed and not is_vouched and (alone or bool(_PROJECT.match(self.title)))
-
-    @property
     def size(self) -> int:
         return words.length(self.title)
 
@@ -109,7 +98,7 @@ def is_cited(passage: Passage, span: Span, work: Work, title: str, before: str, 
         in_title_marks=styled.text[span.start] == "《",
     )
     if not (cues.linked or cues.sourced or cited.et_al):
-        is_other = passage.block.subject == "media" or words.names_medium(before[-30:] + styled.peek(work.end, 12))
+        is_other = passage.block.subject == "media" or words.names_medium(before[-30:] + styled.shape[span.end : work.end + 12])
         by_several = sum(bool(name.given) for name in cited.authors) > 1
         if is_other or not (
             passage.scholarly or cues.introduced or by_several or (cited.authors and words.is_academic(title))
@@ -118,32 +107,29 @@ def is_cited(passage: Passage, span: Span, work: Work, title: str, before: str, 
     is_unsupported = not (
         cues.quoted or cues.by or cues.sourced or cues.introduced or "link" in cues.kinds or ": " in title
     )
-    is_effect = _EFFECT.match(title) and not (cues.listed or cues.linked or "italic" in cues.kinds)
-    is_topic = (
-        passage.block.subject == "other" and cues.kinds <= {"bold", "plain"} and cues.size < 6 and not cues.linked
-    )
-    is_topic |= bool(_SECTION_NUMBER.match(title)) or _heads_remark(passage, work, cues)
-    if is_unsupported and (passage.block.subject == "topics" or is_effect or is_topic):
-        return False  # "Better Sleep Quality (Kredlow et al., 2015)"
+    if is_unsupported and (passage.block.subject == "topics" or _SECTION_NUMBER.match(title)):
+        return False
     if span.kind == "run":
         is_title = _is_title_in_capitals(cues, before)
     else:
         is_title = _is_unmarked_title(cues) if span.kind == "plain" else _is_marked_title(cues)
-    if is_title and is_unsupported and cues.may_be_own_words:
+    if is_title and is_unsupported and _may_be_own_words(passage, work, cues):
         passage.possible_titles.setdefault(span.start, span.end)
         return False
     return is_title
 
 
-def _heads_remark(passage: Passage, work: Work, cues: _Cues) -> bool:
-    """As in "**Sleep and Mood** (Yoo, 2007): less sleep, more anger", where nothing has promised works."""
-    if cues.listed or passage.styled.ids or passage.block.recommended or not cues.kinds <= {"bold", "plain"}:
+def _may_be_own_words(passage: Passage, work: Work, cues: _Cues) -> bool:
+    """Any phrase may have "(Smith, 2024)" after it, so something else must speak for a title."""
+    cited, block, title = cues.cited, passage.block, cues.title
+    if not cues.bracketed or cues.listed or cues.announced or cues.linked or "italic" in cues.kinds:
         return False
-    if not (cues.leads and cues.bracketed) or cues.size > 5 or words.is_claim(cues.title.lower()):
-        return False
-    remark = passage.styled.peek(work.end, 80).lstrip(" ):.-")
-    is_on_work = words.is_prose(remark.capitalize()) or re.match(r"(?i)(?:an?|the|\w+ed) ", remark)
-    return bool(_CONCEPT.search(cues.title) or (remark and not is_on_work))
+    if (len(cited.authors) == 1 and not cited.et_al) or _PROJECT.match(title):
+        return True
+    if cues.size > 5 or words.is_claim(title.lower()):
+        return False  # no heading of a topic is as long, or has a verb
+    heads_remark = not block.recommended and passage.styled.peek(work.end, 9).strip(" ).")
+    return block.subject == "other" or bool(heads_remark) or not words.is_academic(title)
 
 
 def _is_linked(passage: Passage, work: Work, title: str) -> bool:

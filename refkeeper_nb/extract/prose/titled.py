@@ -8,8 +8,8 @@ from refkeeper_nb.extract.markup.styled import Span
 from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.prose.adjacent_ids import only_points
 from refkeeper_nb.extract.prose.capitalised import capitalised_runs
-from refkeeper_nb.extract.prose.title_cues import KINDS, is_cited
-from refkeeper_nb.extract.reference.authors import read_authors
+from refkeeper_nb.extract.prose.title_cues import CUE, KINDS, is_cited
+from refkeeper_nb.extract.reference.authors import are_full_names, read_authors
 from refkeeper_nb.extract.reference.bylines import AuthorYear, copy_authors, credit, read_credit
 from refkeeper_nb.extract.reference.line import Work
 from refkeeper_nb.extract.reference.source import read_source
@@ -24,6 +24,8 @@ _BRIDGE = long_pattern(
     (?:(?:[\w-]+ ){{0,3}}?(?:{KINDS}))?(?:,? (?:en)?titled| called)?
     |[^.,"]{{0,24}}(?:论文|文章|著作|教材|的|在))[ ,:]{{0,3}}"""
 )
+_CLAUSE = re.compile(r",? [a-z](?:[^.!?;]|\.(?! [A-Z\"])){0,250}")
+_NAMES_TERM = re.compile(r'\b(?:the|an?|as|it|(?<!paper )called|termed|named) "?$')
 _THEIR_PAPER = re.compile(rf"\b[Ii]n (?:their|his|her) (?:[\w-]+ ){{0,3}}(?:{KINDS}),? $")
 _NAMED_BEFORE = re.compile(r"(?:\bby |\()(?P<name>[A-Z][a-z]+(?: [A-Z]\.)* [A-Z][a-z]+)(?::? $|[,)][^.\"]{0,45}论文$)")
 _YEAR_BEFORE = re.compile(rf"({YEAR})(?: (?:\w+ )?(?:{KINDS})[ ,:]*| ?年[^.,]{{0,12}})$")
@@ -116,7 +118,7 @@ def _read(passage: Passage, span: Span) -> Work | None:
     if has_cjk(cited.first_author) and not has_cjk(title):
         copy_authors(cited, Citation())  # a name in translation, which no registry has
     if not is_cited(passage, span, work, title, before, follows_authors=bool(cited.authors) and not credited) or (
-        span.kind != "quote" and _is_authors(passage, start)
+        span.kind != "quote" and (_is_authors(passage, start) or (span.kind == "link" and are_full_names(title)))
     ):
         return None
     cited.text = styled.cut(span.start, work.end, strip=" ,;:")
@@ -131,8 +133,9 @@ def _credit_from_before(passage: Passage, work: Work, before: str) -> None:
     """As in: Daly et al. (2008), in their paper "Title"."""
     styled, cited = passage.styled, work.cited
     named = passage.author_year_before(work.start)
-    if named and 0 <= work.start - named.end < 60 and passage.is_free(named.start, named.end):
-        if _leads_to_title(passage, named, work):
+    is_open = named and named.end <= work.start and passage.is_free(named.start, named.end)
+    if named and is_open and (work.start - named.end < 60 or _is_subject(passage, named, work)):
+        if _leads_to_title(passage, named, work) or _is_subject(passage, named, work):
             copy_authors(cited, _all_authors(passage, named))
             cited.year = cited.year or named.year
     elif name := _NAMED_BEFORE.search(before):
@@ -165,6 +168,18 @@ def _leads_to_title(passage: Passage, named: AuthorYear, work: Work) -> bool:
         return bool(named.sure or named.several or bridge.strip() or words.is_academic(work.cited.title))
     heads = bool(named.several or named.year) and bridge in (", ", ": ", " - ", " published ", " wrote ")
     return named.sure or heads or (named.several and styled.peek(named.start - 3, 3) == "by ")
+
+
+def _is_subject(passage: Passage, named: AuthorYear, work: Work) -> bool:
+    """As in: He et al. (2016) introduced skip connections in "Title"."""
+    styled, title = passage.styled, work.cited.title
+    clause = _CLAUSE.fullmatch(styled.shape, named.end, work.start) if named.sure and named.year else None
+    is_set_off = any(span.kind in ("quote", "italic") for span in styled.spans_in(work.start - 1, work.start + 1))
+    if not clause or not is_set_off or not passage.is_free(named.end, work.start) or _NAMES_TERM.search(clause[0]):
+        return False
+    is_introduced = bool(re.search(rf'{CUE}[ ,:"]*$', clause[0]))
+    shortest = 3 if is_introduced or clause[0].rstrip('"').endswith(" in ") else 4
+    return words.length(title) >= shortest and (is_introduced or words.is_capitalised(title))
 
 
 def _is_authors(passage: Passage, start: int) -> bool:

@@ -13,6 +13,7 @@ from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.prose.adjacent_ids import is_web_page, join_ids
 from refkeeper_nb.extract.prose.lead_ins import read_lead_ins
 from refkeeper_nb.extract.prose.multiline import read_multiline
+from refkeeper_nb.extract.prose.stacks import unstack
 from refkeeper_nb.extract.prose.title_lists import may_be_lone_title, read_lone_title
 from refkeeper_nb.extract.prose.works import find_in_lists, find_works
 from refkeeper_nb.extract.reference.authors import read_authors
@@ -27,6 +28,10 @@ _SCHOLARLY = words.long_pattern(
     |publications?|published|journal|citations?|cited?
     |bibliography|et al|arxiv|doi|survey|thesis)\b|论文|文献|研究|教材"""
 )
+_FLAWS = {
+    "isbn": "the check digit of this ISBN is wrong",
+    "doi": "no registry knows a shortDOI: write the full DOI, to which this one leads",
+}
 _INLINE_LABEL = re.compile(r"\[(\d{1,4})\] ?$")
 _VERB_NEXT = re.compile(r"[ ,]*(?:\(\d{4}\w?\))?,? [a-z]")
 
@@ -37,13 +42,16 @@ def read_prose(collector: Collector, question: str) -> None:
     for bibliography in bibliographies:
         collector.add_bibliography(bibliography)
     text, items = split_tex(text, is_tex=collector.turn.format == "tex")
-    blocks = read_blocks(with_inline_links(text))
+    blocks = unstack(read_blocks(with_inline_links(text)))
     read_lead_ins(blocks, question)
     blocks += [Block(item.markup, item.line, "item", bracketed=True, listed=True, key=item.key) for item in items]
     scholarly = bool(_SCHOLARLY.search(text) or _SCHOLARLY.search(question[-2000:]))
     passages = [Passage(block, scholarly) for block in blocks]
+    last = None
     for passage in passages:
+        passage.last = last
         find_works(passage)
+        last = passage.works[-1].cited if passage.works else last
     find_in_lists(passages)
     for index, passage in enumerate(passages):
         if not passage.absorbed:
@@ -66,7 +74,7 @@ def _collect(collector: Collector, passage: Passage, *, announced: bool) -> None
     for found in styled.ids:
         if not found.value:
             written = styled.cut(found.start, found.end)
-            collector.add_unread(written, passage.line_at(found.start), "the check digit of this ISBN is wrong")
+            collector.add_unread(written, passage.line_at(found.start), _FLAWS[found.field])
     if (announced and words.length(styled.shape) > 2) or (not passage.works and _looks_like_reference(passage)):
         collector.add_unread(styled.cut(0, 500), block.line, "no title, journal or identifier could be made out")
         return

@@ -9,15 +9,17 @@ from refkeeper_nb.extract.markup.styled import Styled
 from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.prose.link_lists import read_listing
 from refkeeper_nb.extract.prose.titled import find_titled
-from refkeeper_nb.extract.reference.authors import Authors, read_authors
+from refkeeper_nb.extract.reference.authors import Authors, read_authors, read_repeated
 from refkeeper_nb.extract.reference.bylines import copy_authors
 from refkeeper_nb.extract.reference.line import Work, read_reference
 from refkeeper_nb.extract.reference.recognition import Position
-from refkeeper_nb.extract.words import INITIALLED
+from refkeeper_nb.extract.words import INITIALLED, SIGNAL
 from refkeeper_nb.records import Citation
 from refkeeper_nb.text.scripts import CJK
 
 _OPENS_SENTENCE = re.compile(r"(?:[.:;\])\x00]|\s-) ?[(\[]?$")
+_CLAUSE = re.compile(rf"[.;] {SIGNAL}|(?<=[\d)]); ")  # a note cites several works in a row
+_SAME_SOURCE = re.compile(r"(?i)(?:ibid(?:em)?|ib|ebd|ebenda|там же|同上)\.?")
 _UNREAD_NAME = re.compile(r"[A-Z][^\d:\"]{1,34}(?:\.[,;]|,? &|, and) ")
 _CJK_ENTRY = re.compile(rf"(?<=\d\]) ?(?=[{CJK}]{{2,4}}[,.])")
 _TITLE_NEXT = re.compile(r"\.|.[.,:]|. -")
@@ -91,10 +93,12 @@ def _references(passage: Passage, position: Position) -> Iterator[Work]:
     starts |= {match.end() for match in _CJK_ENTRY.finditer(shape, rest)}
     starts |= {named.start for named in passage.author_years if named.sure and _may_head_reference(styled, named.end)}
     starts |= {span.start for span in styled.spans if span.kind == "link"}
-    for start in sorted(starts):
+    clauses = {match.end() for match in _CLAUSE.finditer(shape)} if passage.block.label else set()
+    for start in sorted(starts | clauses):
         if start >= rest and start > passage.start:
             opens = _OPENS_SENTENCE.search(shape, max(0, start - 4), start) or styled.spans_in(start, start + 1)
-            work, rest = _try_reference(passage, start, Position.SENTENCE if opens else Position.IN_SENTENCE)
+            inside = Position.SENTENCE if opens else Position.IN_SENTENCE
+            work, rest = _try_reference(passage, start, Position.BLOCK if start in clauses else inside)
             if work and _follows_unread_name(passage, start):
                 copy_authors(work.cited, Citation())  # its first author would be wrong
             if work:
@@ -109,25 +113,29 @@ def _follows_unread_name(passage: Passage, start: int) -> bool:
 def _try_reference(passage: Passage, start: int, position: Position) -> tuple[Work | None, int]:
     """Also returns where to look next."""
     styled = passage.styled
-    authors = read_authors(styled, start)
-    if not authors:
+    repeated = read_repeated(styled, start, passage.last) if passage.last else None
+    if not (authors := repeated or read_authors(styled, start)):
         return None, start
     set_off = any(span.end >= authors.end - 1 for span in styled.spans_in(start, start + 1))
     if set_off and not authors.is_sure and not _YEAR_OR_QUOTE.match(styled.shape, authors.end):
         return None, start  # capitalised words at the start of a title
-    work = read_reference(styled, start, authors, position, passage.scholarly)
-    if position >= Position.BLOCK and not (work or authors.et_al):
-        work = _with_fewer_names(passage, authors, position)
+    work = read_reference(styled, start, authors, position, passage.scholarly, is_note=bool(passage.block.label))
+    if position >= Position.BLOCK and not (work or authors.et_al or repeated):
+        work = _with_fewer_names(passage, start, authors, position)
+    if work:
+        if passage.last and _SAME_SOURCE.fullmatch(work.cited.venue):
+            work.cited.venue = passage.last.venue
+        passage.last = work.cited
     return work, work.end if work else authors.end if authors.is_sure else start
 
 
-def _with_fewer_names(passage: Passage, authors: Authors, position: Position) -> Work | None:
+def _with_fewer_names(passage: Passage, start: int, authors: Authors, position: Position) -> Work | None:
     """In "Jane Doe, Urban Myths (London: Verso, 1998)", the title reads as one more name."""
     if authors.form not in ("given family", "family, given") or len(authors.names) not in (2, 3, 4):
         return None
-    fewer = read_authors(passage.styled, passage.start, most=len(authors.names) - 1)
-    work = read_reference(passage.styled, passage.start, fewer, position, passage.scholarly)
-    return work if work and work.cited.publisher and work.cited.year else None
+    fewer = read_authors(passage.styled, start, most=len(authors.names) - 1)
+    work = read_reference(passage.styled, start, fewer, position, passage.scholarly, is_note=bool(passage.block.label))
+    return work if work and (work.cited.publisher or work.cited.volume) and work.cited.year else None
 
 
 def _may_head_reference(styled: Styled, end: int) -> bool:

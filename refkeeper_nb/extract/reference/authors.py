@@ -6,16 +6,17 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from refkeeper_nb.extract import words
-from refkeeper_nb.extract.markup.styled import Styled
+from refkeeper_nb.extract.markup.styled import Styled, read_styled
 from refkeeper_nb.extract.words import INITIALLED, NAME, PARTICLE
-from refkeeper_nb.records import Name
+from refkeeper_nb.records import Citation, Name
 from refkeeper_nb.text.names import PARTICLES, is_group, parse_name
-from refkeeper_nb.text.scripts import CJK
+from refkeeper_nb.text.scripts import CJK, has_cjk
 from refkeeper_nb.text.stop_words import word_set
 
 _FAMILY = rf"{PARTICLE}{{0,3}}{NAME}(?: (?:{PARTICLE}|[yie] ){{0,2}}{NAME}){{0,2}}"
 _DOTTED = r"(?:[A-Z]|Y[aeu]|[CKPSTZ]h)(?:-[A-Za-z])?\.(?: ?-? ?(?:[A-Z](?:-[A-Z])?|Yu|[KSZ]h|(?<=-)[a-z])\.){0,4}"
-_ENDS = r"(?= ?[,;:.(\[\"\x00]| (?:and|&|et|und|y|e|Jr|Sr|II|III|[23][nr]d)\b| &| \d| -| *$)"
+_UNPARTED = r" (?=[A-Z][A-Za-z]{1,20} [A-Z](?: ?[A-Z])?\b(?!-| [a-z]{3}))"  # "Wu L Kim J"
+_ENDS = rf"(?= ?[,;:.(\[\"\x00/]| (?:and|&|et|und|y|e|Jr|Sr|II|III|[23][nr]d)\b| &| \d| -| *$|{_UNPARTED})"
 _INITIALS = (
     rf"(?:[A-Z](?:(?:\. ?-?|[ -])(?:(?:Y[aeu]|[KSZ]h)(?=\.)|[A-Z])){{0,4}}(?:\.|{_ENDS})"
     rf"|[A-Z][A-Z-]{{0,3}}[A-Z]{_ENDS}|{_DOTTED})"
@@ -32,14 +33,15 @@ _GIVEN = (
 _CAPITALISED = r"(?:U\.[SKN]\. )?[A-Z][\w&'/-]{0,30}(?:\.[A-Z]\w{0,9}){0,3}"
 
 _FORMS = {
-    "family, initials": rf"(?P<family>{_FAMILY}){_SUFFIX} ?,,? ?(?P<given>{_INITIALS}){_SUFFIX}",
-    "family initials": rf"(?P<family>{_FAMILY}) (?P<given>{_INITIALS}){_SUFFIX}",
+    "family, initials": rf"(?P<family>{_FAMILY})\*?{_SUFFIX} ?,,? ?(?P<given>{_INITIALS}){_SUFFIX}",
+    "family initials": rf"(?P<family>{_FAMILY})\*? (?P<given>{_INITIALS}){_SUFFIX}",
     "family (initials)": rf"(?P<family>{_FAMILY}) \((?P<given>{_DOTTED})\)",
     "initials family": r"(?!U\.[SKN]\. \w+ \w)"
     rf"(?P<given>{_DOTTED} ?(?:[A-Z] |\. )?|[A-Z]{{1,3}} (?=[A-Z][a-z][\w-]*(?:[,:.]| and| et| \()))"
     rf"(?P<family>{_FAMILY}){_SUFFIX}",
-    "family, given": rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN}){_SUFFIX}(?: \({NAME}(?: {NAME})?\)(?=\.))?",
+    "family, given": rf"(?P<family>{_FAMILY})\*?, (?P<given>{_GIVEN}){_SUFFIX}(?: \({NAME}(?: {NAME})?\)(?=\.))?",
     "given family": rf"(?:[A-Z]\. )?{NAME}(?: {NAME})?(?: {_DOTTED}| [A-Z]\b| \({NAME}\))? {_FAMILY}{_SUFFIX}",
+    "given initial family": rf"(?P<given>{NAME} {_DOTTED}) (?P<family>{PARTICLE}{{0,2}}{NAME})(?= [A-Z])",
     "family": rf"(?P<family>{PARTICLE}{{0,3}}{NAME})(?P<given>)",
     "han": rf"(?:欧|司|上|诸|皇|东|令|慕|夏(?=侯))?[{CJK}]{{2,3}}?(?:[·•][{CJK}]{{1,6}}){{0,2}}"
     rf"(?=[等和与著编的]|主编|[^{CJK}]|$)",
@@ -53,21 +55,23 @@ _FOLLOWERS = {
     "family (initials)": ("family (initials)",),
     "initials family": ("initials family", "given family"),
     "family, given": ("given family", "initials family", "family, initials", "family, given"),
-    "given family": ("given family", "initials family"),
+    "given family": ("given family", "initials family", "given initial family"),
     "family": ("family",),
     "han": ("han", "family initials"),
     "group": ("family, initials", "initials family", "family initials"),
 }
 _AFTER_NAME = re.compile(rf"(?<=\.)|{_ENDS}|[)\]'*{CJK}]| (?:in|at|from|with|is|was|for|on)\b| ?[|/等]")
 _SEPARATOR = re.compile(
-    r"[.*†]? ?(?:[,;] ?)?(?P<last>(?:and|AND|und|et(?! al)|y|e) |& ?|和|与)"
-    r"|[.*†]? ?[,;]{1,2} ?(?P<gap>(?:\. \. \.|\.{1,3}),? ?(?:& )?)?"
+    r"(?P<slash> ?/ ?)|[.*]? ?(?:[,;] ?)?(?P<last>(?:and|AND|und|et(?! al)|y|e) |& ?|和|与)"
+    r"|[.*]? ?[,;]{1,2} ?(?P<gap>(?:\. \. \.|\.{1,3}),? ?(?:& )?)?"
     r"| (?P<dots>\. \. \. |\.{1,3} )(?:& )?"
+    rf"|(?<=[A-Z]){_UNPARTED}|(?<=[{CJK}]) (?=[{CJK}]{{2,3}}[ .,等])"
 )
 _ET_AL = re.compile(
-    r"\.?[,;]? ?(?:& )?\[?(?:et\.? ?al(?:ii)?\b\.?|(?:and|&) (?:others|colleagues|co-?workers)|等人?|u\. ?a\.)\]?"
+    r"\.?[,;]? ?(?:& )?\[?(?:et\.? ?al(?:ii)?\b\.?|(?:and|&) (?:others|colleagues|co-?workers)|等人?|u\. ?a\.|i dr\.)\]?"
 )
 _ROLE = re.compile(r",? ?(?:\((?:[Ee]ds?|[Ee]ditors?|dir|Hrs?g|Hg|coord)\.?\)|\b(?:eds?\.|editors?\b|eds\b)|主编)")
+_WROTE = re.compile(" ?编?著")
 _MORE_NAMES = re.compile(
     rf"(?:[,;]|\.(?= \w+, [A-Z])| and| &| (?=\w+, \w+ [A-Z]\. )) ?[^\d\"(\x00:]{{3,300}}?"
     rf"(?=\. \"[A-Z]|[ ,.]*\({words.YEAR}\w?\)\.? \S+ [A-Za-z]|[.,] {words.YEAR}\w?\. \D)"
@@ -78,6 +82,7 @@ _LAST_NAME = re.compile(
     r"|[,;] [^.:]{0,120}\b(?:Group|Committee|Investigators|Consortium|Society|Council)\b"
     rf"[^.:\d]{{0,90}}?(?=\. [A-Z]| \({words.YEAR}\) )"
 )
+DITTO = re.compile(r"(?:[-_]{2,}(?:, [-_]{2,})*|(?:[Ii]dem|[Ee]adem|[Ii]d\.|[Dd](?:er|ie)s\.)(?=[,:]| \(?[A-Z\d]))")
 _ON_BEHALF = re.compile(r"(?:; |,? (?:for|on behalf of) the )[^.;:]{4,120}(?=[.:])")
 _YEAR_NEXT = re.compile(rf"[ ,.]*\(?{words.YEAR}")
 _LIST_END = re.compile(rf'{_YEAR_NEXT.pattern}|[.,] "|, and ')
@@ -86,6 +91,7 @@ _SUFFIX_WORD = re.compile(r"\b(?:Jr|Sr)\b\.?|(?<= )(?:III?|2nd|3rd)$")
 _CAPITAL_NEXT = re.compile(r" [A-Z][a-z]")
 _TITLE_GOES_ON = re.compile(r" (?:in|at|from|with|is|was|for|on|and) (?!(?:van|von|de) )[a-z]")
 _VANCOUVER = re.compile(rf"{words.YEAR}[A-Za-z\d ]{{0,7}}; ?\d|\[[JMCD]\]")
+_TYPED_TITLE = re.compile(r"\. ?[^.]{3,300}(?:\.\))?\[[A-Z]")
 _VERB_NEXT = re.compile(r" [a-z]+(?:s|ed)\b")
 _MAY_BE_INVERTED = re.compile(r'[^,.]{5,40}, [^,.]{5,30}\. (?:"|\d{4}\. ")')
 _FIRM_END = re.compile(rf"\.|,? ?[(\"]|,? ?{words.YEAR}|[ ,]*(?:$|\x00)|[)*]| -")
@@ -98,6 +104,7 @@ _ORDINARY = word_set(
     References Published Updated Accessed Retrieved Copyright Computing Engineering Programming Applied Chemistry Acta
     IEEE ACM Option Phase Summary January February September October November December THE AND OF IS BY"""
 )
+_NOUN = re.compile(r"\w{3}(?:[^aeiosu]s|ing|ity|sion|ment|[ae]nce|ness)$")
 _ORDINARY_ENDINGS = ("tion", "tions", "ology", "ical", "ments", "ities", "istics")
 
 
@@ -133,10 +140,12 @@ class _Read(NamedTuple):
 def read_authors(styled: Styled, start: int, most: int = 0) -> Authors | None:
     """The longest list of names that starts here. `most` is for when its last names may be the title."""
     lists = []
-    for form in _FORMS:
+    for form in _FOLLOWERS:
         if authors := _read_list(styled, start, form, most):
             lists.append(authors)
             is_vancouver = form == "family initials" and _VANCOUVER.search(styled.shape, authors.end, authors.end + 300)
+            if is_vancouver and (full := _with_middle_initial(styled, start, authors)):
+                lists.append(full)
             if is_vancouver or ("initials" in form and (len(authors.names) > 1 or authors.et_al)):
                 break  # no other reading can be better
     if not lists:
@@ -148,7 +157,30 @@ def read_authors(styled: Styled, start: int, most: int = 0) -> Authors | None:
         best.names, best.et_al = best.names[:1], True  # "Garcia Lopez, Jorge Luis" may be one person
     if role := _ROLE.match(styled.shape, best.end):
         best.end, best.are_editors = role.end(), True
+    elif wrote := _WROTE.match(styled.shape, best.end):
+        best.end = wrote.end()
     return best
+
+
+def _with_middle_initial(styled: Styled, start: int, first: Authors) -> Authors | None:
+    """"Stuart J." reads as a surname and its initial, until "Russell" is followed by more names or a full stop."""
+    full = _read_list(styled, start, "given family") if len(first.names) == 1 and not first.et_al else None
+    is_before_title = full and (full.names[1:] or full.et_al or _TYPED_TITLE.match(styled.shape, full.end))
+    return full if is_before_title else None
+
+
+def read_repeated(styled: Styled, start: int, above: Citation) -> Authors | None:
+    """One dash, or "idem", stands for all the authors of the work above, and each of several dashes for one."""
+    ditto = DITTO.match(styled.shape, start)
+    if not ditto or not above.authors:
+        return None
+    count = ditto[0].count(",") + 1
+    names = above.authors[: count if count > 1 else None]
+    gap = _SEPARATOR.match(styled.shape, ditto.end())
+    if gap and (gap["last"] or count > 1) and (more := read_authors(styled, gap.end())):
+        return Authors(names + more.names, more.end, "family, given", more.et_al)
+    role = _ROLE.match(styled.shape, ditto.end())
+    return Authors(names, (role or ditto).end(), "family, given", above.et_al and count == 1, bool(role))
 
 
 def _skip_unreadable(styled: Styled, authors: Authors) -> None:
@@ -198,6 +230,14 @@ def is_ordinary(text: str) -> bool:
     return any(word in _ORDINARY or word.endswith(_ORDINARY_ENDINGS) for word in text.replace(",", " ").split())
 
 
+def are_full_names(text: str) -> bool:
+    """Two or more, as in "Kaiming He and Xiangyu Zhang". A title of that form has words that end as nouns do."""
+    authors = _read_list(read_styled(text), 0, "given family")
+    if not authors or authors.end < len(text):
+        return False
+    return len(authors.names) > 1 + any(_NOUN.search(name.family) for name in authors.names)
+
+
 def _reach(styled: Styled, authors: Authors) -> int:
     """Any capitalised words might be a group, so one that no word gives away is the last resort."""
     if authors.form == "group" and not authors.is_group:
@@ -244,7 +284,7 @@ def _ends_surnames(styled: Styled, authors: Authors) -> bool:
 
 def _read_follower(styled: Styled, gap: re.Match[str], first: _Read, after_by: bool) -> _Read | None:
     forms = _FOLLOWERS[first.form]
-    if ";" in gap[0] and "family, given" in forms:
+    if (";" in gap[0] or gap["slash"]) and "family, given" in forms:
         forms = ("family, initials", "family, given", *forms)
     readings = (
         read
@@ -267,7 +307,7 @@ def _fits(styled: Styled, gap: re.Match[str], later: _Read, first: _Read) -> boo
         return True  # even "To K"
     if later.form == "initials family" and "." not in later.name.given and "." in first.name.given:
         return False  # "MIT Press"
-    if later.form == "family, given" and ";" not in gap[0] and not gap["last"] and first.form != later.form:
+    if later.form == "family, given" and not (";" in gap[0] or gap["last"] or gap["slash"]) and first.form != later.form:
         return False
     written = styled.shape[gap.end() : later.end]
     return not (is_ordinary(written) or ("initials" not in later.form and _is_venue(written)))
@@ -285,6 +325,8 @@ def _read_name(styled: Styled, start: int, form: str, after_by: bool = False) ->
 
 def _ends_name(shape: str, end: int, form: str, after_by: bool) -> bool:
     """A verb ends "by Jane E. Kim", but in "Kim E. Forest fires" the title has begun."""
+    if form == "given initial family" or (form == "han" and has_cjk(shape[end + 1 : end + 2])):
+        return True
     if form == "family":
         return not _CAPITAL_NEXT.match(shape, end)
     if form == "given family" and not after_by and _TITLE_GOES_ON.match(shape, end):
@@ -301,6 +343,7 @@ def _name(styled: Styled, match: re.Match[str], form: str) -> Name | None:
     if given in ("II", "III") and styled.peek(match.end(), 1) != ",":
         return None
     suffix = _SUFFIX_WORD.search(match[0])
+    family = family.removesuffix(f" {suffix[0]}") if suffix else family
     return Name(family=family, given=given, suffix=suffix[0] if suffix and suffix[0] != given else "")
 
 

@@ -17,7 +17,8 @@ _LEAD_IN = long_pattern(
     r"""(?: ?\([A-Z][\w-]{0,10}[A-Z\d]s?\))?[ ,.:;|)\]-]{0,6}(?P<open>[(\[] ?)?
     (?:(?:[Aa] |[Tt]h(?:e|is) )?(?:(?:\w+ )?(?:paper|book|study|work|article),? )?(?:was |is )?
     (?:written |authored |published |edited )?
-    (?P<by>[Bb]y:? |Authors?: |作者[:是为]? ?|由 ?))?"""
+    (?P<by>[Bb]y:? (?:(?:the )?(?:[A-Z][\w-]+ ){0,2}(?:band|[a-z]{2,}(?:ist|er|or|ian))s? (?=[A-Z]))?
+        |Authors?: |作者[:是为]? ?|由 ?))?"""
 )
 _DATED = re.compile(rf'[ ,.]{{0,3}}\(?(?:(?:[A-Z]\w+,? ){{0,2}}|"?(?P<han>[{CJK}]{{4,14}})"?[, ]{{0,2}}){YEAR}')
 _VERB_NEXT = re.compile(r"(?:,? ?\(\d{4}\w?\))?,? (?!in |at |is |was )[a-z]")
@@ -30,7 +31,7 @@ _AUTHOR_YEAR = long_pattern(
     (?:(?P<others>,? ?(?:et\.? al\b\.?|and colleagues|等人?))
         |(?:, {_NAME}){{0,4}}(?:,? (?:and|&) | ?[和与] ?)(?:{NAME} )?(?P<last>{_NAME}|[{CJK}]{{2,3}}))?
     (?P<possessive>'s?)?
-    (?:(?P<joint>,? ?[(\[]|, ?| | ?[在于] ?)(?P<year>{YEAR})(?P<letter>[a-z]\b)?(?![\d-]|\.\d)(?P<close>[)\]])?)?""",
+    (?:(?P<joint>(?:,? ?[(\[]|, ?)(?:(?:[A-Z][a-z]*[A-Z]{{2,}}|Nature|Science),? )?| | ?[在于] ?)(?P<year>{YEAR})(?P<letter>[a-z]\b)?(?![\d-]|\.\d)(?P<close>[)\]])?)?""",
 )
 _HINT = re.compile(rf"{YEAR}|et\.? al|and colleagues|等|'s| (?:and|&) [A-Z]")
 _MONTH = re.compile(MONTH)
@@ -120,7 +121,7 @@ def find_author_years(styled: Styled) -> Iterator[AuthorYear]:
 def _author_year(styled: Styled, match: re.Match[str]) -> AuthorYear:
     year, first = int(match["year"]) if match["year"] else None, match["first"]
     several = bool(match["others"] or match["last"])
-    narrative = (match["joint"] or "").endswith(("(", "["))
+    narrative = bool(re.search(r"[(\[]", match["joint"] or ""))
     enclosed = _OPENED.search(styled.shape, max(0, match.start() - 8), match.start())
     closed = match["close"] or styled.peek(match.end(), 1) in ";,:"
     sure = bool(year and closed and (narrative or enclosed) and (several or _is_surname(first)))

@@ -3,28 +3,29 @@
 import re
 from dataclasses import dataclass
 
+from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Span, Styled
-from refkeeper_nb.extract.reference.authors import Authors
+from refkeeper_nb.extract.reference.authors import DITTO, Authors, read_authors
 from refkeeper_nb.extract.reference.bylines import credit
-from refkeeper_nb.extract.reference.parts import LOCATOR
+from refkeeper_nb.extract.reference.legal import fill_in, find_legal_source
+from refkeeper_nb.extract.reference.parts import LOCATOR, RESPONSIBLE
 from refkeeper_nb.extract.reference.recognition import Position, Reading, is_reference
 from refkeeper_nb.extract.reference.source import read_source
 from refkeeper_nb.extract.reference.titles import TYPE_MARK, clean_title, marked_title, title_end
 from refkeeper_nb.extract.reference.untitled import is_journal, journal_start
 from refkeeper_nb.extract.unpublished import STATUS
-from refkeeper_nb.extract.words import MONTH, YEAR, long_pattern, names_venue
+from refkeeper_nb.extract.words import MONTH, YEAR, long_pattern
 from refkeeper_nb.records import Citation
 from refkeeper_nb.text.scripts import CJK
 
 _MAX_LENGTH = 1500  # characters after the authors
 _DATE = long_pattern(
-    rf"""[ ,.:]*(?:[(\[](?:{MONTH} |(?P<venue>[A-Z][a-z]*[A-Z]{{2,}}|Nature|Science),? )?
+    rf"""[ ,.:*]*(?:[(\[](?:{MONTH} |(?P<venue>[A-Z][a-z]*[A-Z]{{2,}}|Nature|Science),? )?
     (?P<bracketed>{YEAR})[a-z]?(?:[,/ -][^()]{{1,22}})?[)\]]
-    |(?P<plain>{YEAR})[a-z]?(?: \[\d{{4}}\])?(?=[.,:;]| [A-Z"])
+    |(?P<plain>{YEAR})[a-z]?(?: \[\d{{4}}\]|, {MONTH}(?: \d\d?\.)?(?<=\.))?(?=(?<=\.) |[.,:;]| [A-Z"])
     |\((?:{STATUS}|(?i:n\. ?d\.|in press|forthcoming|s\. ?d\.))\)|n\.d\.)"""
 )
-_GAP = re.compile(r"(?:[ ,.:;]|-+ )*")
-_DITTO = re.compile(r"[-_]{2,}[.,]?")  # the author of the entry above
+_GAP = re.compile(r"(?:[ ,.:;]|-+ |\*(?=[.,:]))*")
 _CLOSED = re.compile(r"[.,?!] ?[\"']?$")
 _AFTER_TITLE = long_pattern(
     rf""" ?(?:[.,;(\[\x00|]|- |$)| (?:in|by)\b(?! [A-Z]\w+ [a-z])| \d| [A-Z]\w*(?!\w| [a-z]{{4}})|[{CJK}]"""
@@ -55,18 +56,24 @@ class Work:
 
 
 def read_reference(
-    styled: Styled, start: int, authors: Authors | None, position: Position, scholarly: bool
+    styled: Styled, start: int, authors: Authors | None, position: Position, scholarly: bool, *, is_note: bool = False
 ) -> Work | None:
     """The reference that starts here with these authors, if the evidence for one suffices."""
     cited = Citation(formal=True)
     reading = Reading(cited, authors, position, scholarly)
     title_start = _read_head(styled, start, reading)
     limit = min(len(styled.shape), title_start + _MAX_LENGTH)
-    after = _read_title(styled, title_start, limit, reading)
-    if authors and not reading.marked and is_journal(styled, title_start, after, limit, reading.dated):
-        cited.title, after = "", journal_start(styled, authors, title_start, cited)
-    in_prose = position < Position.BLOCK and not (authors and authors.has_initials)
-    end = read_source(styled, after, limit, cited, in_prose=in_prose, expects_venue='"' in reading.joint)
+    legal = find_legal_source(styled, title_start, limit) if authors and "," in reading.joint else None
+    if legal and (legal["venue"] or is_note):
+        end = _read_legal(styled, title_start, legal, reading)
+    else:
+        after = _read_title(styled, title_start, limit, reading)
+        if authors and not reading.marked and is_journal(styled, title_start, after, limit, reading.dated):
+            cited.title, after = "", journal_start(styled, authors, title_start, cited)
+        after = _read_responsible(styled, after, reading)
+        in_prose = position < Position.BLOCK and not (authors and authors.has_initials)
+        expects_venue = '"' in reading.joint or "//" in styled.peek(after, 4)
+        end = read_source(styled, after, limit, cited, in_prose=in_prose, expects_venue=expects_venue)
     ids = styled.ids_in(title_start, end)
     reading.linked, reading.identified = bool(ids), any(found.field != "url" for found in ids)
     if not is_reference(reading):
@@ -83,13 +90,13 @@ def _read_head(styled: Styled, start: int, reading: Reading) -> int:
     if reading.authors:
         credit(reading.cited, reading.authors)
         end = reading.authors.end
-    elif ditto := _DITTO.match(shape, start):
+    elif ditto := DITTO.match(shape, start):
         end = ditto.end()
     if end == start:
         return start
     if date := _DATE.match(shape, end):
         reading.cited.year = int(date["bracketed"] or date["plain"] or 0) or None
-        reading.cited.venue = date["venue"] if names_venue(date["venue"] or "") else ""
+        reading.cited.venue = date["venue"] if words.names_venue(date["venue"] or "") else ""
         reading.dated, end = True, date.end()
     gap = _GAP.match(shape, end)
     assert gap  # it may be empty
@@ -114,6 +121,26 @@ def _read_title(styled: Styled, start: int, limit: int, reading: Reading) -> int
         cited.type, after = "chapter" if is_chapter else _TYPES.get(mark["type"], ""), mark.end()
     reading.typed, reading.marked = bool(mark), bool(span or mark)
     return after
+
+
+def _read_legal(styled: Styled, start: int, source: re.Match[str], reading: Reading) -> int:
+    cited = reading.cited
+    start, end = marked_title(styled, Span(start, source.start(), "plain"))
+    cited.title, reading.title = styled.cut(start, end), styled.shape[start:end]
+    reading.marked = reading.typed = bool(source["venue"]) or words.is_capitalised(reading.title)
+    fill_in(styled, source, cited)
+    return source.end()
+
+
+def _read_responsible(styled: Styled, start: int, reading: Reading) -> int:
+    """GOST and library catalogues give all the authors after the title and a slash. Returns where the source starts."""
+    if not (statement := RESPONSIBLE.match(styled.shape, start)):
+        return start
+    if (authors := read_authors(styled, statement.start("names"))) and not authors.are_editors:
+        credit(reading.cited, authors)
+        reading.authors = authors
+    reading.marked = True
+    return statement.end()
 
 
 def _holds_title(styled: Styled, span: Span, limit: int) -> bool:

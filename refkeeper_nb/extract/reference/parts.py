@@ -13,8 +13,9 @@ _RANGE = rf"{_PAGE}(?: ?-{{1,3}} ?{_PAGE})?"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?(?:-[0-3]?\d)?(?![\d:(])"
 _DATE = rf"(?:{_DAY} )?{MONTH}(?:[-/][A-Z][a-z]{{2,8}}\.?)?(?: {_DAY})?"
 _ISSUE = r" ?\.[A-Za-z]{0,3}\d{1,4}[A-Z]?(?:[-/ ]\d+)?"  # as MLA joins it to the volume
+_JAHRGANG = r"\d{1,3}\. ?(?:Jg|Jahrgang)\b"
 EDITION = (
-    r"(?P<edition>\d{1,2}(?=\S{0,2} ?(?i:ed(?:ition|n)?\b|Aufl|版))"
+    r"第?(?P<edition>[一二三四五六七八九十]{1,2}(?=版)|\d{1,2}(?=\S{0,2} ?(?i:ed(?:ition|n)?\b|Aufl|版))"
     r"|(?i:second|third|fourth|fifth|revised|rev\.)(?= (?i:ed(?:ition|n)?)\b))\S{0,2} ?(?i:ed(?:ition|n)?|Aufl|版)"
 )
 PART = long_pattern(
@@ -24,12 +25,15 @@ PART = long_pattern(
         |(?<=\[){YEAR}-\d\d-\d\d|(?<=\(){YEAR}-{YEAR}(?=\))
         |(?i:retrieved from|available(?: online)?(?: at| from)?|url|online|doi|link|pdf)(?= ?[:\x00\].])
         |n\. ?pag|no-no|n/a-n/a|(?:Print|Web)(?=\.)|PMC(?:ID:? PMC)?\d+|ISSN:? [\dX-]{{9}}
-        |\d{{1,4}} ?pp?\b(?!\.? ?(?!{YEAR}\.?$)\d)
+        |(?:Jg|Jahrgang)\b(?!\.? \d)|\d{{1,4}} ?(?:pp?|s(?=\.))\b(?!\.? ?(?!{YEAR}\.?$)\d)
         |(?i:in chinese|in press|to appear|forthcoming|n\.d|preprint(?= ?[,.)\x00])
         |arxiv(?: preprint| e-prints)?(?= \x00)))
-    |(?:(?i:vol(?:ume)?s?|bd|tome)[.:]? ?|[vt]\. ?|第(?=\d+卷))(?P<volume>\d[\w-]{{0,8}}|[IVXLC]{{1,7}}\b)
-    |(?:(?i:nos?|nr|num|number|issue|iss)[.:]? ?|n\. ?|[nN]° ?)(?P<issue>(?:Suppl\w*\.? ?)?\d[\w/-]{{0,8}}|Suppl\w*)
-    |(?:(?i:pp?|pages?|pgs?)\b\.? ?|S\. ?|Art(?:icle|\.)(?: [Nn]o\.| ID| number)?:? )(?P<pages>{_RANGE})
+    |(?:(?i:vol(?:ume)?s?|bd|band|tome|jg|jahrgang)[.:]? ?|[vt]\. ?|T\. ?(?=\d)|第(?=\d+卷)|(?={_JAHRGANG}))
+        (?P<volume>\d[\dA-Za-z-]{{0,8}}|[IVXLC]{{1,7}}\b)卷?
+    |(?:(?i:nos?|nr|num|number|issue|iss|heft)[.:]? ?|[nH]\. ?|[nN]° ?|N (?=\d)|第(?=\d+期))
+        (?P<issue>(?:Suppl\w*\.? ?)?\d[\dA-Za-z/-]{{0,8}}|Suppl\w*)期?
+    |(?:(?i:pp?|pages?|pgs?)\b\.? ?|S\. ?|第(?=[\d-]+页)|Art(?:icle|\.)(?: [Nn]o\.| ID| number)?:? )
+        (?P<pages>{_RANGE})页?
     |{EDITION}|{STATUS}
     |(?P<thesis>(?i:(?:unpublished )?(?:ph\.? ?d\.?|doctoral|master'?s?|m\.?sc?\.?|m\.?a\.?)[ ]
         (?:thesis|diss(?:ertation|\.))|thesis\b|these de (?:doctorat|\w+e)\b|diss\.))
@@ -44,12 +48,15 @@ PART = long_pattern(
 )
 # Where the numbers start that place an article in its journal.
 LOCATOR = long_pattern(
-    rf"""(?<=[ ,.;:(])(?=[\dvpnA-Z])(?:(?:[Vv]ol(?:ume)?|VOL)[.:]? ?[\dIVXL]|(?:pp?|[Nn]o|v)\. ?[A-Za-z]?\d|pages \d|n°
+    rf"""(?<=[ ,.;:(])(?=[\dvpnA-Z])(?:(?:[Vv]ol(?:ume)?|VOL)[.:]? ?[\dIVXL]|{_JAHRGANG}|(?:Jg\.|Jahrgang|Heft) ?\d
+    |(?:pp?|[Nn]o|v)\. ?[A-Za-z]?\d|pages \d|n°
     |[A-Z]?\d{{1,4}}[A-Z]?(?:[-/]\d{{1,4}})?(?:{_ISSUE})?
         (?: ?\( ?(?:[A-Z]?\d|Pt|[Ss]uppl|{MONTH})|\)? ?[:;,] ?(?:pp?\.? ?|pages |[Nn]o\. ?|Issue |\()?[A-Za-z]{{0,4}}\d
         | \d{{1,5}}(?: ?- ?\d| ?\(| \d|, {YEAR}))
     |{YEAR} {MONTH})"""
 )
+# "Title : textbook / A. B. Ivanov, C. Petrov // Journal"
+RESPONSIBLE = re.compile(r"(?: : [a-z][^/]{1,80})? / (?P<names>[^/]{3,300}?)(?= ?//|\.? - )")
 MEETING = re.compile(r"\b(?:Proc|Proceedings|Conf|Conference|Symp|Symposium|Workshop|Congress|Meeting)\b|会议")
 
 _NO_JOURNAL = re.compile(r'[\x00"]|\([Ee]ds?\b|\beds?\b|[Ee]dited|[Ee]ditors?\b')

@@ -33,7 +33,7 @@ class Reading:
     joint: str = ""  # the punctuation before the title
     dated: bool = False  # the year stands between the authors and the title
     marked: bool = False  # quotes, type or a mark such as [J] set the title off
-    typed: bool = False  # by such a mark
+    typed: bool = False  # by such a mark, or by a source in one of the forms of law
     linked: bool = False  # an address or identifier follows
     identified: bool = False  # an identifier does
 
@@ -154,7 +154,7 @@ def _suffices_with_names(reading: Reading) -> bool:
     if sourced or (cited.place and cited.publisher) or cited.type in ("thesis", "report"):
         if not (authors.is_sure or cited.year) and words.is_claim(reading.title):
             return False
-        if reading.dated and authors.is_sure and not reading.joint.strip():
+        if reading.dated and authors.is_sure and reading.joint.strip() in ("", "-", ":"):
             return looks_like_title(reading.title, 4) or words.is_capitalised(reading.title)
         return stopped or bool(cited.publisher) or words.is_capitalised(reading.title) or "," in reading.joint
     if not stopped:  # "Jane Doe, A Title in Capitals (1989)" needs more of a reason

@@ -245,6 +245,7 @@ class _Reader:
         lower = words.lower_words(phrase)
         if (
             not lower
+            or "//" in gap
             or (lower < 3 and words.names_publisher(phrase) and len(phrase) < 32)
             or (self.contained and not self.phrases)
         ):
@@ -333,7 +334,7 @@ def _assign_numbers(cited: Citation, numbers: list[_Number], contained: bool) ->
 
 
 def _type(cited: Citation, contained: bool) -> str:
-    in_journal = cited.volume and not contained
+    in_journal = cited.volume and (not contained or (cited.issue and not (cited.editors or MEETING.search(cited.venue))))
     if cited.venue and not in_journal and MEETING.search(cited.venue):
         return "paper-conference"
     if contained and (cited.editors or cited.publisher):

@@ -20,6 +20,8 @@ _MARK = re.compile(
     r"|(?P<comma>[,;](?<!\d,)|,(?!\d))|(?P<bracket> ?[(\[])|(?P<dash> -+ | \| | ?//)|(?P<id> ?\x00)"
 )
 _ENDS_REFERENCE = re.compile(r"[\d)]\. (?:\[\d+\]|\d+\. |[A-Z])|\x00 ")
+_SLASH = re.compile(r"(?: : [a-z][^/]{1,80})? / (?=[A-Z]\. ?[A-Z]|[^/]{3,80}(?://|\. - ))| // ")
+_SOURCE_BEGUN = re.compile(r"[a-z\d)]{3}\. [A-Z\d]|\x00")
 _SEGMENT = re.compile(r"[^,.;:(\[\x00?!]*")
 _WITHIN = re.compile(r"(?:In|Dans)\b ?:|[Ii]n:? (?:[A-Z\d\"]|the [A-Z]|proc)|(?:Paper|Poster) presented|Unpublished")
 _IMPRINT = re.compile(r"[A-Z][\w.' -]{2,25}(?:, [A-Z][\w. ]{1,15}){0,2} ?: ?[A-Z][^.:]{1,60}(?:[.,;]|$)")
@@ -41,7 +43,7 @@ _NOTE = re.compile(
     r"(?i)\d|\. |\b(?:by|von|par|ser(?:ies)?|eds?|edition|trad\w*|transl\w*|thesis|report|paper|presented)\b"
 )
 _TRAILER = words.long_pattern(
-    rf"""(?: \(|, (?=\S+ [Ee]d))(?:{EDITION}\.?|{YEAR}(?=\)))\)?$| \(Vol\. \d+(?:, No\. \d+)?\)$
+    rf"""(?: ?\(|, (?=\S+ [Ee]d))(?:{EDITION}\.?|{YEAR}(?=\)))\)?$| \(Vol\. \d+(?:, No\. \d+)?\)$
     |(?: \(Version [^()]{{1,20}}\))? \[(?:PDF|Internet|HTML|Computer software|Data ?set)\]$"""
 )
 _SITE_PREFIX = re.compile(r"\x00+ (?=\w)|[(\[]PDF[)\]] |(?:Frontiers \||Paper page -|Full article:) ")
@@ -89,6 +91,9 @@ def title_end(styled: Styled, start: int, limit: int, commas: bool) -> int:
     marked = TYPE_MARK.search(shape, start, limit)
     if marked and not _ENDS_REFERENCE.search(shape, start, marked.start()):
         return marked.start()
+    slash = _SLASH.search(shape, start, limit)
+    if slash and not _SOURCE_BEGUN.search(shape, start, slash.start()):
+        return slash.start()
     end = _before_editors(styled, start, _first_boundary(styled, start, limit, commas))
     publisher = _PUBLISHER_LAST.search(shape, max(start + 8, end - 50), end)
     if publisher and _AFTER_PUBLISHER.match(shape, end) and not words.names_publisher(shape[end : end + 40]):
