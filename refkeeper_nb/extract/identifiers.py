@@ -27,6 +27,7 @@ _FOUND = long_pattern(
         (?P<arxiv>{identifiers.ARXIV_ID})(?:v\d+)?(?!\d)(?:\s?\[[a-z-]+(?:\.[A-Za-z-]+)?\])?
     |(?<![\w/-])(?P<old>(?:{_ARCHIVES})(?:\.[A-Z]{{2}})?/\d\d(?:0[1-9]|1[0-2])\d{{3}})(?:v\d+)?(?!\d)
     |(?<![A-Za-z0-9])\[(?P<bracketed>[0-3]\d(?:0[1-9]|1[0-2])\.\d{{4,5}})(?:v\d+)?\](?=\s[A-Z])
+    |(?<=\d{{4}}\.\s)(?P<last>[0-3]\d(?:0[1-9]|1[0-2])\.\d{{4,5}})(?=\.?$)
     |ISBN(?:-?1[03])?[\s:：]{{0,3}}(?P<isbn>97[89](?:[- ]?\d){{10}}|\d(?:[- ]?\d){{8}}[- ]?[\dXx])(?!\d)
     |(?<![\w./-])(?P<ean>97[89]-\d{{1,5}}-\d{{1,7}}-\d{{1,7}}-\d)(?![\w-])
     |(?:PMID|PubMed\sID|pmid)[\s:：]{{0,3}}(?P<pmid>[1-9]\d{{0,8}})(?!\d)
@@ -36,9 +37,11 @@ _FOUND = long_pattern(
     """,
     re.ASCII,
 )
-_HINT = re.compile(r"10\.\d|10/|://|www\.|\.org/|\.gov/|\d{4}\.\d{4}|/\d{7}|ISBN|97[89]-|PMID|pmid|PubMed|[A-Z]{3}[ /\d-]")
+_HINT = re.compile(
+    r"10\.\d|10/|://|www\.|\.org/|\.gov/|\d{4}\.\d{4}|/\d{7}|ISBN|97[89]-|PMID|pmid|PubMed|[A-Z]{3}[ /\d-]"
+)
 _AFTER_ADDRESS = re.compile(rf"—|\[\^?\d{{1,3}}(?:_\d+)?\]|[,;](?={identifiers.DOI_PREFIX}|https?:|doi:)|\]\(|\\[a-z]")
-_FIELDS = {"old": "arxiv", "bracketed": "arxiv", "ean": "isbn"}
+_FIELDS = {"old": "arxiv", "bracketed": "arxiv", "last": "arxiv", "ean": "isbn"}
 _OPENERS = {")": "(", "]": "["}
 
 

@@ -77,6 +77,10 @@ def test_from_tex(source, rich):
     assert from_tex(source) == rich
 
 
+def test_lengths_are_no_text():
+    assert from_tex(r"Vără\textcommabelow steanu A\raisebox{-0.5ex}{B}\kern-.1em C") == "Vărășteanu ABC"
+
+
 @pytest.mark.parametrize(
     ("rich", "text"),
     [

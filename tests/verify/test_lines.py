@@ -3,6 +3,8 @@
 import pytest
 from works import TIDES, cite, corrected, verdict
 
+from refkeeper_nb.records import Citation
+
 LINE = "Moss, I., Okafor, B., & Lind, C. (2015). {}. Journal of Coastal Physics, 12, 436-444."
 
 
@@ -44,3 +46,16 @@ def test_a_wrong_line_is_still_corrected():
     text = LINE.format(TIDES.title).replace("Okafor, B., ", "").replace("12,", "13,")
     entry = verdict(cite(TIDES, key="", formal=True, text=text, authors="Moss, I.; Lind, C.", volume="13"), TIDES)
     assert corrected(entry) == ["authors", "volume"]
+
+
+def test_authors_that_a_dash_stands_for_are_kept():
+    last = TIDES.author[-1]
+    text = f"———, ———, and {last}. {TIDES.year}. {TIDES.title}. {TIDES.venue} {TIDES.volume}: {TIDES.pages}."
+    assert corrected(verdict(cite(TIDES, key="", formal=True, text=text), TIDES)) == []
+
+
+def test_the_record_tells_whether_a_link_gives_names_or_a_title():
+    names = " and ".join(map(str, TIDES.author[:2]))
+    entry = verdict(Citation(title=names, doi=TIDES.doi), TIDES)
+    assert (entry.status, corrected(entry)) == ("verified", [])
+    assert verdict(Citation(title="Ann Rivers and Bo Banks", doi=TIDES.doi), TIDES).status == "quarantined"

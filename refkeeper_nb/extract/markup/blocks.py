@@ -54,7 +54,9 @@ _RULE = re.compile(r"[\s>|:=*_-]*")
 _HTML_BREAK = re.compile(r"(?i)<(li|p|tr|td|br|dd|div|h\d)\b[^<>]{0,200}>")
 _LAST_BREAK = re.compile(r"(?i)<br ?/?> ?$")
 _ENDS_ENTRY = re.compile(rf"(?:[:：]|(?:{LINK_START}|ar[Xx]iv:)\S+) ?$")
-_NEW_ENTRY = re.compile(r'["“]|[-_—–⸺⸻]{2}|[⸺⸻]|\S+(?:, \S+[.,] | et al)|[^.\d]{3,60}(?:[,.] ["“]|\. \(\d{4})')
+_NEW_ENTRY = re.compile(
+    r'["“]|[-_—–⸺⸻]{2}|[⸺⸻]|D(?:er|ie)s\.|Idem|\S+(?:, \S+[.,] | et al)|[^.\d]{3,60}(?:[,.] ["“]|\. \(\d{4})'
+)
 _ENDS_OPEN = re.compile(r"(?:[,&;]|\b(?:and|or|of|for|the|an?|in|on|to|with|from|by)) *$")
 _PIPES, _TABS = re.compile(r"(?<!\\)\|"), re.compile(r"^|\t")
 _BARE_DOI = re.compile(rf"{DOI_PREFIX}/\S+ *")

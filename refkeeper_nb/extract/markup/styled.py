@@ -43,7 +43,7 @@ _MARKUP = long_pattern(
     |(?P<tag></?(?i:a|b|i|u|p|em|italic|strong|cite|code|span|div|font|su[bp]|br|li|[ou]l|small|img|center|blockquote|h\d|t[dhr]
         |title|table|tbody|thead|details|summary|d[dlt])(?:\s[^<>]{{0,2000}})?/?>)
     |(?P<entity>&\#?\w{{2,8}};)
-    |(?P<emphasis>\*{{1,3}}|_{{1,3}})
+    |(?P<emphasis>\*{{1,3}}|(?<!_)_{{1,3}}(?!_))
     """,
 )
 _HAS_MARKUP = re.compile(r"[\\`$<\[*_]|&#?\w+;")
@@ -131,7 +131,9 @@ class _Shapes(dict[int, str]):
 
 
 # The Cyrillic letters are those that abbreviate "volume", "page" and "et al.".
-_SHAPES = _Shapes(zip(map(ord, "’‘ʼ´“”„«»《》「」。、【】⁎∗†‡ТСтсидр"), "'" * 4 + '"' * 9 + ".,[]****TStsidr", strict=True))
+_SHAPES = _Shapes(
+    zip(map(ord, "’‘ʼ´“”„«»《》「」。、【】⁎∗†‡ТСтсидр"), "'" * 4 + '"' * 9 + ".,[]****TStsidr", strict=True)
+)
 
 
 def _without_markup(markup: str) -> tuple[str, list[Span]]:

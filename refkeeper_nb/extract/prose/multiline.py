@@ -44,6 +44,8 @@ def read_multiline(passages: Sequence[Passage], index: int) -> None:
     used += [passage for passage in beneath if _add_fields(passage, cited)]
     if not lead.works and not _is_work(lead, cited):
         if not (cited.authors and cited.year and (cited.doi or cited.arxiv or cited.pmid)):
+            if lead.block.field and cited.year and cited.authors and not cited.authors[0].given:
+                lead.possible_titles[work.start] = work.end  # writers who sign their own text give their full names
             return
         cited.title = cited.text = ""  # the head is the name of a model or a topic
     for passage in used:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.blocks import Block, runs_on
@@ -150,12 +150,12 @@ def _wraps(lines: list[_Line]) -> bool:
         return True
     if _ENDS_WITH_MARK.search(above.markup) or not (above.is_headline or above.is_title):
         return False
-    if line.credit or line.is_source or line.is_headline or INITIALLED.match(line.styled.shape):
+    if line.credit or line.is_headline or INITIALLED.match(line.styled.shape):
         return False
-    if not line.is_one_phrase:
-        return bool(_FIGURES.search(line.markup))  # the end of the title, and then the source
+    if not line.is_one_phrase:  # the end of the title, and then the source
+        return bool(_FIGURES.search(line.markup)) and not words.is_abbreviated(line.markup.partition(".")[0])
     is_tail = words.length(line.markup) < 5 and words.is_capitalised(line.markup) and not has_cjk(line.markup)
-    return is_tail and not line.markup.isupper() and not any(other.credit for other in lines[2:3])
+    return is_tail and not (line.is_source or line.markup.isupper()) and not any(other.credit for other in lines[2:3])
 
 
 def _stack(run: list[_Line], credit_first: bool) -> tuple[list[Block], int, bool] | None:
@@ -200,7 +200,7 @@ def _sources(run: list[_Line]) -> list[_Line]:
 def _as_one_line(lines: list[_Line]) -> tuple[list[Block], int, bool]:
     """With the full stops that the line breaks stood for."""
     markup = ""
-    for line, following in zip(lines, lines[1:], strict=False):
+    for line, following in pairwise(lines):
         is_closed = _ENDS_WITH_MARK.search(line.markup) or line.styled.shape.endswith("\x00")
         markup += line.markup + ("" if is_closed else ".") + "\n" * (following.number - line.number)
     return [lines[0].as_block(markup + lines[-1].markup)], len(lines), True

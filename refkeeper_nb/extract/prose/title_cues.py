@@ -98,7 +98,9 @@ def is_cited(passage: Passage, span: Span, work: Work, title: str, before: str, 
         in_title_marks=styled.text[span.start] == "《",
     )
     if not (cues.linked or cues.sourced or cited.et_al):
-        is_other = passage.block.subject == "media" or words.names_medium(before[-30:] + styled.shape[span.end : work.end + 12])
+        is_other = passage.block.subject == "media" or words.names_medium(
+            before[-30:] + styled.shape[span.end : work.end + 12]
+        )
         by_several = sum(bool(name.given) for name in cited.authors) > 1
         if is_other or not (
             passage.scholarly or cues.introduced or by_several or (cited.authors and words.is_academic(title))

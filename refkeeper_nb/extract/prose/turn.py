@@ -33,7 +33,13 @@ _FLAWS = {
     "doi": "no registry knows a shortDOI: write the full DOI, to which this one leads",
 }
 _INLINE_LABEL = re.compile(r"\[(\d{1,4})\] ?$")
-_VERB_NEXT = re.compile(r"[ ,]*(?:\(\d{4}\w?\))?,? [a-z]")
+_MARK_NEXT = re.compile(r"\.|. ?[.,:;(\"]")
+# A year, or pages, as one part among others, and not in a mention such as "(Kim, 2008)".
+_PARTED = words.long_pattern(
+    rf"""^(?:[^()]|\([^()]*\))*?[.,] (?:[^.,()]{{0,30}} )?{words.YEAR}[.,]
+    |\({words.YEAR}\w?\)(?:\. |(?::| -) [A-Z])|\d-\d+\.$|: [^()]+, \d{{4}}\)"""
+)
+_VERB_NEXT = re.compile(r"[ ,]*(?:\(\d{4}\w?\))?,? (?!(?:d[aeu]s?|der|of|for|f[uo]r)\b)[a-z]")
 
 
 def read_prose(collector: Collector, question: str) -> None:
@@ -127,16 +133,20 @@ def _untaken_title(passage: Passage) -> str:
 
 
 def _looks_like_reference(passage: Passage) -> bool:
+    """It has a year and starts with names. In a list of works, a reference's punctuation will do."""
     block, styled = passage.block, passage.styled
     if block.key:
         return True
-    if styled.ids or block.field or not 15 < len(styled.text) < 600 or not re.search(words.YEAR, styled.shape):
+    if styled.ids or block.field or not 15 < len(styled.text) < 1000 or not re.search(words.YEAR, styled.shape):
         return False
     authors = read_authors(styled, passage.start)
     if authors and _VERB_NEXT.match(styled.shape, authors.end):
         return False
-    if block.bracketed or not authors:
-        return block.bracketed
-    return authors.has_initials or (
-        block.listed and authors.form != "family" and (authors.is_sure or "," in authors.form)
-    )
+    if block.bracketed:
+        return True
+    if authors and authors.has_initials and _MARK_NEXT.match(styled.shape, authors.end - 1):
+        return True
+    if not block.listed or block.kind == "heading" or words.is_prose(styled.shape[passage.start :][:60]):
+        return False
+    has_names = authors and authors.form != "family" and (authors.is_sure or "," in authors.form)
+    return bool(has_names or (block.depth < 2 and _PARTED.search(styled.shape) and words.length(styled.shape) > 5))

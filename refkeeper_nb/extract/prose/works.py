@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 
 from refkeeper_nb.extract import words
-from refkeeper_nb.extract.markup.styled import Styled
+from refkeeper_nb.extract.markup.styled import Styled, shape_of
 from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.prose.link_lists import read_listing
 from refkeeper_nb.extract.prose.titled import find_titled
@@ -144,9 +144,8 @@ def _may_head_reference(styled: Styled, end: int) -> bool:
 
 
 def _without_authors(passage: Passage, position: Position) -> Work | None:
-    if INITIALLED.match(passage.styled.shape, passage.start):
-        return None
-    return read_reference(passage.styled, passage.start, None, position, passage.scholarly)
+    work = read_reference(passage.styled, passage.start, None, position, passage.scholarly)
+    return None if work and INITIALLED.match(shape_of(work.cited.title)) else work
 
 
 def _may_follow_its_title(passage: Passage, work: Work) -> bool:

@@ -26,7 +26,7 @@ _INITIALS = (
 _SUFFIX = r"(?:,? (?:Jr\b\.?|Sr\b\.?|II\b|III\b|2nd\b(?! ed)|3rd\b(?! ed)))?"
 _GIVEN = (
     rf"{NAME}(?: {NAME}){{0,2}}(?: {NAME}(?=, and ))?"
-    rf"(?: {_DOTTED}(?: {NAME}(?=\.|, (?:and|&|et|ed|[A-Z\d])))?| [A-Z](?=,| and )"
+    rf"(?: {_DOTTED}(?: {NAME}(?=\.|, (?:and|&|et|ed|[A-Z\d])))?|(?: [A-Z]){{1,3}}(?=,| and )"
     rf"| {PARTICLE}?(?:d[aeo][snr]?|v[ao]n)(?=[.,]))?"
     rf"|{_DOTTED} {NAME}(?=,? and|\. [\"\d])"
 )
@@ -68,12 +68,14 @@ _SEPARATOR = re.compile(
     rf"|(?<=[A-Z]){_UNPARTED}|(?<=[{CJK}]) (?=[{CJK}]{{2,3}}[ .,等])"
 )
 _ET_AL = re.compile(
-    r"\.?[,;]? ?(?:& )?\[?(?:et\.? ?al(?:ii)?\b\.?|(?:and|&) (?:others|colleagues|co-?workers)|等人?|u\. ?a\.|i dr\.)\]?"
+    r"\.?[,;]? ?(?:& )?\[?(?:et\.? ?al(?:ii)?\b\.?|(?:and|&) (?:(?:\d+ )?others|colleagues|co-?workers)"
+    r"|等人?|u\. ?a\.|i dr\.)\]?"
 )
 _ROLE = re.compile(r",? ?(?:\((?:[Ee]ds?|[Ee]ditors?|dir|Hrs?g|Hg|coord)\.?\)|\b(?:eds?\.|editors?\b|eds\b)|主编)")
 _WROTE = re.compile(" ?编?著")
 _MORE_NAMES = re.compile(
-    rf"(?:[,;]|\.(?= \w+, [A-Z])| and| &| (?=\w+, \w+ [A-Z]\. )) ?[^\d\"(\x00:]{{3,300}}?"
+    rf"(?:[,;]|\.(?= \w+, [A-Z])| and| &| (?=\w+, \w+ [A-Z]\. |[a-z]{{1,3}} [&(a]))"
+    r" ?[^\d\"(\x00:]{1,300}?"
     rf"(?=\. \"[A-Z]|[ ,.]*\({words.YEAR}\w?\)\.? \S+ [A-Za-z]|[.,] {words.YEAR}\w?\. \D)"
 )
 # In Vancouver style nothing but a name or a group stands between the last comma and the title.
@@ -163,7 +165,7 @@ def read_authors(styled: Styled, start: int, most: int = 0) -> Authors | None:
 
 
 def _with_middle_initial(styled: Styled, start: int, first: Authors) -> Authors | None:
-    """"Stuart J." reads as a surname and its initial, until "Russell" is followed by more names or a full stop."""
+    """ "Stuart J." reads as a surname and its initial, until "Russell" is followed by more names or a full stop."""
     full = _read_list(styled, start, "given family") if len(first.names) == 1 and not first.et_al else None
     is_before_title = full and (full.names[1:] or full.et_al or _TYPED_TITLE.match(styled.shape, full.end))
     return full if is_before_title else None
@@ -218,7 +220,7 @@ def _skip_garbled(styled: Styled, authors: Authors) -> None:
 def _skip_to_year(styled: Styled, authors: Authors) -> None:
     """Capitalised words with initials among them, up to the year or the quoted title, are more authors."""
     more = _MORE_NAMES.match(styled.shape, authors.end)
-    if not more or not re.search(r"\b[A-Z]\b[.,]|, and ", more[0] + ".") or words.lower_words(more[0]) > 1:
+    if not more or not re.search(r"\b[A-Z]\b[.,]|, and |^ [a-z]\.$", more[0] + ".") or words.lower_words(more[0]) > 1:
         return
     if not (words.names_source(more[0].replace("J.", "")) or words.is_abbreviated(more[0]) or is_ordinary(more[0])):
         authors.end, authors.et_al = more.end(), True
@@ -228,6 +230,11 @@ def _skip_to_year(styled: Styled, authors: Authors) -> None:
 def is_ordinary(text: str) -> bool:
     """Whether a capitalised word occurs that is no one's name."""
     return any(word in _ORDINARY or word.endswith(_ORDINARY_ENDINGS) for word in text.replace(",", " ").split())
+
+
+def _is_no_name(written: str, is_inverted: bool) -> bool:
+    family = written.partition(",")[0]
+    return family in _ORDINARY if is_inverted and " " not in family else is_ordinary(written)
 
 
 def are_full_names(text: str) -> bool:
@@ -253,7 +260,8 @@ def _pattern(form: str) -> re.Pattern[str]:
 def _read_list(styled: Styled, start: int, form: str, most: int = 0) -> Authors | None:
     after_by = styled.peek(start - 3, 3) == "by "
     first = _read_name(styled, start, form, after_by)
-    if not first or (is_ordinary(styled.shape[start : first.end]) and form != "group"):
+    is_inverted = first and form == "family, initials" and "." in first.name.given  # even "Clements, C. F."
+    if not first or (form != "group" and _is_no_name(styled.shape[start : first.end], bool(is_inverted))):
         return None
     shape, authors = styled.shape, Authors([first.name], first.end, form)
     sure_count, sure_end, closed = 1, authors.end, False
@@ -307,7 +315,11 @@ def _fits(styled: Styled, gap: re.Match[str], later: _Read, first: _Read) -> boo
         return True  # even "To K"
     if later.form == "initials family" and "." not in later.name.given and "." in first.name.given:
         return False  # "MIT Press"
-    if later.form == "family, given" and not (";" in gap[0] or gap["last"] or gap["slash"]) and first.form != later.form:
+    if (
+        later.form == "family, given"
+        and not (";" in gap[0] or gap["last"] or gap["slash"])
+        and first.form != later.form
+    ):
         return False
     written = styled.shape[gap.end() : later.end]
     return not (is_ordinary(written) or ("initials" not in later.form and _is_venue(written)))

@@ -31,7 +31,8 @@ _AUTHOR_YEAR = long_pattern(
     (?:(?P<others>,? ?(?:et\.? al\b\.?|and colleagues|等人?))
         |(?:, {_NAME}){{0,4}}(?:,? (?:and|&) | ?[和与] ?)(?:{NAME} )?(?P<last>{_NAME}|[{CJK}]{{2,3}}))?
     (?P<possessive>'s?)?
-    (?:(?P<joint>(?:,? ?[(\[]|, ?)(?:(?:[A-Z][a-z]*[A-Z]{{2,}}|Nature|Science),? )?| | ?[在于] ?)(?P<year>{YEAR})(?P<letter>[a-z]\b)?(?![\d-]|\.\d)(?P<close>[)\]])?)?""",
+    (?:(?P<joint>(?:,? ?[(\[]|, ?)(?:(?:[A-Z][a-z]*[A-Z]{{2,}}|Nature|Science),? )?
+        | | ?[在于] ?)(?P<year>{YEAR})(?P<letter>[a-z]\b)?(?![\d-]|\.\d)(?P<close>[)\]])?)?""",
 )
 _HINT = re.compile(rf"{YEAR}|et\.? al|and colleagues|等|'s| (?:and|&) [A-Z]")
 _MONTH = re.compile(MONTH)

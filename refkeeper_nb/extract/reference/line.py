@@ -26,6 +26,11 @@ _DATE = long_pattern(
     |\((?:{STATUS}|(?i:n\. ?d\.|in press|forthcoming|s\. ?d\.))\)|n\.d\.)"""
 )
 _GAP = re.compile(r"(?:[ ,.:;]|-+ |\*(?=[.,:]))*")
+# Whatever stands before the year, if a title and more follow it.
+_UNREAD_AUTHORS = long_pattern(
+    rf"""[^\x00":]{{2,1500}}?(?=(?:\.? \({YEAR}\w?\)\.?|\. {YEAR}\w?\.)[ ]
+    (?!In\b)(?P<title>[^.\x00]{{0,80}}?(?: [^ .,\d]{{1,30}}){{2}}).{{0,450}}?\. .)"""
+)
 _CLOSED = re.compile(r"[.,?!] ?[\"']?$")
 _AFTER_TITLE = long_pattern(
     rf""" ?(?:[.,;(\[\x00|]|- |$)| (?:in|by)\b(?! [A-Z]\w+ [a-z])| \d| [A-Z]\w*(?!\w| [a-z]{{4}})|[{CJK}]"""
@@ -92,6 +97,8 @@ def _read_head(styled: Styled, start: int, reading: Reading) -> int:
         end = reading.authors.end
     elif ditto := DITTO.match(shape, start):
         end = ditto.end()
+    elif reading.position == Position.LIST and (unread := _UNREAD_AUTHORS.match(shape, start)):
+        end = unread.end() if words.lower_words(unread[0]) < 4 and not words.names_venue(unread["title"]) else end
     if end == start:
         return start
     if date := _DATE.match(shape, end):

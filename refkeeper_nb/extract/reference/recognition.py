@@ -96,6 +96,9 @@ def _title_is_sound(reading: Reading) -> bool:
         and not (_has_source(reading.cited) or reading.marked)
     ):
         return False
+    is_anchored = reading.position == Position.LIST and reading.dated and "." in reading.joint
+    if is_anchored and (_has_known_source(reading.cited) or reading.identified) and "\x00" not in title:
+        return words.length(title) > 2 or could_be_title(title)  # between the year and the source, nothing else stands
     if authors and authors.is_sure and _is_placed(reading.cited) and (reading.joint.strip() or reading.dated):
         return reading.marked or not words.is_talk(title) or reading.position >= Position.BLOCK
     if (
@@ -154,7 +157,7 @@ def _suffices_with_names(reading: Reading) -> bool:
     if sourced or (cited.place and cited.publisher) or cited.type in ("thesis", "report"):
         if not (authors.is_sure or cited.year) and words.is_claim(reading.title):
             return False
-        if reading.dated and authors.is_sure and reading.joint.strip() in ("", "-", ":"):
+        if reading.dated and (authors.is_sure or authors.names[1:]) and reading.joint.strip() in ("", "-", ":"):
             return looks_like_title(reading.title, 4) or words.is_capitalised(reading.title)
         return stopped or bool(cited.publisher) or words.is_capitalised(reading.title) or "," in reading.joint
     if not stopped:  # "Jane Doe, A Title in Capitals (1989)" needs more of a reason
@@ -178,7 +181,7 @@ def _suffices_without_names(reading: Reading) -> bool:
         return looks_like_title(reading.title, 4) or _has_known_source(cited) or reading.identified
     if reading.dated and "." in reading.joint and reading.authors:
         return _has_known_source(cited) or reading.identified or bool(cited.place and looks_like_title(reading.title))
-    if not reading.authors and reading.joint and cited.year:  # a dash stands for the author
+    if not reading.authors and reading.joint and cited.year:  # a dash, or names that could not be read, came first
         return _has_source(cited) or "." in reading.joint
     if "- " in reading.joint and not (reading.marked or looks_like_title(reading.title, 1)):
         return False  # the title came first, and these are its authors

@@ -240,7 +240,7 @@ class _Reader:
             return (words.names_publisher(phrase) or words.starts_with_place(phrase)) and words.is_capitalised(phrase)
         if has_cjk(phrase):
             return len(phrase) <= (40 if numbered or words.names_venue(phrase) or words.names_publisher(phrase) else 14)
-        if not (_NAME_START.match(phrase) or (numbered and self.cited.formal and not self.cited.title)):
+        if not (_NAME_START.match(phrase) or (numbered and self.cited.formal and ("." in gap or not self.cited.title))):
             return False
         lower = words.lower_words(phrase)
         if (
@@ -334,7 +334,9 @@ def _assign_numbers(cited: Citation, numbers: list[_Number], contained: bool) ->
 
 
 def _type(cited: Citation, contained: bool) -> str:
-    in_journal = cited.volume and (not contained or (cited.issue and not (cited.editors or MEETING.search(cited.venue))))
+    in_journal = cited.volume and (
+        not contained or (cited.issue and not (cited.editors or MEETING.search(cited.venue)))
+    )
     if cited.venue and not in_journal and MEETING.search(cited.venue):
         return "paper-conference"
     if contained and (cited.editors or cited.publisher):

@@ -22,6 +22,7 @@ _MARK = re.compile(
 _ENDS_REFERENCE = re.compile(r"[\d)]\. (?:\[\d+\]|\d+\. |[A-Z])|\x00 ")
 _SLASH = re.compile(r"(?: : [a-z][^/]{1,80})? / (?=[A-Z]\. ?[A-Z]|[^/]{3,80}(?://|\. - ))| // ")
 _SOURCE_BEGUN = re.compile(r"[a-z\d)]{3}\. [A-Z\d]|\x00")
+_LOWER_JOURNAL = re.compile(r"npj |(?:[\w()]+ ){0,3}[\w()]+,? \d+ ?(?:\(\d+\))?[:,] ?\d")
 _SEGMENT = re.compile(r"[^,.;:(\[\x00?!]*")
 _WITHIN = re.compile(r"(?:In|Dans)\b ?:|[Ii]n:? (?:[A-Z\d\"]|the [A-Z]|proc)|(?:Paper|Poster) presented|Unpublished")
 _IMPRINT = re.compile(r"[A-Z][\w.' -]{2,25}(?:, [A-Z][\w. ]{1,15}){0,2} ?: ?[A-Z][^.:]{1,60}(?:[.,;]|$)")
@@ -207,8 +208,10 @@ def _is_abbreviation(before: str, after: str) -> bool:
             and not words.lower_words(segment)
             and after[:1].isupper()
         )
-        return (last == "J" and after[:2] != "J ") or not (named or numbered or len(segment) == 1)
-    return after[:1].islower() and not re.match(r"in\b|[a-z]+[A-Z]|p+\.|vol|doi|ed", after)
+        is_publisher = "." not in last and words.names_publisher(segment)
+        return (last == "J" and after[:2] != "J ") or not (named or numbered or is_publisher or len(segment) == 1)
+    is_source = part_at(after, 0) or re.match(r"in\b|[a-z]+[A-Z]|p+\.|vol|doi|ed", after) or _LOWER_JOURNAL.match(after)
+    return after[:1].islower() and not is_source
 
 
 def _segment(text: str) -> str:

@@ -25,7 +25,7 @@ _NEEDS_J = re.compile(
 def is_journal(styled: Styled, start: int, end: int, limit: int, dated: bool) -> bool:
     """Whether what was taken for the title is the journal, or the first part of its name."""
     shape, title = styled.shape, styled.shape[start:end]
-    if words.lower_words(title) > 6 or not (locator := LOCATOR.search(shape, start, min(limit, start + 170))):
+    if words.lower_words(title) > 6 or not (locator := LOCATOR.search(shape, start + 1, min(limit, start + 170))):
         return False
     numbers = shape[locator.start() : min(limit, locator.start() + 40)]
     if _PAGES_ONLY.match(numbers):

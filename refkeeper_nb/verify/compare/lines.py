@@ -34,6 +34,8 @@ def is_line(citation: Citation) -> bool:
 
 def reread(citation: Citation, record: Record) -> Citation:
     """The citation with each field that the line bears out taken from the record."""
+    if not (citation.formal or citation.key) and (citation.doi or citation.arxiv or citation.pmid):
+        return _with_names_or_title(citation, record)
     if not is_line(citation) or _adds_to_title(citation, record):
         return citation
     rest, has_title = _without_title(from_html(_LINK.sub("", citation.text)), record.title)
@@ -49,6 +51,20 @@ def reread(citation: Citation, record: Record) -> Citation:
     if _SHORTENED_LIST.search(citation.text):
         citation = replace(citation, et_al=True)
     return _with_numbers(citation, record, Counter(word.lstrip("0") for word in rest))
+
+
+def _with_names_or_title(citation: Citation, record: Record) -> Citation:
+    """The text of a link, such as "Ann Rivers and Bo Banks", may be the authors or the title."""
+    title = {*words(citation.title)} - {"and"}
+    if title and not citation.authors and title <= _words_of(record.author):
+        return replace(citation, title="")
+    if not title and citation.authors[1:] and _words_of(citation.authors) <= {*words(record.title)}:
+        return replace(citation, authors=[], first_author="")
+    return citation
+
+
+def _words_of(names: list[Name]) -> set[str]:
+    return {*words(" ".join(map(str, names)))}
 
 
 def _adds_to_title(citation: Citation, record: Record) -> bool:
@@ -118,6 +134,8 @@ def _with_authors(citation: Citation, record: Record, rest: list[str]) -> Citati
     parsed = citation.authors
     if len(parsed) == len(named) and all(any(same_surname(ours, theirs) for theirs in named) for ours in parsed):
         return citation
+    if not {*words(citation.first_author)} <= {*rest}:
+        return citation  # a dash or "idem" stands for them
     opening = next((word for word in rest if not _FILLER.fullmatch(word)), "")
     if named and opening not in words(str(named[0])):
         return citation
