@@ -34,6 +34,7 @@ _WANTED = {
 _INDEX_PAGE = re.compile(r"https?://(?:[\w-]+\.)*(?:dblp|openalex|semanticscholar|openlibrary)\.org/")
 _MACRO = re.compile(r"[a-z&]+|\w+_\w+")  # what is left of \apj or IEEE_J_PAMI
 _SERIES = re.compile(r"(?i)lecture notes|proceedings of machine learning research|(?:advances|communications) in ")
+_REMARK = re.compile(r"(?:[,;(]| [-–—] )(?=[^,;]*\b(?!(?:and|for|the|with|und|der|des)\b)[a-z]{3,}\b).*")
 _WORD = re.compile(r"(?<![<\\/])\b[^\W_]+")
 
 
@@ -108,7 +109,7 @@ def _means_another(entry: Entry, cited: Citation, record: Record) -> bool:
     """Whether the user has since named another record than the one that the citation was confirmed by."""
     if not entry.pinned or entry.vouched:
         return False
-    if not isinstance(cited, Occurrence) or cited is entry.own:
+    if not isinstance(cited, Occurrence):
         return True
     ours, theirs = identifiers_of(cited), identifiers_of(record)
     is_switched = cited.type == "article" and not record.is_preprint
@@ -117,7 +118,12 @@ def _means_another(entry: Entry, cited: Citation, record: Record) -> bool:
 
 
 def _changes(entry: Entry, cited: Citation, mine: Record) -> dict[str, Any]:
-    if not (names := _overruled(entry, cited)):
+    names = _overruled(entry, cited)
+    if cited is entry.own:  # it states the values that were settled on
+        settled = cited.as_record()
+        names.update(name for name in _NAMING if name != "issued" and getattr(settled, name) != getattr(mine, name))
+        names.update(() if settled.year == mine.year else ("issued",))
+    if not names:
         return {}
     work, changes = entry.work, {}
     edited = {_FIELDS.get(name, name) for name in entry.edits}
@@ -181,8 +187,8 @@ def _with_line(entry: Entry, cited: Citation) -> Record:
     better = {name: value for name in lent if (value := getattr(cited, name)) and not getattr(record, name)}
     if cited.editors and not (record.editor or is_article):
         better["editor"] = cited.editors
-    if cited.venue != record.venue and record.type != "book" and _is_better_venue(cited.venue, record):
-        better |= {"venue": cited.venue, **({"series": record.venue} if _SERIES.match(record.venue) else {})}
+    if cited.venue != record.venue and record.type != "book" and _is_better_venue(_venue(cited), record):
+        better |= {"venue": _venue(cited), **({"series": record.venue} if _SERIES.match(record.venue) else {})}
     if cited.pages != record.pages and _are_better_pages(cited.pages, record):
         better["pages"] = cited.pages
     if cited.year and cited.year != record.year and (record.dated_online or cited.year not in record.other_years):
@@ -199,7 +205,9 @@ def _as_cited(record: Record, cited: Citation) -> Record:
         return record
     named = {"title": record.title, "author": record.author, "more_authors": record.more_authors}
     issued = Date.of(cited.year) or record.issued
-    return replace(cited.as_record(), **named, issued=issued, arxiv=record.arxiv, abstract=record.abstract)
+    return replace(
+        cited.as_record(), **named, venue=_venue(cited), issued=issued, arxiv=record.arxiv, abstract=record.abstract
+    )
 
 
 def _title(found: str, cited: str) -> str:
@@ -242,6 +250,11 @@ def _fuller(found: Name, cited: Name) -> Name:
     return replace(found, family=family, given=given.title() if given.isupper() and given[3:].isalpha() else given)
 
 
+def _venue(cited: Citation) -> str:
+    """Without a remark that the line has after it."""
+    return _REMARK.sub("", cited.venue)
+
+
 def _is_better_venue(cited: str, record: Record) -> bool:
     found = record.venue or record.event
     if not cited or not found or _MACRO.fullmatch(cited):
@@ -250,7 +263,8 @@ def _is_better_venue(cited: str, record: Record) -> bool:
         return fold(cited)[:5] != fold(found)[:5] and not cited.isupper()
     if fold(cited) == fold(found):
         return found.isupper() and " " in found
-    is_abbreviated = found.split()[0][1:].isupper() or "." in found or len(cited) > 1.5 * len(found)
+    is_cut = not set(fold(found).split()).issubset(fold(cited).split()) and len(cited) > 1.3 * len(found)
+    is_abbreviated = is_cut or (found.split()[0][1:].isupper() and len(found.split()) < 4)
     return is_abbreviated and sum(map(str.islower, cited)) > sum(map(str.islower, found)) and not record.is_preprint
 
 

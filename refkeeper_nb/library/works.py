@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from refkeeper_nb.identity import Index, fingerprint, same_work
+from refkeeper_nb.formats.preferred import preferred
+from refkeeper_nb.identity import Index, fingerprint, same_title, same_work
 from refkeeper_nb.library import annotations
 from refkeeper_nb.library.edits import amend, lasting
 from refkeeper_nb.records import Annotation, Citation, Correction, Entry, Notice, Occurrence, Record
@@ -29,6 +30,8 @@ def summarise(entry: Entry) -> None:
         last = replace(entry, corrections=[], warnings=[])
         if entry.record:
             last.cited, last.reason = Citation.of(entry.record), "No captured text cites it now."
+            if entry.cited.item and same_title(entry.cited, entry.record):  # the user's entry outlives its file
+                last.cited = replace(Citation.of(preferred(entry)), item=entry.cited.item)
         entry.own = unplaced(Occurrence.judged(last.cited, last, "text"))
     cited = citations_of(entry)
     if entry.decided:
