@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from refkeeper_nb.errors import UsageError
-from refkeeper_nb.identity import fingerprint, same_work
+from refkeeper_nb.identity import fingerprint, same_title, same_work
 from refkeeper_nb.library import edits, works
 from refkeeper_nb.library.contents import Contents, retirement_ids
 from refkeeper_nb.records import Citation, Correction, Entry, Occurrence, Record
@@ -16,6 +16,11 @@ def vouch(entry: Entry, reason: str) -> list[str]:
     wrong = sorted({each.field for each in entry.corrections if not entry.record}.intersection(edits.IDENTIFIERS))
     if wrong:
         entry.edits |= dict.fromkeys([*wrong, "url"] if entry.cited.url else wrong, "")
+    for record in (each for each in entry.suggestions if each.updates):
+        from refkeeper_nb.verify.verdict.warnings import alarms
+
+        if same_title(record, entry.cited) or (record.doi == entry.cited.doi != "" and "doi" not in wrong):
+            works.add_warnings(entry, alarms(record))
     entry.vouched = reason
     _decide(entry)
     return wrong

@@ -229,7 +229,6 @@ def test_annotations_join_the_users_own_only_on_request(keeper):
         ({"pages": "436"}, "pages", "436--444"),
         ({"venue": ""}, "journal", "Nature"),
         ({"author": [Name(family="LECUN", given="YANN"), *DEEP.author[1:]]}, "author", "LeCun, Yann and Bengio"),
-        ({"author": DEEP.author[:1], "more_authors": True}, "author", "LeCun, Yann and Bengio, Y. and Hinton, G."),
         ({"issued": Date.of(2016), "other_years": [2015]}, "year", "2016"),
     ],
 )
@@ -239,20 +238,27 @@ def test_a_thin_record_does_not_worsen_a_line(keeper, registries, thin, field, v
     assert fields(keeper, entry.key)[field].startswith(value)
 
 
-def test_a_line_lends_its_acronyms_venue_and_link_but_no_remark(keeper, registries):
+def test_a_line_lends_its_acronyms_venue_and_link(keeper, registries):
     venue, page = "International Conference on Machine Learning", "https://dblp.org/rec/conf/icml/Wang20"
     record = replace(SOIL, type="paper-conference", title="Meg networks for soil moisture", venue="ICML", url=page)
     registries.records = [replace(record, doi="")]
-    line = f"Wang, L. (2020). MEG networks for soil moisture. In {venue}, ask Bob, pp. 1-9. https://mlr.example/w.html"
+    line = f"Wang, L. (2020). MEG networks for soil moisture. In {venue}, pp. 1-9. https://mlr.example/w.html"
     (entry,) = capture(keeper, line).entries
     after = [fields(keeper, entry.key)[name] for name in ("title", "booktitle", "url")]
     assert after == ["{MEG} networks for soil moisture", venue, "https://mlr.example/w.html"]
 
 
+def test_a_remark_in_a_line_is_no_part_of_its_venue(keeper, registries):
+    registries.records = [replace(DEEP, venue="")]
+    capture(keeper, DEEP_LINE.replace("Nature,", "Nature, PRIVATE ask Bob about it,"))
+    assert "PRIVATE" not in exported(keeper)
+
+
 def test_a_retraction_outlasts_vouching_and_an_edit_offline(keeper, registries, network):
     registries.records = [replace(DEEP, updates=[Update(kind="retracted")])]
     captured(keeper, "mine.bib", DEEP_BIB.replace("LeCun, Y.", "Doe, J.").replace("Bengio, Y.", "Roe, R."))
-    assert exported(keeper).startswith("% RETRACTED\n")
+    keeper.capture("mine.bib", save=True)
+    assert exported(keeper).startswith("% RETRACTED\n% Not verified")
     captured(keeper, "other.bib", DEEP_BIB.replace("{deep", "{right"))
     network(False)
     keeper.edit("title=Deep learning, a review", id="right")

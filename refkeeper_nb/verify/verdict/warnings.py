@@ -1,6 +1,8 @@
 """What a user should know about a verified work before submitting: retractions, and a preprint's publication."""
 
-from refkeeper_nb.records import Notice, Record
+from collections.abc import Sequence
+
+from refkeeper_nb.records import Notice, Record, Update
 from refkeeper_nb.verify.compare.comparison import Comparison
 from refkeeper_nb.verify.evidence import Evidence
 from refkeeper_nb.verify.verdict import wording
@@ -14,7 +16,8 @@ _UPDATES = {
 
 
 def warnings(evidence: Evidence, best: Comparison) -> list[Notice]:
-    found = _updates(evidence, best.record)
+    # Any source's notice counts, as long as it is about this very version.
+    found = alarms(best.record, evidence.updates.get(best.record.doi, []))
     if best.record.is_preprint and (published := published_version(evidence, best.record)):
         year = str(published.year or "")
         where = published.venue if year in published.venue else f"{published.venue}, {year}"
@@ -43,9 +46,8 @@ def published_version(evidence: Evidence, preprint: Record) -> Record | None:
     return candidates[0].record if candidates else None
 
 
-def _updates(evidence: Evidence, record: Record) -> list[Notice]:
-    """Any source's notice counts, as long as it is about this very version."""
-    updates = record.updates + evidence.updates.get(record.doi, [])
+def alarms(record: Record, more: Sequence[Update] = ()) -> list[Notice]:
+    updates = [*record.updates, *more]
     found = []
     for kind, text in _UPDATES.items():
         if dois := [update.doi for update in updates if update.kind == kind]:
