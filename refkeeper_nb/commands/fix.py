@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 from refkeeper_nb.commands.base import Commands, FilePath, Key, command
 from refkeeper_nb.commands.results import count
 from refkeeper_nb.commands.results.fix import Fix, FixResult, Unmended
+from refkeeper_nb.commands.shared.saving import updating
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import project
 from refkeeper_nb.library.garbage import without_collection
@@ -15,9 +16,13 @@ from refkeeper_nb.records import where
 from refkeeper_nb.view import Alert, Hint
 
 if TYPE_CHECKING:
+    from refkeeper_nb.commands.shared.checker import Verdicts
+    from refkeeper_nb.commands.shared.reading import Reading
     from refkeeper_nb.conversation.cells import Cell
     from refkeeper_nb.fix.manuscripts import Manuscript
     from refkeeper_nb.fix.plan import Plan
+    from refkeeper_nb.library.contents import Contents
+    from refkeeper_nb.records import Citation
 
 
 class Editor(Protocol):
@@ -48,7 +53,7 @@ class Fixing(Commands):
         accept a suggestion for it. Whatever is in doubt is listed with the reason, and left alone.
 
         Args:
-            files: .bib, .md, .qmd, .txt, .tex, .bbl or .ipynb files. In Jupyter, by default this notebook.
+            files: .bib, .md, .qmd, .txt, .tex, .bbl or .ipynb files, or folders. In Jupyter, by default this notebook.
             write: Change the files, with a copy of each in refs/backups/. The open notebook is changed in its editor.
             ids: Only these works, by their keys in the library or the .bib, or by DOI or arXiv id.
             use_published: Also cite the published version in place of a preprint.
@@ -64,42 +69,77 @@ class Fixing(Commands):
 
         contents = self.library.read()
         with without_collection():
-            plan = Plan(self._manuscripts(files))
-        verdicts = self._check(plan.found.citations, catalog)
-        if verdicts.interrupted:
-            raise KeyboardInterrupt
+            manuscripts, reading = self._manuscripts(files)
+        citations, plan = reading.found.citations, Plan(manuscripts, reading.found)
+        verdicts = self._check_to_end(citations, catalog)
         with without_collection():
-            plan.make(requests(plan.found.citations, verdicts.entries, contents, ids, use_published))
+            asked = requests(citations, verdicts.entries, contents, ids, use_published)
+            plan.make(asked, lambda mended: self._check_to_end(mended, catalog).entries if mended else [])
             result = _result(plan)
+        result.notes += [note for note in reading.notes if isinstance(note, Alert)]
         if unverified := sum(each.status == "unverified" for each in verdicts.entries):
             result.notes.append(f"{count(unverified, 'reference')} could not be checked; `verify` says why.")
-        if plan.found.unread:
-            result.notes.append(f"{count(len(plan.found.unread), 'reference')} could not be read; `verify` says where.")
         if any(each.field == "citation" for each in result.unmended):
             result.notes.append(
                 Hint("After `capture --save`, `promote --ids=KEY --accept` lets `fix` use a suggestion.")
             )
         if write:
             self._write(plan, result)
-        result.summary = _summary(result, len(plan.found.citations), write)
+            notes = self._recapture(plan, result.written, contents, catalog)
+            result.notes += [note for note in notes if note not in verdicts.notes]
+        result.summary = _summary(result, len(citations), write)
         return verdicts.conclude(result)
 
-    def _manuscripts(self, files: Sequence[str]) -> list[Manuscript]:
+    def _manuscripts(self, names: Sequence[str]) -> tuple[list[Manuscript], Reading]:
+        """The open notebook is read from its editor, also when it is named, and its file is never written."""
+        from refkeeper_nb.commands.shared.reading import read
+        from refkeeper_nb.conversation.files import read_cells
         from refkeeper_nb.fix.manuscripts import Manuscript
+        from refkeeper_nb.projects.files import Files
 
-        if not (files or self.editor or self.paths.notebook):
-            raise UsageError("There is nothing to mend: name a file, such as notes.ipynb or thesis.bib")
-        if not files and self.editor:
-            return [Manuscript.of_cells(*self.editor.cells())]
-        found = []
-        for path in {path.resolve(): path for path in map(self.paths.locate, files or [self.paths.notebook])}.values():
-            is_open = self.paths.notebook and path.resolve() == (self.folder / self.paths.notebook).resolve()
-            if is_open and self.editor:
-                found.append(Manuscript.of_cells(*self.editor.cells()))
+        if not (names or self.editor or self.paths.notebook):
+            raise UsageError("There is nothing to mend: name a file or a folder, such as thesis.bib")
+        files, own = Files(self.library, self.paths.locate), self.paths.notebook
+        files.read(names or ([] if self.editor else [own]))
+        found = [Manuscript.of_cells(*self.editor.cells())] if self.editor and not names else []
+        unnamed = [each.read({}) for each in found]
+        for path, file in files.by_path.items():
+            is_open = own and path == (self.folder / own).resolve()
+            if is_open:
+                cells = self.editor.cells()[1] if self.editor else read_cells(path)
+                found.append(Manuscript.of_cells(file.source, cells))
             else:
-                found.append(Manuscript.of_file(project.shown(self.folder, path), path))
-                found[-1].file = None if is_open else found[-1].file
-        return found
+                found.append(Manuscript.of_file(file.path, file.conversation))
+            file.conversation = found[-1].read({})
+        return found, read(files, unnamed, cited_only=False)
+
+    def _check_to_end(self, citations: Sequence[Citation], catalog: Sequence[str]) -> Verdicts:
+        verdicts = self._check(citations, catalog)
+        if verdicts.interrupted:
+            raise KeyboardInterrupt
+        return verdicts
+
+    def _recapture(self, plan: Plan, written: Sequence[str], known: Contents, catalog: Sequence[str]) -> list[str]:
+        """Where the library holds citations from a mended file or cell, it gets them as they now stand."""
+        from refkeeper_nb.library.sources import Sources
+
+        captured = {(each.source, each.cell_id) for entry in known.by_key.values() for each in entry.occurrences}
+        read, cells = [], set()
+        for name in written:
+            manuscript, edits = plan.manuscripts[name], plan.edits(name)
+            conversation = manuscript.read(edits)
+            renamed = zip(manuscript.texts, conversation.cells or (), strict=False)
+            conversation.read = {new: 1 for old, new in renamed if old in edits and (name, old) in captured}
+            cells |= {(name, id) for id in conversation.read}
+            read += [conversation] if conversation.read else []
+        if not read:
+            return []
+        verdicts = self._check(
+            [each for each in plan.mended.citations if (each.source, each.cell_id) in cells], catalog
+        )
+        with updating(self.library, known, verdicts) as update:
+            update.capture(verdicts.entries, Sources(self.folder, self.paths.locate, read, self.source))
+        return verdicts.notes
 
     def _write(self, plan: Plan, result: FixResult) -> None:
         changed = [(each, edits) for name, each in plan.manuscripts.items() if (edits := plan.edits(name))]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from refkeeper_nb.conversation import chats
-from refkeeper_nb.conversation.cells import COLOUR_CODE, Cell, cell_ids, cell_turns, cells_of, read_notebook
+from refkeeper_nb.conversation.cells import COLOUR_CODE, Cell, cell_turns, cells_of, read_notebook
 from refkeeper_nb.conversation.databases import read_export
 from refkeeper_nb.conversation.documents import read_markdown, read_tex
 from refkeeper_nb.conversation.encoding import decode
@@ -55,14 +55,6 @@ def read_text(path: Path) -> str:
     if other := _SAVE_AS.get(path.suffix.lower()):
         raise InputError(f"{path.name} is not a text file: save it as {other}")
     return _as_shown(decode(read_bytes(path, TEXT_LIMIT), path.name).text)
-
-
-def read_sources(path: Path) -> dict[str, str]:
-    """By cell id, the texts in which `extract.locations` counts: line ends as they are, and no byte order mark."""
-    if path.suffix.lower() != ".ipynb":
-        return {"": decode(read_bytes(path, TEXT_LIMIT), path.name).text}
-    cells = read_cells(path)
-    return {name: "".join(cell.source) for name, cell in zip(cell_ids(cells), cells, strict=True)}
 
 
 def read_cells(path: Path) -> list[Cell]:

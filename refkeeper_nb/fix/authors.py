@@ -10,10 +10,10 @@ from refkeeper_nb.fix.edits import Doubt, Edit, applied
 from refkeeper_nb.fix.sites import Site
 from refkeeper_nb.formats import fields
 from refkeeper_nb.formats.styles.parts import initials
-from refkeeper_nb.records import Name, Record
+from refkeeper_nb.records import Citation, Name, Record
 from refkeeper_nb.text.letters import Letters, Range
-from refkeeper_nb.text.markup import fold
 from refkeeper_nb.text.scripts import has_cjk
+from refkeeper_nb.verify.compare.comparison import is_catalog
 from refkeeper_nb.verify.compare.names import same_person, same_surname
 
 _MOST_ADDED = 10
@@ -37,18 +37,22 @@ class _Written:
 
 def authors(site: Site, record: Record, *, is_accepted: bool) -> list[Edit]:
     cited = [_written(site, *each) for each in zip(site.cited.authors, site.ranges("authors"), strict=True)]
-    right = record.author[: len(cited)] if site.cited.et_al else record.author
+    _spare_full_stop(site, cited)
+    right, sources = record.author, _sources(cited, record.author)
+    if site.cited.et_al:  # as far as the user's own list goes
+        last = max((at for at, source in enumerate(sources) if source is not None), default=-1)
+        end = max(len(cited), last + len(cited) - (sources[last] or 0)) if last >= 0 else len(cited)
+        right, sources = right[:end], sources[:end]
     if any(name.literal for name in (*site.cited.authors, *right)):
         raise Doubt("a group is among the authors, and sources list those in different ways")
     if record.more_authors and (len(right) < len(cited) or not site.cited.et_al):
         raise Doubt("the record's list of authors is cut short")
-    if len(right) < len(cited) and not is_accepted:
-        raise Doubt("the record lists fewer authors than you do, and it may be the record that is incomplete")
     if len(right) > len(cited) + _MOST_ADDED:
         raise Doubt(f"{len(right) - len(cited)} authors are missing, and you may prefer “et al.”")
+    if not (is_accepted or is_catalog(record)):
+        _check_nobody_is_lost(sources, len(cited))
     if len({str(name) for name in right}) < len(right):
         raise Doubt("the record lists an author twice")
-    sources = _sources(cited, right)
     if len(right) == len(cited) and all(source in (None, at) for at, source in enumerate(sources)):
         return [
             edit
@@ -67,12 +71,42 @@ def authors(site: Site, record: Record, *, is_accepted: bool) -> list[Edit]:
     return [Edit(cited[0].span.start, cited[-1].span.end, joined).narrowed(site.text)]
 
 
+def new_surnames(cited: Citation, record: Record) -> dict[str, str]:
+    """By the surname that each replaces, where its place in the list tells."""
+    is_aligned = cited.et_al or len(cited.authors) == len(record.author)
+    pairs = list(zip(cited.authors, record.author, strict=False))[: None if is_aligned else 1]
+    return {
+        ours.family: _calm(fields.text(theirs.family))
+        for at, (ours, theirs) in enumerate(pairs)
+        if not any(same_surname(ours, each) for each in (record.author if at else [theirs]))
+        and [name.family for name in cited.authors].count(ours.family) == 1
+    }
+
+
+def _check_nobody_is_lost(sources: list[int | None], cited: int) -> None:
+    """Registries drop authors and shuffle them about as often as people do."""
+    kept = [(-1, -1), *((source, at) for at, source in enumerate(sources) if source is not None), (cited, len(sources))]
+    if kept != sorted(kept):
+        raise Doubt("the record has the authors in another order, and it may be the record that is wrong")
+    if any(ours - our_last > theirs - their_last for (our_last, their_last), (ours, theirs) in pairwise(kept)):
+        raise Doubt("an author would be struck out, and the record may be incomplete or of another version")
+
+
 def _written(site: Site, name: Name, span: Range) -> _Written:
     letters = Letters(site.text, span)
     families, givens = list(letters.find(name.family)), list(letters.find(name.given))
     apart = ((family, given) for family in families for given in givens if not family.overlaps(given))
     family, given = next(apart, (families[0] if families else None, None))
     return _Written(name, span, family, given)
+
+
+def _spare_full_stop(site: Site, cited: list[_Written]) -> None:
+    """In "Moss I, Lind C." it ends the list, and belongs to no initial."""
+    *others, last = cited
+    is_bare = others and all(_is_initials(each.name.given) and "." not in each.name.given for each in others)
+    if is_bare and last.given and last.is_inverted and site.raw(last.given).endswith("."):
+        last.span = Range(last.span.start, min(last.span.end, last.given.end - 1))
+        last.given = Range(last.given.start, last.given.end - 1)
 
 
 def _sources(cited: list[_Written], right: list[Name]) -> list[int | None]:
@@ -124,7 +158,7 @@ def _given(site: Site, model: _Written, name: Name, cited: list[_Written]) -> st
     if not _is_initials(model.name.given) or 2 * len(givens) <= len(cited):
         given = fields.given_names(name)
         return site.spelled(given if _is_initials(given) else _calm(given))
-    has_dots = "." in model.name.given
+    has_dots = "." in (site.raw(model.given) if model.given else model.name.given)
     gaps = [gap[1] for each in givens if (gap := re.search(r"(?:\.|[A-Z])([ ~]?)[A-Z]", each))]
     letters = initials(name) if has_dots else initials(name).replace(".", "").replace("-", " ")
     return (gaps[0] if gaps else " " if has_dots else "").join(map(site.spelled, letters.split()))
@@ -138,7 +172,7 @@ def _calm(name: str) -> str:
     """Some registries write names in capitals, or without any."""
     if not (name.isupper() or name.islower()):
         return name
-    if re.search(r"\s|^ma?c", fold(name)) and "-" not in name:
+    if re.search(r"\s|^ma?c", name.lower()):
         raise Doubt(f"the record's “{name}” does not show which letters are capitals")
     return name.title()
 

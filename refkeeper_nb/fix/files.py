@@ -28,13 +28,16 @@ class TextFile:
     def text(self) -> str:
         return self.decoded.text
 
+    def check_unchanged(self) -> None:
+        if not self.path.is_file() or self.path.read_bytes() != self.raw:
+            raise InputError(f"{self.path.name} has changed since it was read, so it was left as it is: try again")
+
     def check(self) -> None:
         """Raises InputError unless the file is as it was read, and can be written back just so."""
         name = self.path.name
-        if not (self.path.is_file() and os.access(self.path, os.W_OK)):
+        self.check_unchanged()
+        if not os.access(self.path, os.W_OK):
             raise InputError(f"{name} is read-only, so it was left as it is: allow writing, then try again")
-        if self.path.read_bytes() != self.raw:
-            raise InputError(f"{name} has changed since it was read, so it was left as it is: try again")
         with suppress(UnicodeEncodeError):
             if self.decoded.encode(self.text) == self.raw:
                 return
@@ -54,7 +57,7 @@ class TextFile:
             for path, data in (backup, self.raw), (draft, self.decoded.encode(text)):
                 write_durably(path, data)
                 shutil.copymode(real, path)
-            self.check()
+            self.check_unchanged()
             draft.replace(real)
         except UnicodeEncodeError as error:
             letter = error.object[error.start]

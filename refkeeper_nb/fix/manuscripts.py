@@ -1,19 +1,17 @@
 """A file or an open notebook as something to mend: its texts, and how they read once they are edited."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from refkeeper_nb.conversation import Conversation, read_file
-from refkeeper_nb.conversation.cells import Cell, cell_ids, cells_of, read_notebook
-from refkeeper_nb.conversation.documents import read_markdown, read_tex
+from refkeeper_nb.conversation import Conversation
+from refkeeper_nb.conversation.cells import Cell, cell_ids, read_notebook
+from refkeeper_nb.conversation.files import read_cells, read_source
 from refkeeper_nb.fix import notebooks
 from refkeeper_nb.fix.edits import Edit, applied
 from refkeeper_nb.fix.files import TextFile
-from refkeeper_nb.text.turn import Turn
 
 _WRITTEN = (".bib", ".bibtex", ".md", ".markdown", ".qmd", ".rmd", ".txt", ".tex", ".bbl", ".ipynb")
 
@@ -44,21 +42,23 @@ class Manuscript:
         return cls(name, read, texts, code, file)
 
     @classmethod
-    def of_file(cls, name: str, path: Path) -> "Manuscript":
-        conversation = read_file(path).named(name)
-        if path.suffix.lower() not in _WRITTEN:
+    def of_file(cls, path: Path, conversation: Conversation) -> "Manuscript":
+        """`conversation` is the file as it has just been read."""
+        name = conversation.source
+        if path.suffix.lower() not in _WRITTEN or not path.is_file():
             return cls(name, lambda _: conversation)
         file = TextFile.open(path)
         if path.suffix.lower() == ".ipynb":
-            return cls.of_cells(name, cells_of(json.loads(file.text, strict=False), name), file)
+            cells = read_cells(path)
+            file.check_unchanged()
+            return cls.of_cells(name, cells, file)
 
         def read(edits: Edits) -> Conversation:
-            text = applied(file.text, edits.get("", ())).replace("\r\n", "\n").replace("\r", "\n")
-            if any(turn.format == "bibtex" for turn in conversation.turns):
-                return Conversation([Turn(text=text, format="bibtex")]).named(name)
-            if path.suffix.lower() in (".tex", ".bbl"):
-                return read_tex(text, name).named(name)
-            return read_markdown(text, name, False, is_quarto=path.suffix.lower() in (".qmd", ".rmd"))
+            edited = read_source(applied(file.text, edits.get("", ())), path.name).named(name)
+            for old, new in zip(conversation.turns[:1], edited.turns, strict=False):
+                if old.line < 1:  # it starts with the @string lines of an earlier .bib
+                    new.text, new.line = "\n".join([*old.text.split("\n")[: 1 - old.line], new.text]), old.line
+            return edited
 
         return cls(name, read, {"": file.text}, file=file)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
@@ -10,23 +10,20 @@ from typing import NamedTuple
 
 from refkeeper_nb.conversation import Conversation
 from refkeeper_nb.extract import Extraction, extract
-from refkeeper_nb.extract.locations import Locator
-from refkeeper_nb.fix import published, values
-from refkeeper_nb.fix.authors import authors
+from refkeeper_nb.extract.locations import Location, Locator
+from refkeeper_nb.fix import entries, published, values
+from refkeeper_nb.fix.authors import authors, new_surnames
 from refkeeper_nb.fix.edits import Doubt, Edit
 from refkeeper_nb.fix.manuscripts import Manuscript
 from refkeeper_nb.fix.requests import Request
 from refkeeper_nb.fix.sites import Site
 from refkeeper_nb.fix.titles import title
-from refkeeper_nb.records import Citation, Correction, Mention, Record
-from refkeeper_nb.text.letters import Letters, Range
-from refkeeper_nb.text.markup import from_tex
+from refkeeper_nb.records import Citation, Correction, Entry, Mention, Record
 from refkeeper_nb.verify.compare.comparison import Comparison
 from refkeeper_nb.verify.verdict.corrections import differences
 
 _IDENTIFIERS = ("doi", "arxiv", "isbn", "pmid")
 _STATED = ("title", "authors", "et_al", "year", "venue", "volume", "issue", "pages", *_IDENTIFIERS)
-_OF_VERSION = ("year", "volume", "pages")
 _PARENT = re.compile(r'(?i)\b(?:crossref|xdata)\s*=\s*[{"]([^{}"]*)')
 _MOST_READINGS = 6
 
@@ -50,10 +47,9 @@ class Mend:
 
 
 class Plan:
-    def __init__(self, manuscripts: Sequence[Manuscript]) -> None:
-        self.manuscripts = {each.name: each for each in manuscripts}
-        self.conversations: list[Conversation] = [each.read({}) for each in self.manuscripts.values()]
-        self.found = self.mended = _extract(self.conversations)
+    def __init__(self, manuscripts: Sequence[Manuscript], found: Extraction) -> None:
+        self.manuscripts, self.found = {each.name: each for each in manuscripts}, found
+        self.mended = found  # as the texts read with the edits
         self.mends: list[Mend] = []
         self._locator = cache(lambda source, cell: Locator(self.manuscripts[source].texts[cell], self.found))
         self._parents = cache(self._find_parents)
@@ -62,14 +58,20 @@ class Plan:
             if isinstance(origin.of, Mention):
                 self._twins[_sentence_of(origin.of)].append(origin.of)
 
-    def make(self, requests: Sequence[Request]) -> None:
+    def make(self, requests: Sequence[Request], check: Callable[[Sequence[Citation]], Sequence[Entry]]) -> None:
+        """`check` gives the verdicts on the mended citations, so that a second run finds nothing more to change."""
         self.mends = [self._mend(request) for request in requests]
         self._drop_overlaps()
         for _ in range(_MOST_READINGS):
-            if not (misread := self._misread()):
+            pairs, faults = self._reread()
+            if not faults:
+                verdicts = zip(pairs, check([now for _, now in pairs]), strict=True)
+                faults = [(mend, reason) for (mend, _), verdict in verdicts if (reason := _objection(mend, verdict))]
+            if not faults:
                 return
-            for mend, reason in misread:
+            for mend, reason in faults:
                 mend.give_up(reason)
+        self.mended = self.found
         for mend in self.mends:
             mend.give_up("the mended text would not read as the same references")
 
@@ -82,17 +84,19 @@ class Plan:
     def _mend(self, request: Request) -> Mend:
         mend = Mend(request)
         try:
-            site = self._site(request)
+            site = self._site_of(request)
         except Doubt as doubt:
             mend.give_up(str(doubt))
             return mend
+        assert request.record
         for correction in request.corrections:
             try:
-                edits = [
-                    each._replace(field=each.field or _field(correction)) for each in _edits(site, request, correction)
-                ]
-                edits = [each for each in edits if each.new != site.raw(Range(each.start, each.end))]
-                changes = [Change(site.cited, each) for each in edits] + list(self._in_mentions(site, edits))
+                name = _field(correction)
+                edits = [each for each in _edits(site, request, name) if each.new != site.text[each.start : each.end]]
+                if not edits:
+                    raise Doubt("the value could not be singled out in the text")
+                changes = [Change(site.cited, each._replace(field=each.field or name)) for each in edits]
+                changes += self._in_mentions(site, request.record, name)
                 self._admit(changes)
                 mend.changes += changes
             except Doubt as doubt:
@@ -100,48 +104,46 @@ class Plan:
         left = {correction.field for correction, _ in mend.left}
         if left and (request.is_accepted or request.is_switch):
             mend.give_up("half of another work's details would be worse than none")
-        elif "venue" in left and any(each.field in _OF_VERSION for each in request.corrections):
+        elif "venue" in left and not _is_same_version(site.cited, request.record):
             mend.give_up("it depends on which venue is meant")
         return mend
 
-    def _site(self, request: Request) -> Site:
+    def _site_of(self, request: Request) -> Site:
         cited, manuscript = request.cited, self.manuscripts[request.cited.source]
         if request.refusal:
             raise Doubt(request.refusal)
-        if not manuscript.texts:
+        if not (manuscript.texts and id(cited) in self.found.origins):
             raise Doubt("`fix` does not write this kind of file, so make the change by hand")
         if not (location := self._locator(cited.source, cited.cell_id).citation(cited)):
             raise Doubt("it stands in an output, not in the text")
         if location.entry and cited.key.lower() in self._parents(cited.source, cited.cell_id):
             raise Doubt("other entries inherit from it through crossref")
-        is_tex = bool(location.entry) or self.found.origins[id(cited)].turn.format == "tex"
-        is_markdown = not is_tex and not cited.source.lower().endswith(".txt")
-        return Site(manuscript.texts[cited.cell_id], cited, location, is_tex, is_markdown, manuscript.encoding)
+        return self._site(cited, cited, location)
+
+    def _site(self, at: Citation | Mention, cited: Citation, location: Location) -> Site:
+        manuscript = self.manuscripts[at.source]
+        is_tex = bool(location.entry) or self.found.origins[id(at)].turn.format == "tex"
+        is_markdown = not is_tex and not at.source.lower().endswith(".txt")
+        return Site(manuscript.texts[at.cell_id], cited, location, is_tex, is_markdown, manuscript.encoding)
 
     def _find_parents(self, source: str, cell: str) -> set[str]:
         lists = _PARENT.findall(self.manuscripts[source].texts[cell])
         return {key.strip().lower() for keys in lists for key in keys.split(",")}
 
-    def _in_mentions(self, site: Site, edits: Sequence[Edit]) -> Iterator[Change]:
+    def _in_mentions(self, site: Site, record: Record, field: str) -> Iterator[Change]:
         """A mention such as "(Moss & Lund, 2014)" follows its reference in the year and the surnames."""
-        for edit in (each for each in edits if each.field in ("year", "authors")):
-            old, new = site.raw(Range(edit.start, edit.end)), edit.new
-            if edit.field == "year":
-                old = str(site.cited.year)
-            elif from_tex(old) not in (name.family for name in site.cited.authors):
-                continue
-            for first in site.cited.mentions:  # which holds only one from each sentence
-                for mention in self._twins.get(_sentence_of(first), ()):
-                    text = self.manuscripts[mention.source].texts.get(mention.cell_id)
-                    if text and (location := self._locator(mention.source, mention.cell_id).mention(mention)):
-                        is_tex = self.found.origins[id(mention)].turn.format == "tex"
-                        spelled = new if is_tex or not site.is_tex else from_tex(new)
-                        for span in list(Letters(text, location.span).find(from_tex(old)))[:1]:
-                            yield Change(mention, Edit(*span, spelled, edit.field))
+        cited = site.cited
+        words = {str(cited.year): str(record.year)} if field == "year" else {}
+        words |= new_surnames(cited, record) if field == "authors" else {}
+        for mention in (twin for each in cited.mentions if words for twin in self._twins[_sentence_of(each)]):
+            has_text = mention.cell_id in self.manuscripts[mention.source].texts
+            if has_text and (location := self._locator(mention.source, mention.cell_id).mention(mention)):
+                edits = self._site(mention, cited, location).reworded(location.span, words, field)
+                yield from (Change(mention, each) for each in edits)
+        if label := site.label:
+            yield from (Change(cited, each) for each in site.reworded(label, words, field))
 
     def _admit(self, changes: Sequence[Change]) -> None:
-        if not changes:
-            raise Doubt("the value could not be singled out in the text")
         for at, edit in changes:
             manuscript = self.manuscripts[at.source]
             encoding = manuscript.encoding
@@ -161,14 +163,15 @@ class Plan:
                 mend.give_up("another change concerns the same words")
                 next_mend.give_up("another change concerns the same words")
 
-    def _misread(self) -> list[tuple[Mend, str]]:
+    def _reread(self) -> tuple[list[tuple[Mend, Citation]], list[tuple[Mend, str]]]:
+        """Each mended citation as it now reads, and the mends that must be taken back, with the reason."""
         mends = {id(mend.request.cited): mend for mend in self.mends if mend.changes}
         self.mended = self.found
         if not mends:
-            return []
+            return [], []
         self.mended = _extract([each.read(self.edits(name)) for name, each in self.manuscripts.items()])
         before, after = _by_cell(self.found), _by_cell(self.mended)
-        misread = []
+        pairs, misread = [], []
         for cell, old in before.items():
             new, own = after.get(cell, []), [mends[id(each)] for each in old if id(each) in mends]
             if len(new) != len(old):
@@ -178,19 +181,22 @@ class Plan:
                 continue
             for was, now in zip(old, new, strict=True):
                 if mend := mends.get(id(was)):
+                    pairs.append((mend, now))
                     misread += [(mend, reason)] if (reason := _fault(mend, now)) else []
                 elif any(getattr(was, name) != getattr(now, name) for name in _STATED):
                     misread += [(each, "another reference shares those words") for each in _nearest(own, was)]
-        return misread
+        return pairs, misread
 
 
-def _edits(site: Site, request: Request, correction: Correction) -> list[Edit]:
-    record, name = request.record, _field(correction)
+def _edits(site: Site, request: Request, name: str) -> list[Edit]:
+    record = request.record
     assert record
     if name not in _IDENTIFIERS and getattr(Comparison.of(site.cited, record).citation, name) != getattr(
         site.cited, name
     ):
         raise Doubt("the parts of the reference cannot be told apart for sure")
+    if name in _IDENTIFIERS and request.is_accepted and site.entry and not getattr(record, name):
+        return entries.with_fields(site, {name: ""})
     if name in _IDENTIFIERS:
         return values.identifier(site, record, name)
     if name in ("title", "authors"):
@@ -213,9 +219,22 @@ def _fault(mend: Mend, now: Citation) -> str:
     return "its mentions would no longer lead to it alone" if len(now.mentions) < len(was.mentions) else ""
 
 
+def _objection(mend: Mend, verdict: Entry) -> str:
+    """A verdict that is put off by an outage is none."""
+    known = {_field(correction) for correction, _ in mend.left}.union(mend.request.own)
+    if verdict.status == "quarantined" or any(_field(each) not in known for each in verdict.corrections):
+        return f"the mended reference would fail another check: {verdict.reason}"
+    return ""
+
+
 def _wrong_fields(cited: Citation, record: Record) -> set[str]:
     wrong = {_field(each) for each in differences(Comparison.of(cited, record))}
     return wrong | {name for name in _IDENTIFIERS if getattr(cited, name) not in ("", getattr(record, name))}
+
+
+def _is_same_version(cited: Citation, record: Record) -> bool:
+    """Though the venue differs."""
+    return not record.is_preprint and (cited.doi == record.doi != "" or record.type == "chapter")
 
 
 def _field(correction: Correction) -> str:
@@ -227,6 +246,7 @@ def _nearest(mends: list[Mend], cited: Citation) -> list[Mend]:
 
 
 def _sentence_of(mention: Mention) -> tuple[object, ...]:
+    """A citation keeps one mention from each sentence. Others with its first word and its year mean it too."""
     return mention.source, mention.cell_id, mention.sentence, tuple(re.findall(r"^\W*(\w+)|(\d{4})", mention.text))
 
 

@@ -1,6 +1,6 @@
 """Which citations to mend, in what, and after which record: the verdicts, as the user's decisions leave them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from refkeeper_nb.errors import UsageError
@@ -13,6 +13,8 @@ from refkeeper_nb.records import Citation, Correction, Entry, Record
 from refkeeper_nb.verify.compare.comparison import Comparison, cited_identifiers
 from refkeeper_nb.verify.verdict.corrections import differences
 
+_OF_PLACE = ("venue", "volume", "pages")
+
 
 @dataclass
 class Request:
@@ -20,6 +22,7 @@ class Request:
     key: str
     record: Record | None
     corrections: list[Correction]
+    own: Collection[str] = ()  # the fields in which `record` has the user's values
     refusal: str = ""  # why it is only listed
     is_accepted: bool = False  # the user has said that the text means this record, though it was not confirmed as that
     is_switch: bool = False  # from a preprint to `record`
@@ -57,7 +60,7 @@ def _request(cited: Citation, verdict: Entry, entry: Entry | None, final: Entry,
     if verdict.record:
         own = entry.edits if entry and entry.record and same_work(entry.record, verdict.record) else {}
         if own:  # the user's own values overrule the record's
-            request.record = edits.amend(verdict.record, own)
+            request.record, request.own = edits.amend(verdict.record, own), own
             wrong = {each.field: each for each in differences(Comparison.of(cited, request.record))}
             mine = (wrong.get(each.field) if each.field in own else each for each in verdict.corrections)
             request.corrections = [each for each in mine if each]
@@ -69,9 +72,6 @@ def _request(cited: Citation, verdict: Entry, entry: Entry | None, final: Entry,
         request.corrections = [Correction(field="citation", cited=cited.title or cited.text, found="")]
         request.refusal = f"{verdict.status.capitalize()}: {verdict.reason}"
     return request
-
-
-_OF_PLACE = ("venue", "volume", "pages")
 
 
 def _against(cited: Citation, record: Record) -> list[Correction]:

@@ -38,6 +38,8 @@ def title(site: Site, record: Record, *, is_accepted: bool) -> list[Edit]:
             raise Doubt("the title has markup or parts that would not survive")
         own = dict(zip(our_keys[start:end], ours[start:end], strict=True))
         new = [_cased(site, ours, theirs, at, own.get(their_keys[at], "")) for at in range(first, last)]
+        if site.text[old.start - 1] + site.text[old.end : old.end + 1] == "{}" and old != span:  # braced already
+            new = [word.replace("{", "", 1)[:-1] if word[0] + word[-1] == "{}" else word for word in new]
         edits.append(Edit(*old, " ".join(new)).narrowed(site.text))
     return edits
 

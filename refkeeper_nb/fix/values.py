@@ -8,7 +8,7 @@ from refkeeper_nb.fix.sites import Site, is_shouting
 from refkeeper_nb.formats import fields
 from refkeeper_nb.records import Record
 from refkeeper_nb.text.letters import Range
-from refkeeper_nb.verify.compare import venues
+from refkeeper_nb.verify.compare import numbers, venues
 from refkeeper_nb.verify.compare.comparison import Comparison
 
 _DASH = r"\s*(?:[-‐-―−~]+|\\textendash(?:\{\})?|&ndash;)\s*"
@@ -39,6 +39,8 @@ def pages(site: Site, record: Record) -> list[Edit]:
     ours, theirs = _PAGE_RANGE.fullmatch(site.raw(span)), _PAGE_RANGE.fullmatch(fields.pages(record, "-"))
     if not (ours and theirs):
         raise Doubt("the pages are no simple range")
+    if record.source == "DBLP" and numbers.page_count(site.cited.pages) == (numbers.page_count(record.pages) or 0):
+        raise Doubt("the paper has as many pages as you say, and proceedings are often numbered in two ways")
     first, last = theirs["first"], theirs["last"] or ""
     if not ours["last"]:
         return [site.replace(span, first)]
@@ -47,6 +49,8 @@ def pages(site: Site, record: Record) -> list[Edit]:
     elif last in ("", first):
         raise Doubt("the record has one page or an article number, where you have a range")
     last = first[: max(len(first) - len(last), 0)] + last
+    if ours["first"] == first and (numbers.page_count(site.cited.pages) or 0) + 1 == numbers.page_count(record.pages):
+        raise Doubt("the record ends one page later, which may be a blank one")
     if len(last) == len(first) and (digits := _digits_kept(ours["first"], ours["last"])):
         last = last[-max(_differing(first, last), digits) :]
     return [site.replace(span, f"{first}{ours['dash']}{last}")]
@@ -56,6 +60,13 @@ def identifier(site: Site, record: Record, field: str) -> list[Edit]:
     """Wherever it is written: in its own field, in a link's text and in its target."""
     if not (right := getattr(record, field)):
         raise Doubt("the record has none to put in its place")
+    if (
+        field == "doi"
+        and record.is_preprint
+        and site.cited.venue
+        and not venues.PREPRINT_SERVER.search(site.cited.venue)
+    ):
+        raise Doubt("the record's DOI is a preprint's, and you cite a published version")
     if not re.fullmatch(r"[\w./():-]+", right):
         raise Doubt(f"{right} has signs that need escaping")
     edits = []
@@ -73,6 +84,8 @@ def venue(site: Site, record: Record) -> list[Edit]:
     if record.is_preprint:
         raise Doubt("only a preprint was found, and whether to cite that is for you to decide")
     cited, comparison = site.cited, Comparison.of(site.cited, record)
+    if record.type == "chapter" and not (venues.known(cited.venue) or venues.known(record.venue)):
+        raise Doubt("a chapter may be cited by its book or by the book's series")
     if (cited.volume and comparison.volume is None) or (cited.pages and not record.pages):
         raise Doubt("the record cannot say what becomes of the volume and pages")
     edit = site.replace(site.ranges("venue")[0], venue_name(site, record, like=cited.venue))
@@ -92,7 +105,9 @@ def venue_name(site: Site, record: Record, like: str = "") -> str:
         name = only.names[0]
     elif short and _ABBREVIATED.search(like):
         name = short
-    elif not wants_acronym and not _ABBREVIATED.search(like) and (_ABBREVIATED.search(name) or name.isupper()):
+    elif not _ABBREVIATED.search(like) and (
+        len(_ABBREVIATED.findall(name)) > 1 or (name.isupper() and not wants_acronym)
+    ):
         raise Doubt(f"the record has the venue only as “{name}”")
     if not name or is_shouting(name):
         raise Doubt(f"the record has the venue only as “{name}”" if name else "the record names no venue")
@@ -103,9 +118,9 @@ def _number(site: Site, field: str, value: str) -> Edit:
     span = site.ranges(field)[0]
     if not re.fullmatch(r"[A-Za-z]?\d+[A-Za-z]?(?:[-/]\d+)?", value):
         raise Doubt(f"the record's {field}, “{value}”, is no plain number")
-    if len(numbers := list(re.finditer(r"[A-Za-z]?\d+[A-Za-z]?(?:[-–/]+\d+)?", site.raw(span)))) != 1:
+    if len(found := list(re.finditer(r"[A-Za-z]?\d+[A-Za-z]?(?:[-–/]+\d+)?", site.raw(span)))) != 1:
         raise Doubt(f"the cited {field} is no plain number")
-    return site.replace(Range(span.start + numbers[0].start(), span.start + numbers[0].end()), value)
+    return site.replace(Range(span.start + found[0].start(), span.start + found[0].end()), value)
 
 
 def _digits_kept(first: str, last: str) -> int:

@@ -7,9 +7,14 @@ from extracting import TEXTS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from refkeeper_nb.conversation.files import read_file, read_sources
+from refkeeper_nb.conversation.files import read_file
 from refkeeper_nb.extract import extract
 from refkeeper_nb.extract.locations import Locator
+from refkeeper_nb.fix.manuscripts import Manuscript
+
+
+def read_sources(path):
+    return Manuscript.of_file(path, read_file(path)).texts
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,182 @@
+"""`fix` as a command: previews, decisions, the library, files and the open notebook."""
+
+import json
+
+import pytest
+from works import BEES, TIDES
+
+from refkeeper_nb.conversation.cells import Cell
+from refkeeper_nb.errors import InputError, UsageError
+from refkeeper_nb.fix import notebooks
+from refkeeper_nb.fix.files import TextFile
+
+RIGHT = (
+    "Moss, I., Okafor, B., & Lind, C. (2015). Tidal mixing in narrow Arctic fjords. "
+    "Journal of Coastal Physics, 12, 436–444.\n"
+)
+WRONG = RIGHT.replace("436–444", "346–354")
+MISATTRIBUTED = RIGHT.replace("Moss, I.", "Stone, R.")
+OTHER = "\nRay, U. (2011). Navigation of bees under cloud. Insect Letters. https://doi.org/10.5555/bees\n"
+
+
+@pytest.fixture
+def keeper(project):
+    return project(TIDES, BEES)
+
+
+@pytest.fixture
+def file(tmp_path):
+    (path := tmp_path / "a.md").write_text(WRONG, encoding="utf-8")
+    return path
+
+
+def text_of(path):
+    return path.read_text(encoding="utf-8")
+
+
+def test_a_preview_shows_the_change_and_writes_nothing(keeper, file):
+    result = keeper.fix("a.md")
+
+    fix = {"source": "a.md", "cell": None, "line": 1, "key": "", "field": "pages", "old": "346–354", "new": "436–444"}
+    assert result.to_json()["fixes"] == [fix | {"start": WRONG.index("346"), "end": len(WRONG) - 2}]
+    assert "@@ a.md line 1: pages" in repr(result)
+    assert (text_of(file), list(file.parent.iterdir())) == (WRONG, [file])
+
+
+def test_writing_keeps_a_backup_the_mode_and_a_link(keeper, file, tmp_path):
+    file.chmod(0o640)
+    (tmp_path / "link.md").symlink_to(file)
+
+    (backup,) = keeper.fix("link.md", write=True).backups
+
+    assert (text_of(file), text_of(tmp_path / backup)) == (RIGHT, WRONG)
+    assert ((tmp_path / "link.md").is_symlink(), file.stat().st_mode & 0o777) == (True, 0o640)
+
+
+def test_a_file_that_changed_meanwhile_is_refused_and_so_are_the_others(keeper, file, tmp_path):
+    (tmp_path / "b.md").write_text(WRONG, encoding="utf-8")
+    keeper.on_progress = lambda _: (tmp_path / "b.md").write_text("New words.\n\n" + WRONG, encoding="utf-8")
+
+    with pytest.raises(InputError, match=r"b\.md has changed"):
+        keeper.fix("a.md", "b.md", write=True)
+
+    assert (text_of(file), text_of(tmp_path / "b.md")) == (WRONG, "New words.\n\n" + WRONG)
+
+
+def test_a_failed_write_leaves_the_file_whole(file, tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", fail)
+    with pytest.raises(InputError, match="No space"):
+        TextFile.open(file).replace("new", tmp_path / "backups")
+
+    assert (text_of(file), list(tmp_path.glob(".*"))) == (WRONG, [])
+
+
+def test_the_library_follows_a_mended_file_under_the_same_key(keeper, file):
+    (before,) = keeper.capture("a.md", save=True).entries
+
+    (fix,) = keeper.fix("a.md", write=True).fixes
+
+    (after,) = keeper.library.read().entries
+    assert (fix.key, after.key, after.corrections) == (before.key, before.key, [])
+
+
+def test_ids_choose_the_works(keeper, file):
+    file.write_text(WRONG + OTHER, encoding="utf-8")
+    key = keeper.capture("a.md", save=True).entries[0].key
+
+    assert [each.field for each in keeper.fix("a.md", ids=[key]).fixes] == ["pages"]
+    assert [each.field for each in keeper.fix("a.md", ids=["10.5555/BEES"]).fixes] == ["year"]
+    with pytest.raises(UsageError, match="nobody"):
+        keeper.fix("a.md", ids=["nobody"])
+
+
+def test_a_quarantined_reference_changes_only_once_a_suggestion_is_accepted(keeper, file):
+    file.write_text(f"See Stone et al. (2015).\n\n{MISATTRIBUTED}", encoding="utf-8")
+    (entry,) = keeper.capture("a.md", save=True).entries
+
+    result = keeper.fix("a.md", write=True)
+    assert (result.fixes, result.unmended[0].reason[:11]) == ([], "Quarantined")
+
+    keeper.promote(ids=[entry.key], accept=True)
+    keeper.fix("a.md", write=True)
+    assert text_of(file) == f"See Moss et al. (2015).\n\n{RIGHT}"
+    assert keeper.verify("a.md").exit_code == 0
+    assert [each.corrections for each in keeper.library.read().entries] == [[]]
+
+
+def test_vouched_and_removed_works_are_left_alone(keeper, file):
+    file.write_text(MISATTRIBUTED + OTHER, encoding="utf-8")
+    doubted, other = keeper.capture("a.md", save=True).entries
+    keeper.promote(ids=[doubted.key], manual=True, reason="I have it in print")
+    keeper.remove(other.key)
+
+    result = keeper.fix("a.md", write=True)
+
+    assert (result.fixes, result.unmended) == ([], [])
+
+
+@pytest.mark.parametrize("pages", ["346–354", "340–355"])
+def test_the_users_edit_overrules_the_record(keeper, file, pages):
+    (entry,) = keeper.capture("a.md", save=True).entries
+    keeper.edit(f"pages={pages}", id=entry.key)
+
+    keeper.fix("a.md", write=True)
+
+    assert text_of(file) == RIGHT.replace("436–444", pages)
+
+
+def test_a_manuscript_brings_its_bibliography(keeper, tmp_path):
+    bib = "@article{ray, author={Ray, Una}, title={Navigation of bees under cloud}, year=2011, doi={10.5555/bees}}"
+    (tmp_path / "refs.bib").write_text(bib)
+    (tmp_path / "main.tex").write_text("\\begin{document}\\cite{ray}\\bibliography{refs}\\end{document}")
+
+    assert keeper.fix("main.tex", write=True).written == ["refs.bib"]
+    assert text_of(tmp_path / "refs.bib") == bib.replace("2011", "2015")
+
+
+def test_a_format_that_we_do_not_write_gets_a_list(keeper, tmp_path):
+    ris = "TY  - JOUR\nAU  - Ray, Una\nTI  - Navigation of bees under cloud\nPY  - 2011\nDO  - 10.5555/bees\nER  - \n"
+    (tmp_path / "a.ris").write_text(ris)
+
+    (left,) = keeper.fix("a.ris", write=True).unmended
+
+    assert (left.field, left.old, left.new, text_of(tmp_path / "a.ris")) == ("year", "2011", "2015", ris)
+
+
+class Editor:
+    def __init__(self, is_live):
+        self.sources, self.is_live = {"a": "Notes", "b": WRONG}, is_live
+
+    def cells(self):
+        return "open.ipynb", [Cell("markdown", source, id) for id, source in self.sources.items()]
+
+    def replace_cells(self, changes):
+        self.sources |= {id: new for id, (old, new) in changes.items() if self.is_live and self.sources[id] == old}
+        return self.is_live
+
+
+@pytest.mark.parametrize("names", [[], ["open.ipynb"], ["."]])
+@pytest.mark.parametrize("is_live", [True, False])
+def test_the_open_notebook_is_never_written_behind_its_editor(keeper, tmp_path, names, is_live):
+    saved = json.dumps({"cells": [{"cell_type": "markdown", "id": "b", "source": WRONG}]})
+    (tmp_path / "open.ipynb").write_text(saved)
+    keeper.paths.notebook, keeper.editor = "open.ipynb", Editor(is_live)
+
+    result = keeper.fix(*names, write=True)
+
+    assert (text_of(tmp_path / "open.ipynb"), result.mended) == (saved, {"b": RIGHT})
+    assert keeper.editor.sources["b"] == (RIGHT if is_live else WRONG)
+    assert result.to_copy == ("" if is_live else f"Cell 2:\n{RIGHT}")
+
+
+@pytest.mark.parametrize("layout", [{"indent": 1, "ensure_ascii": False}, {"indent": "\t"}])
+def test_a_cell_is_added_or_refreshed_in_the_notebooks_own_layout(layout):
+    def notebook(*sources):
+        return json.dumps({"cells": [{"source": each} for each in sources], "metadata": {"name": "é"}}, **layout)
+
+    assert notebooks.with_cell(notebook(), {"source": ["ü"]}) == notebook(["ü"])
+    assert notebooks.with_cell(notebook(["a"]), {"source": ["ü"]}) == notebook(["a"], ["ü"])
+    assert notebooks.with_source(notebook(["a"], "b"), 0, "ü\nc") == notebook(["ü\n", "c"], "b")
