@@ -1,7 +1,7 @@
 """Times `fix` on a generated .bib in which one entry in five is wrong: python benchmarks/fix.py [SIZE...]
 
-A catalog stands in for the registries, so that only our own work is timed. Each figure is the best of three runs of
-the command line, and includes starting Python and reading the catalog.
+The tests' registries fill the cache first, and the network is off, so that only our own work is timed. Each figure is
+the best of three runs of the command line, and includes starting Python.
 """
 
 import json
@@ -16,8 +16,12 @@ from pathlib import Path
 from msgspec.structs import replace
 from rendering import entry
 
+from refkeeper_nb import Keeper
 from refkeeper_nb.formats.export import render
 from refkeeper_nb.records import Date, Name
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from fake_registries import FakeRegistries
 
 
 def spoilt(each, number):
@@ -32,17 +36,18 @@ def spoilt(each, number):
 
 def measure(folder, size):
     entries = [entry(number) for number in range(1, size + 1)]
-    (folder / "catalog.bib").write_text(render(entries, "bibtex").text, encoding="utf-8")
     text = render([spoilt(each, number) for number, each in enumerate(entries, 1)], "bibtex").text
-    offline = dict.fromkeys(("HTTPS_PROXY", "https_proxy"), "http://127.0.0.1:9")
-    env = os.environ | offline | {"XDG_CACHE_HOME": str(folder / "cache"), "XDG_CONFIG_HOME": str(folder)}
+    os.environ |= dict.fromkeys(("HTTPS_PROXY", "https_proxy"), "http://127.0.0.1:9")
+    os.environ |= {"XDG_CACHE_HOME": str(folder / "cache"), "XDG_CONFIG_HOME": str(folder)}
+    (folder / "refs.bib").write_text(text, encoding="utf-8")
+    Keeper(folder, transport=FakeRegistries([replace(each.record, abstract="") for each in entries])).fix("refs.bib")
     for words in ("verify",), ("fix",), ("fix", "--write"):
         runs = []
         for _ in range(3):
             (folder / "refs.bib").write_text(text, encoding="utf-8")
-            command = [sys.executable, "-m", "refkeeper_nb", *words, "refs.bib", "--catalog=catalog.bib", "--json"]
+            command = [sys.executable, "-m", "refkeeper_nb", *words, "refs.bib", "--json"]
             began, used = time.perf_counter(), processor_time()
-            output = subprocess.run(command, cwd=folder, env=env, capture_output=True, check=False).stdout
+            output = subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout
             runs.append((time.perf_counter() - began, processor_time() - used))
         wall, processor = map(min, zip(*runs, strict=True))
         changes = len(json.loads(output).get("fixes", ()))

@@ -18,7 +18,7 @@ FILLERS = ["", "We ran 346 trials in 2012 – “twice”.", "A path: C:\\data\\
 
 def record(chance, number):
     names = ";".join(f"{family}, {chance.choice(GIVEN)}" for family in chance.sample(SURNAMES, chance.randint(2, 3)))
-    first = chance.randint(100, 900)
+    first = 100 * chance.randint(1, 9) + chance.randint(1, 30)
     place = {"venue": "Journal of Coastal Physics", "volume": str(20 + number), "pages": f"{first}-{first + 12}"}
     title = " ".join(chance.sample(WORDS, 6)).capitalize()
     return work(title, names, 1990 + number, doi=f"10.5555/w{number}", **place)
