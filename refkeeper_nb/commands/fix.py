@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
 from refkeeper_nb.commands.base import Commands, FilePath, Key, command
@@ -11,6 +12,8 @@ from refkeeper_nb.commands.results.fix import Fix, FixResult, Unmended
 from refkeeper_nb.commands.shared.saving import updating
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import project
+from refkeeper_nb.library.documents import Exported
+from refkeeper_nb.library.exports import LEDGER
 from refkeeper_nb.library.garbage import without_collection
 from refkeeper_nb.records import where
 from refkeeper_nb.view import Alert, Hint
@@ -64,20 +67,22 @@ class Fixing(Commands):
             fix thesis.bib chapter.md --write
             fix --write --ids=lecun2015deep
         """
+        from refkeeper_nb.commands.shared.reading import judge
         from refkeeper_nb.fix.plan import Plan
         from refkeeper_nb.fix.requests import requests
 
         contents = self.library.read()
         with without_collection():
             manuscripts, reading = self._manuscripts(files)
-        citations, plan = reading.found.citations, Plan(manuscripts, reading.found)
-        verdicts = self._check_to_end(citations, catalog)
-        with without_collection():
-            asked = requests(citations, verdicts.entries, contents, ids, use_published)
+            citations, plan = reading.found.citations, Plan(manuscripts, reading.found)
+            verdicts = self._check_to_end(citations, catalog)
+            checked = judge(reading, citations, verdicts, self.paths)
+            undecided = dict(zip(map(id, citations), verdicts.entries, strict=True))
+            judged = ((cited, undecided[id(cited)], final) for cited, final in checked.pairs)
+            asked = requests(judged, contents, ids, use_published)
             plan.make(asked, lambda mended: self._check_to_end(mended, catalog).entries if mended else [])
             result = _result(plan)
-        result.notes += [note for note in reading.notes if isinstance(note, Alert)]
-        if unverified := sum(each.status == "unverified" for each in verdicts.entries):
+        if unverified := sum(each.status == "unverified" for each in checked.entries):
             result.notes.append(f"{count(unverified, 'reference')} could not be checked; `verify` says why.")
         if any(each.field == "citation" for each in result.unmended):
             result.notes.append(
@@ -88,7 +93,7 @@ class Fixing(Commands):
             notes = self._recapture(plan, result.written, contents, catalog)
             result.notes += [note for note in notes if note not in verdicts.notes]
         result.summary = _summary(result, len(citations), write)
-        return verdicts.conclude(result)
+        return checked.conclude(result)
 
     def _manuscripts(self, names: Sequence[str]) -> tuple[list[Manuscript], Reading]:
         """The open notebook is read from its editor, also when it is named, and its file is never written."""
@@ -102,6 +107,7 @@ class Fixing(Commands):
         files, own = Files(self.library, self.paths.locate), self.paths.notebook
         files.read(names or ([] if self.editor else [own]))
         found = [Manuscript.of_cells(*self.editor.cells())] if self.editor and not names else []
+        exports = self.library.load(LEDGER, Exported()).files
         unnamed = [each.read({}) for each in found]
         for path, file in files.by_path.items():
             is_open = own and path == (self.folder / own).resolve()
@@ -110,7 +116,9 @@ class Fixing(Commands):
                 found.append(Manuscript.of_cells(file.source, cells))
             else:
                 found.append(Manuscript.of_file(file.path, file.conversation))
-            file.conversation = found[-1].read({})
+            if project.shown(self.folder, path) in exports:
+                found[-1].refusal = "this file is written by `export`, so `edit` or `enrich` the work and export again"
+            file.conversation = replace(found[-1].read({}), notes=file.conversation.notes)
         return found, read(files, unnamed, cited_only=False)
 
     def _check_to_end(self, citations: Sequence[Citation], catalog: Sequence[str]) -> Verdicts:

@@ -62,6 +62,10 @@ class RunningNotebook:
         cells[position : position + 1] = [Cell("code", source, cell_id)]
         return within_limit(read_notebook(cells, name, False, slice(position, position + 1)), name)
 
+    def cells(self) -> tuple[str, list[Cell]]:
+        cells, _, name, _ = self._cells(include_tools=False)
+        return name, cells
+
     def _cells(self, include_tools: bool) -> _Cells:
         if notebook := self._live(include_tools):
             name = Path(notebook.get("path") or "this notebook").name

@@ -11,6 +11,7 @@ from refkeeper_nb.conversation.history import History
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
+    from refkeeper_nb.conversation.cells import Cell
     from refkeeper_nb.conversation.running import RunningNotebook
     from refkeeper_nb.conversation.turns import Conversation
 
@@ -31,6 +32,10 @@ class Session:
 
     def read_running_cell(self, source: str) -> Conversation:
         return self._notebook.read_running_cell(source)
+
+    def cells(self) -> tuple[str, list[Cell]]:
+        """The notebook's name and all of its cells, also those below the running one."""
+        return self._notebook.cells()
 
     @cached_property
     def _notebook(self) -> RunningNotebook:

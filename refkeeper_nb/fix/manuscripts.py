@@ -25,6 +25,7 @@ class Manuscript:
     texts: dict[str, str] = field(default_factory=dict)  # none where the format is one that we do not write
     code: frozenset[str] = frozenset()  # the cells that are run
     file: TextFile | None = None
+    refusal: str = ""  # why it is only read
 
     @classmethod
     def of_cells(cls, name: str, cells: Sequence[Cell], file: TextFile | None = None) -> "Manuscript":

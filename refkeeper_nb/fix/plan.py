@@ -110,8 +110,8 @@ class Plan:
 
     def _site_of(self, request: Request) -> Site:
         cited, manuscript = request.cited, self.manuscripts[request.cited.source]
-        if request.refusal:
-            raise Doubt(request.refusal)
+        if refusal := request.refusal or manuscript.refusal:
+            raise Doubt(refusal)
         if not (manuscript.texts and id(cited) in self.found.origins):
             raise Doubt("`fix` does not write this kind of file, so make the change by hand")
         if not (location := self._locator(cited.source, cited.cell_id).citation(cited)):

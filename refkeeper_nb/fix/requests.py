@@ -1,14 +1,12 @@
 """Which citations to mend, in what, and after which record: the verdicts, as the user's decisions leave them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.identity import Index, fingerprint, identifiers_of, same_work
 from refkeeper_nb.library import edits
 from refkeeper_nb.library.contents import Contents
-from refkeeper_nb.library.decisions import honoured
-from refkeeper_nb.library.works import as_occurrence
 from refkeeper_nb.records import Citation, Correction, Entry, Record
 from refkeeper_nb.verify.compare.comparison import Comparison, cited_identifiers
 from refkeeper_nb.verify.verdict.corrections import differences
@@ -29,24 +27,24 @@ class Request:
 
 
 def requests(
-    citations: Sequence[Citation], verdicts: Sequence[Entry], contents: Contents, ids: Sequence[str], published: bool
+    judged: Iterable[tuple[Citation, Entry, Entry]], contents: Contents, ids: Sequence[str], published: bool
 ) -> list[Request]:
-    """`verdicts` has one for each citation. `ids` are keys in the library or in the .bib, or identifiers."""
+    """
+    Args:
+        judged: Each citation with its verdict, before and after the user's decisions.
+        ids: Keys in the library or in the .bib, or identifiers.
+    """
     stored, found, unmatched = _Stored(contents), [], set(ids)
-    for cited, verdict in zip(citations, verdicts, strict=True):
+    for cited, verdict, final in judged:
         if not (ids or verdict.status != "verified" or verdict.corrections or (published and verdict.warnings)):
             continue
         entry = stored.entry(cited, verdict.record)
-        if ids:
-            unmatched -= (names := _names_of(cited, verdict, entry, ids))
-            if not names:
-                continue
-        found.append((cited, verdict, entry))
-    contents.select(sorted(unmatched)) if contents.by_key else _refuse(unmatched)
-    judged = [as_occurrence(verdict) for _, verdict, _ in found]
-    kept = {id(each) for each in honoured(contents, judged)[0]}
-    asked = (_request(*each, final, published) for each, final in zip(found, judged, strict=True) if id(final) in kept)
-    return [each for each in asked if each.corrections]
+        unmatched -= (names := _names_of(cited, verdict, entry, ids) if ids else set())
+        if names or not ids:
+            found.append(_request(cited, verdict, entry, final, published))
+    if unknown := sorted(unmatched - contents.by_key.keys()):
+        raise UsageError(f"Nothing here is cited as {unknown[0]}: name a key of the .bib or the library, or a DOI")
+    return [each for each in found if each.corrections]
 
 
 def _request(cited: Citation, verdict: Entry, entry: Entry | None, final: Entry, published: bool) -> Request:
@@ -87,11 +85,6 @@ def _names_of(cited: Citation, verdict: Entry, entry: Entry | None, ids: Sequenc
     keys = {cited.key, entry.key if entry else ""}
     held = {*identifiers_of(cited).values(), *identifiers_of(verdict.work).values()}
     return {name for name in ids if name in keys or any(read(name) in held for read in edits.IDENTIFIERS.values())}
-
-
-def _refuse(unmatched: set[str]) -> None:
-    if unmatched:
-        raise UsageError(f"Nothing is cited as {min(unmatched)}: name a key of the .bib or the library, or a DOI")
 
 
 class _Stored:

@@ -137,6 +137,16 @@ def test_a_manuscript_brings_its_bibliography(keeper, tmp_path):
     assert text_of(tmp_path / "refs.bib") == bib.replace("2011", "2015")
 
 
+def test_a_macro_from_an_earlier_bibliography_is_no_fault(keeper, tmp_path):
+    bib = "@article{ray, author=ray, title={Navigation of bees under cloud},\n year=2011, doi={10.5555/bees}}"
+    (tmp_path / "names.bib").write_text("@string{ray = {Ray, Una}}")
+    (tmp_path / "refs.bib").write_text(bib)
+    (tmp_path / "main.tex").write_text("\\begin{document}\\cite{ray}\\bibliography{names,refs}\\end{document}")
+
+    assert keeper.fix("main.tex", write=True).unmended == []
+    assert text_of(tmp_path / "refs.bib") == bib.replace("2011", "2015")
+
+
 def test_a_format_that_we_do_not_write_gets_a_list(keeper, tmp_path):
     ris = "TY  - JOUR\nAU  - Ray, Una\nTI  - Navigation of bees under cloud\nPY  - 2011\nDO  - 10.5555/bees\nER  - \n"
     (tmp_path / "a.ris").write_text(ris)
