@@ -14,6 +14,7 @@ from sample_chat import CHAT, RECORDS, work
 
 from refkeeper_nb import Keeper
 from refkeeper_nb.commands.results import Result
+from refkeeper_nb.commands.results.compare import difference, marked
 from refkeeper_nb.commands.results.papers import PapersResult
 from refkeeper_nb.conversation import from_text
 from refkeeper_nb.formats.remarks import ORIGINS
@@ -21,7 +22,6 @@ from refkeeper_nb.records import Citation, Correction, Entry, Mention, Name, Not
 from refkeeper_nb.ui import labels
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.ui.panel import Panel
-from refkeeper_nb.ui.panel.compare import difference, marked
 from refkeeper_nb.ui.panel.drawing import summary, verdict
 from refkeeper_nb.ui.panel.listing import PAGE
 from refkeeper_nb.ui.panel.papers import AT_ONCE, PapersPanel

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from refkeeper_nb.commands.results.compare import WHOLE, difference, marked, side_by_side
 from refkeeper_nb.commands.results.entries import byline, title_of
 from refkeeper_nb.records import ALARMS, Citation, Correction, Entry, Mention, Record
 from refkeeper_nb.text.markup import plain
 from refkeeper_nb.ui.badges import status_badge, tag
 from refkeeper_nb.ui.labels import Labels
-from refkeeper_nb.ui.panel.compare import WHOLE, difference, marked, side_by_side
 from refkeeper_nb.view import Cell, Hint, html_link, html_message, html_text, split_alerts
 
 _SHOWN_MENTIONS = 5
