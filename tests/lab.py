@@ -157,9 +157,7 @@ class Notebook:
 
     def type(self, index, text):
         """Replace a cell's source with real keystrokes."""
-        self.select(index)
-        self.script("if (panel.content.activeCell.model.type === 'markdown') panel.content.activeCell.rendered = false")
-        self.cell(index).locator(".cm-content").click()
+        self._enter(index)
         self.page.keyboard.press("ControlOrMeta+a")
         self.page.keyboard.type(text)
 
@@ -183,6 +181,19 @@ class Notebook:
         outputs = self.script("return panel.content.widgets[argument].model.outputs.toJSON()", index)
         parts = (each.get("text") or each.get("traceback") or each["data"].get("text/plain", "") for each in outputs)
         return "".join("".join(part) for part in parts)
+
+    def sources(self):
+        return self.script("return Array.from(panel.model.cells, (cell) => cell.sharedModel.getSource())")
+
+    def undo(self, index):
+        """Press Ctrl+Z in a cell's editor."""
+        self._enter(index)
+        self.page.keyboard.press("ControlOrMeta+z")
+
+    def _enter(self, index):
+        self.select(index)
+        self.script("if (panel.content.activeCell.model.type === 'markdown') panel.content.activeCell.rendered = false")
+        self.cell(index).locator(".cm-content").click()
 
     def rename(self, name):
         self.script("await panel.context.rename(argument)", name)

@@ -1,4 +1,4 @@
-// Sends the notebook's cells, saved or not, to the kernel, or wires up a Stop button. See live.py.
+// The browser's half of live.py: it reads and edits the notebook's cells, and wires up a Stop button.
 
 const TEXT_TYPES = ["text/markdown", "text/html", "text/latex", "application/json", "text/plain"];
 const EMBEDDED_FILE = /data:[\w/+.-]{1,60};base64,[A-Za-z0-9+/=]*/g;
@@ -9,24 +9,50 @@ function withoutPictures({ text, data = {} }) {
   return { text, data: Object.fromEntries(entries) };
 }
 
-function describe(cell, includeTools) {
-  const source = cell.sharedModel.getSource();
-  const outputs = cell.type === "code" && (includeTools || /^\s*%%ai\b/.test(source)) ? cell.outputs.toJSON() : [];
-  return {
-    id: cell.id,
-    cell_type: cell.type,
-    source: source.replace(EMBEDDED_FILE, ""),
-    outputs: outputs.map(withoutPictures),
-  };
+function read({ include_tools, verbatim }, context) {
+  const cells = Array.from(context.model.cells, (cell) => {
+    const source = cell.sharedModel.getSource();
+    const hasOutputs = cell.type === "code" && (include_tools || /^\s*%%ai\b/.test(source));
+    return {
+      id: cell.id,
+      cell_type: cell.type,
+      source: verbatim ? source : source.replace(EMBEDDED_FILE, ""),
+      outputs: hasOutputs ? cell.outputs.toJSON().map(withoutPictures) : [],
+    };
+  });
+  return { path: context.localPath, cells };
 }
 
-function sendCells({ message_type, nonce, client, include_tools }, context, kernel) {
+// All cells or none. Each change is one step of its cell's Undo, apart from any typing before and after it.
+function replace({ changes }, context) {
+  const cells = new Map(Array.from(context.model.cells, (cell) => [cell.id, cell.sharedModel]));
+  for (const [id, [old]] of Object.entries(changes)) {
+    if (cells.get(id)?.getSource() !== old) return { refused: "changed" };
+    if (context.model.readOnly || cells.get(id).getMetadata("editable") === false) return { refused: "locked" };
+  }
+  for (const [id, [, source]] of Object.entries(changes)) {
+    const cell = cells.get(id);
+    cell.undoManager?.stopCapturing();
+    cell.setSource(source);
+    cell.undoManager?.stopCapturing();
+  }
+  return {};
+}
+
+function append({ source }, context) {
+  if (context.model.readOnly) return { refused: "locked" };
+  context.model.sharedModel.undoManager.stopCapturing();
+  context.model.sharedModel.addCell({ cell_type: "markdown", source });
+  return {};
+}
+
+function answer(request, context, kernel) {
+  const { message_type, nonce, client, task } = request;
   // Another browser tab may show an older state of the same notebook.
   if (client && client !== kernel.clientId) return;
 
-  const cells = context?.model.cells;
-  const notebook = cells && { path: context.localPath, cells: Array.from(cells, (c) => describe(c, include_tools)) };
-  const bytes = new TextEncoder().encode(JSON.stringify(notebook ?? null));
+  const reply = context?.model.cells ? { read, replace, append }[task](request, context) : null;
+  const bytes = new TextEncoder().encode(JSON.stringify(reply));
   for (let start = 0; start < bytes.length; start += PART_BYTES) {
     kernel.sendControlMessage({
       channel: "control",
@@ -64,6 +90,6 @@ export default {
     const context = model.widget_manager.context;
     const kernel = context?.sessionContext.session?.kernel ?? model.widget_manager.kernel;
     if (!kernel) return;
-    return request.stops ? wireStopButton(request.stops, kernel) : sendCells(request, context, kernel);
+    return request.stops ? wireStopButton(request.stops, kernel) : answer(request, context, kernel);
   },
 };

@@ -1,4 +1,4 @@
-"""What a busy kernel needs from the browser: the notebook as it stands, saved or not, and a Stop button.
+"""What a busy kernel needs from the browser: the notebook as it stands, edits to its cells, and a Stop button.
 
 While a cell runs, the kernel's shell channel is busy, so an ordinary widget message could not arrive. A hidden
 widget therefore answers on the control channel, which has its own thread. This leans on ipykernel's
@@ -16,9 +16,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from refkeeper_nb.errors import InputError
+
 _MESSAGE_TYPE = "refkeeper_cells"
 _FIRST_WAIT = 3.0  # seconds
 _WAIT_AFTER_SILENCE = 0.5
+_EDIT_WAIT = 15.0  # for a tab that has just answered, and may yet make the edit
+_REFUSALS = {
+    "changed": "A cell has changed since it was read, so no cell was edited: try again",
+    "locked": "A cell is read-only, so no cell was edited: make it editable, and try again",
+}
 
 
 @dataclass
@@ -35,6 +42,7 @@ class _Reply:
     nonce: str = field(default_factory=lambda: uuid.uuid4().hex)
     parts: defaultdict[str, bytearray] = field(default_factory=lambda: defaultdict(bytearray))  # by browser tab
     whole: bytes = b""
+    client: str = ""  # the tab that answered first
     arrived: threading.Event = field(default_factory=threading.Event)
 
 
@@ -65,13 +73,27 @@ class FrontEnd:
 
         return (_message.blocking_request("get_ipynb", timeout_sec=30) or {}).get("ipynb")
 
-    def browser_notebook(self, include_tools: bool) -> Any:
-        """The notebook's `path` and `cells`, or None if no browser with anywidget shows it."""
+    def browser_notebook(self, include_tools: bool, verbatim: bool) -> Any:
+        """The notebook's `path` and `cells`, or None if no browser with anywidget shows it.
+
+        Pictures that are embedded in a cell's source are left out, unless it is wanted `verbatim`.
+        """
+        wait, self._wait = self._wait, _WAIT_AFTER_SILENCE
+        return self._ask(self.request().client, wait, task="read", include_tools=include_tools, verbatim=verbatim)
+
+    def edit(self, task: str, **details: Any) -> bool:
+        """Have the one tab that was last read change its notebook. False if there is none."""
+        reply = self._reply.client and self._ask(self._reply.client, _EDIT_WAIT, task=task, **details)
+        if not isinstance(reply, dict):
+            return False
+        if "refused" in reply:
+            raise InputError(_REFUSALS[reply["refused"]])
+        return True
+
+    def _ask(self, client: str, wait: float, **request: Any) -> Any:
         reply = self._reply = _Reply()
         self._kernel.control_handlers[_MESSAGE_TYPE] = self._receive
-        asked = {"message_type": _MESSAGE_TYPE, "nonce": reply.nonce, "include_tools": include_tools}
-        widget = _messenger()(request=asked | {"client": self.request().client})
-        wait, self._wait = self._wait, _WAIT_AFTER_SILENCE
+        widget = _messenger()(request=request | {"message_type": _MESSAGE_TYPE, "nonce": reply.nonce, "client": client})
         try:
             received = 0
             while not reply.arrived.wait(wait) and (so_far := sum(map(len, list(reply.parts.values())))) > received:
@@ -87,7 +109,7 @@ class FrontEnd:
             so_far = reply.parts[message["header"]["session"]]
             so_far += message["buffers"][0]
             if len(so_far) == message["content"]["size"]:
-                reply.whole = bytes(so_far)
+                reply.whole, reply.client = bytes(so_far), message["header"]["session"]
                 reply.arrived.set()
 
 

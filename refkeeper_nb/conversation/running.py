@@ -1,4 +1,4 @@
-"""Reading the running notebook from the best source there is: the browser, its saved file, or the history."""
+"""The running notebook, from the best source there is: the browser, its saved file, or the history."""
 
 import os
 from pathlib import Path
@@ -63,11 +63,14 @@ class RunningNotebook:
         return within_limit(read_notebook(cells, name, False, slice(position, position + 1)), name)
 
     def cells(self) -> tuple[str, list[Cell]]:
-        cells, _, name, _ = self._cells(include_tools=False)
-        return name, cells
+        found = self._cells(include_tools=False, verbatim=True)
+        return found.name, found.cells
 
-    def _cells(self, include_tools: bool) -> _Cells:
-        if notebook := self._live(include_tools):
+    def edit(self, task: str, **details: Any) -> bool:
+        return bool(self._front_end and self._front_end.edit(task, **details))
+
+    def _cells(self, include_tools: bool, verbatim: bool = False) -> _Cells:
+        if notebook := self._live(include_tools, verbatim):
             name = Path(notebook.get("path") or "this notebook").name
             cells = cells_of(notebook, name)
             return _Cells(cells, self._position(cells), name, f"Read {name} as it is in the browser, saved or not.")
@@ -82,14 +85,14 @@ class RunningNotebook:
             note += " The notebook is not known, so its markdown is unread: name it, as in `capture notes.ipynb`."
         return _Cells(cells, len(cells), "history", note)
 
-    def _live(self, include_tools: bool) -> Any:
+    def _live(self, include_tools: bool, verbatim: bool) -> Any:
         if not self._front_end or self._editor_file():
             return None
         if notebook := self._front_end.colab_notebook():
             return notebook
         # A batch run has no browser to wait for.
         has_browser = self._request().client or self._served()
-        return self._front_end.browser_notebook(include_tools) if has_browser else None
+        return self._front_end.browser_notebook(include_tools, verbatim) if has_browser else None
 
     def _saved(self, path: Path) -> _Cells:
         """The saved cells, brought up to date with those that have been run since."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,8 +35,16 @@ class Session:
         return self._notebook.read_running_cell(source)
 
     def cells(self) -> tuple[str, list[Cell]]:
-        """The notebook's name and all of its cells, also those below the running one."""
+        """The notebook's name, and all of its cells. An edit goes to the browser tab that these came from."""
         return self._notebook.cells()
+
+    def replace_cells(self, changes: Mapping[str, tuple[str, str]]) -> bool:
+        """From the old source to the new, by cell id: all of them or none. False if there is no live notebook."""
+        return self._notebook.edit("replace", changes=dict(changes))
+
+    def append_cell(self, source: str) -> bool:
+        """Add a Markdown cell at the end. False if there is no live notebook."""
+        return self._notebook.edit("append", source=source)
 
     @cached_property
     def _notebook(self) -> RunningNotebook:

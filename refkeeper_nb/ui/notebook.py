@@ -100,6 +100,7 @@ class Notebook:
         path = self._session.path()
         keeper = Keeper(path.parent if path else ".", conversation=self._session.read, model=self._model())
         keeper.paths.notebook = path.name if path else ""
+        keeper.editor = self._session
         return keeper
 
     def _model(self) -> Any:

@@ -123,3 +123,40 @@ def test_a_silent_browser_leaves_the_saved_file_under_its_new_name(lab):
 
     assert "10.5555/saved" in shown
     assert "Read thesis.ipynb, saved " in shown
+
+
+EDITOR = (
+    "from refkeeper_nb.conversation.session import Session\n"
+    "session = Session(get_ipython())\n"
+    "first, second, *_ = session.cells()[1]\n"
+)
+
+
+def test_cells_are_edited_in_the_editor_and_can_be_undone(lab):
+    text = "😀 in 2014 ![](data:image/png;base64,AAAA)"
+    edit = "print(session.replace_cells({first.id: (first.text, first.text.replace('2014', '2015'))}))"
+    notebook = lab.open("notes.ipynb", [markdown(text), f"{EDITOR}{edit}\nprint(session.append_cell('# End'))"])
+    saved = (lab.folder / "notes.ipynb").read_bytes()
+
+    assert notebook.run(1) == "True\nTrue\n"
+
+    assert notebook.sources()[::2] == [text.replace("2014", "2015"), "# End"]
+    notebook.cell(0).locator(".jp-RenderedMarkdown").get_by_text("in 2015").wait_for()
+    notebook.cell(2).get_by_role("heading", name="End").wait_for()
+    assert (lab.folder / "notes.ipynb").read_bytes() == saved
+    notebook.undo(0)
+    notebook.command("notebook:undo-cell-action")
+    assert notebook.sources()[::2] == [text]
+
+
+def test_no_cell_is_edited_if_one_has_changed_or_is_locked(lab):
+    locked = markdown("two") | {"metadata": {"editable": False}}
+    edits = [
+        f"{EDITOR}session.replace_cells({{first.id: ('one', '1'), second.id: ({old!r}, '2')}})"
+        for old in ("too", "two")
+    ]
+    notebook = lab.open("notes.ipynb", [markdown("one"), locked, *edits])
+
+    assert "has changed since it was read" in notebook.run(2)
+    assert "is read-only" in notebook.run(3)
+    assert notebook.sources()[:2] == ["one", "two"]
