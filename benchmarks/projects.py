@@ -24,7 +24,8 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from fake_registries import FakeRegistries
 
 RUNS, STYLES = 5, ("apa", "ieee", "nature", "vancouver")
-RECORDS = [entry(number).record for number in range(400)]
+GENERATED = (entry(number).record for number in range(500))
+RECORDS = [each for each in GENERATED if all(name.family.isalpha() for name in each.author)][:400]
 CITED = [replace(record, doi="") if number % 2 else record for number, record in enumerate(RECORDS)]
 
 

@@ -152,6 +152,7 @@ class Commands:
         chat: str = "",
         include_tools: bool = False,
         cited_only: bool = False,
+        exports: bool = True,
         part: Callable[[Conversation], Conversation] = lambda whole: whole,
     ) -> Reading:
         """Files, folders and globs with what they include, and `text`. With neither, the running notebook."""
@@ -168,7 +169,7 @@ class Commands:
             if self.conversation is None:
                 raise UsageError("There is nothing to read: name a file or a folder, such as thesis.bib")
             others = [self.conversation(include_tools)]
-        return read(named, [*map(part, others)], cited_only=cited_only)
+        return read(named, [*map(part, others)], cited_only=cited_only, exports=exports)
 
     def _verify(self, reading: Reading, catalog: Sequence[str] = (), typed: Sequence[Citation] = ()) -> Checked:
         """A verdict on each citation as it is written, with the user's decisions honoured. Nothing is stored."""
@@ -182,8 +183,9 @@ class Commands:
         from refkeeper_nb.projects.files import Files
 
         files = Files(self.library, self.paths.locate)
-        with suppress(RefkeeperError):
-            files.read(["."])
+        if not Path.home().resolve().is_relative_to(self.folder.resolve()):  # which is no project, and may be vast
+            with suppress(RefkeeperError):
+                files.read(["."])
         return [use for file in files.by_path.values() for use in file.uses]
 
     def _check(self, citations: Sequence[Citation], catalog: Sequence[str] = (), *, refresh: bool = False) -> Verdicts:

@@ -67,6 +67,7 @@ class Capturing(Commands):
             text=text,
             chat=chat,
             include_tools=include_tools,
+            exports=False,
             part=lambda whole: whole.scoped("lastN" if turns else scope, turns),
         )
         found = reading.found

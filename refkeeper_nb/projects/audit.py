@@ -69,7 +69,8 @@ def audit(files: Sequence[File], citations: Sequence[Citation]) -> Audit:
         for each in lists:
             used[each] |= passed
         is_draft = has_main and not own and whole[0].path.suffix == ".tex"  # which no main file includes
-        if not (is_draft or any(each.lacks_bibliography for each in whole)):
+        has_own_keys = all(each.path.suffix.lower() != ".ris" for each in lists)  # for RIS, pandoc makes some up
+        if has_own_keys and not (is_draft or any(each.lacks_bibliography for each in whole)):
             inline = {key for file in whole for key in keys[file].meant}
             undefined = [use for use in missing if use.sure and use.key not in inline]
             result.problems += _undefined(undefined, lists, [key for each in lists for key in keys[each].meant])

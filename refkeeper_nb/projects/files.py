@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,7 +10,6 @@ from pathlib import Path
 
 from refkeeper_nb.conversation import Conversation, read_file, read_text
 from refkeeper_nb.errors import InputError, UsageError
-from refkeeper_nb.formats.bibtex.syntax import end_of_part
 from refkeeper_nb.library import project
 from refkeeper_nb.library.documents import Exported
 from refkeeper_nb.library.exports import LEDGER
@@ -20,11 +18,12 @@ from refkeeper_nb.projects import includes
 from refkeeper_nb.projects.folders import BIBLIOGRAPHIES, MANUSCRIPTS, Search, bounds, is_within, split_glob
 from refkeeper_nb.projects.includes import Include, Includes
 from refkeeper_nb.projects.keys import KeyUse, cited_keys
+from refkeeper_nb.projects.macros import share_macros
 from refkeeper_nb.projects.problems import Problem
 from refkeeper_nb.text.paper_ids import read_id
 
 _DEEPEST = 50  # includes within includes
-_LONGEST_MACRO = 2000
+_READ_AS_BIBLIOGRAPHY = (*BIBLIOGRAPHIES, ".json", ".bbl", ".tex")
 
 
 @dataclass(eq=False)
@@ -76,7 +75,8 @@ class Files:
     _sources: dict[Path, str] = field(default_factory=dict)
     _named: set[Path] = field(default_factory=set)
     _failed: set[Path] = field(default_factory=set)
-    _mains: dict[Path, File | None] = field(default_factory=dict)
+    _mains: dict[Path, list[list[File]]] = field(default_factory=dict)  # by folder, each main file with its parts
+    _settings: dict[Path, list[Includes]] = field(default_factory=dict)
 
     def read(self, names: Sequence[str]) -> None:
         """Raises InputError for a name that cannot be read. What goes wrong further on is among `problems`."""
@@ -93,7 +93,18 @@ class Files:
                 self._inherit(file, root)
         for file in self.by_path.values():
             if file not in parts:
-                _share_macros([each for part in file.with_parts() for each in part.bibliographies])
+                listed = dict.fromkeys(each for part in file.with_parts() for each in part.bibliographies)
+                share_macros(turn for each in listed for turn in each.conversation.turns)
+
+    def exports(self) -> set[str]:
+        """The sources of our own exports, where a manuscript has one for its bibliography."""
+        brought = (file for path, file in self.by_path.items() if path not in self._named)
+        return {file.source for file in brought if self._is_export(file.path)}
+
+    def _is_export(self, path: Path) -> bool:
+        if path.suffix.lower() in (".ipynb", ".tex"):
+            return False
+        return project.shown(self.library.home, path) in self.library.load(LEDGER, Exported()).files
 
     def _expand(self, name: str) -> Iterator[tuple[Path, Path, bool]]:
         """Each file with the bounds of its includes, and whether it is named itself."""
@@ -109,8 +120,7 @@ class Files:
             yield path, bounds(path.parent, self.library.home), True
             return
         search = Search(bounds(self.locate(start), self.library.home), self.locate)
-        exports = self.library.load(LEDGER, Exported()).files
-        found = [each for each in search.files(start, pattern) if project.shown(self.library.home, each) not in exports]
+        found = [each for each in search.files(start, pattern) if not self._is_export(each)]
         self.left_out += dict.fromkeys(os.path.relpath(each, start) for each in search.left_out)
         if not found:
             others = f" Name others, such as {self.left_out[0]}, one by one." if search.left_out else ""
@@ -157,8 +167,11 @@ class Files:
     def _follow(self, file: File, named: Includes, root: Path, base: Path, depth: int = 0) -> None:
         file.nocite += named.nocite
         file.ignores_case |= named.ignores_case
+        file.lacks_bibliography |= named.has_references
         for include in named.files:
             path, fault = self._find(include, root, (base, file.path.parent, root))
+            if path and include.is_bibliography and path.suffix.lower() not in _READ_AS_BIBLIOGRAPHY:
+                path, fault = None, "is not BibTeX, RIS or CSL-JSON: convert it to one of these"
             # A submission to a journal or to arXiv often has only the list that BibTeX wrote.
             if not path and include.is_bibliography and not include.is_optional and file.path.suffix == ".tex":
                 path, _ = self._find(Include(f"{file.path.stem}.bbl", None), root, (file.path.parent,))
@@ -200,49 +213,39 @@ class Files:
                 self._inherit_from_main(file, folder, root)
 
     def _inherit_settings(self, file: File, folder: Path, root: Path) -> None:
+        if folder not in self._settings:
+            self._settings[folder] = list(self._read_settings(folder, root))
+        for named in self._settings[folder]:
+            file.uses += [KeyUse(key, file.source, None, 1, False) for key in named.nocite]
+            self._follow(file, named, root, folder)
+
+    def _read_settings(self, folder: Path, root: Path) -> Iterator[Includes]:
         for name in includes.SETTINGS_FILES:
             if path := self._find(Include(name, None), root, (folder,))[0]:
                 named = includes.in_settings(_text_of(path))
                 if name == "myst.yml" and not named.files:  # MyST then takes every .bib of the project
                     found = Search(root, self.locate).files(folder, ("**", "*.bib"))
                     named.files = [Include(str(each), None, True) for each in found]
-                file.uses += [KeyUse(key, file.source, None, 1, False) for key in named.nocite]
-                self._follow(file, named, root, folder)
+                yield named
 
     def _inherit_from_main(self, file: File, folder: Path, root: Path) -> None:
-        if not _is_tex_part(file.path):
-            return
-        for path in Search(root, self.locate).files(folder, ("*.tex",)):
-            if path not in self._mains:
-                others = Files(self.library, self.locate, _named=self._named)
-                self._mains[path] = None if _is_tex_part(path) else others._load(path, root, folder)
-            whole = main.with_parts() if (main := self._mains[path]) else []
-            if any(each.path.resolve() == file.path.resolve() for each in whole):
-                listed = [each for part in whole for each in part.bibliographies]
-                listed += [part for part in whole if any("\\bibitem" in turn.text for turn in part.conversation.turns)]
-                named = Includes([Include(str(each.path), None, True) for each in listed])
-                named.ignores_case = any(each.ignores_case for each in whole)
-                file.lacks_bibliography |= any(each.lacks_bibliography for each in whole)
-                self._follow(file, named, root, folder)
+        if folder not in self._mains:
+            others = Files(self.library, self.locate, _named=self._named)
+            paths = (path for path in Search(root, self.locate).files(folder, ("*.tex",)) if not _is_tex_part(path))
+            self._mains[folder] = [main.with_parts() for path in paths if (main := others._load(path, root, folder))]
+        real = file.path.resolve()
+        for whole in (whole for whole in self._mains[folder] if any(each.path.resolve() == real for each in whole[1:])):
+            listed = [each for part in whole for each in part.bibliographies]
+            listed += [part for part in whole if any("\\bibitem" in turn.text for turn in part.conversation.turns)]
+            named = Includes([Include(str(each.path), None, True) for each in listed])
+            named.ignores_case = any(each.ignores_case for each in whole)
+            file.lacks_bibliography |= any(each.lacks_bibliography for each in whole)
+            self._follow(file, named, root, folder)
 
 
 def is_bibliography(file: File) -> bool:
     turns = file.conversation.turns
     return file.path.suffix.lower() in (*BIBLIOGRAPHIES, ".bbl") or (len(turns) == 1 and turns[0].format == "csl")
-
-
-def _share_macros(bibliographies: Sequence[File]) -> None:
-    """To BibTeX, a @string of one file holds in those after it. There it is read as lines before the first."""
-    earlier: dict[str, None] = {}
-    turns = [
-        turn for file in dict.fromkeys(bibliographies) for turn in file.conversation.turns if turn.format == "bibtex"
-    ]
-    for turn in turns:
-        starts = [each.end() for each in re.finditer(r"(?im)^[ \t]*@string\s*(?=\{)", turn.text)]
-        own = [text[: end_of_part(text)] for text in (turn.text[start : start + _LONGEST_MACRO] for start in starts)]
-        lent = "".join(f"@string{definition}\n" for definition in earlier) if turn.line == 1 else ""
-        turn.text, turn.line = lent + turn.text, turn.line - lent.count("\n")
-        earlier |= dict.fromkeys(filter(None, own))
 
 
 def _includes_of(file: File) -> Includes:

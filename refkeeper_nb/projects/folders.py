@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from refkeeper_nb.conversation.files import MANUSCRIPTS as PDF_AND_WORD
 from refkeeper_nb.errors import InputError, UsageError
 from refkeeper_nb.library.project import project_root
 
@@ -18,8 +19,6 @@ MOST_FILES, _MOST_LISTED = 5000, 500_000
 
 _WILDCARD = re.compile(r"[*?\[]")
 _EVERYTHING = ("**", "*")
-# Mostly other people's papers, or rendered copies of the user's own.
-_ONLY_BY_NAME = (".pdf", ".docx")
 _GENERATED = {
     "node_modules",
     "site-packages",
@@ -74,7 +73,10 @@ class Search:
     _listed: int = 0
 
     def files(self, folder: Path, pattern: Sequence[str]) -> list[Path]:
-        """In order of their names. Only a pattern that spells out a suffix gives files of any kind."""
+        """In order of their names. Only a pattern that spells out a suffix gives files of any kind.
+
+        PDF and Word files in a folder are mostly other people's papers, or rendered copies of the user's own.
+        """
         if not folder.is_dir():
             return []
         self._ignored |= _ignored_by_git(folder)
@@ -83,7 +85,7 @@ class Search:
         for path in sorted(set(self._matches(folder, tuple(pattern)))):
             if path.suffix.lower() in (*MANUSCRIPTS, *BIBLIOGRAPHIES) or (suffix and path.suffix == suffix):
                 (found if self._is_allowed(path) else self.left_out).append(path)
-            elif path.suffix.lower() in _ONLY_BY_NAME and not path.with_suffix(".tex").exists():
+            elif path.suffix.lower() in PDF_AND_WORD and not path.with_suffix(".tex").exists():
                 self.left_out.append(path)
         if len(found) > MOST_FILES:
             raise InputError(f"{folder} has over {MOST_FILES:,} files to read: name a part of it")

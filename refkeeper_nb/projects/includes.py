@@ -14,11 +14,11 @@ SETTINGS_FILES = ("_metadata.yml", "_quarto.yml", "_quarto.yaml", "myst.yml", "_
 _TEX = re.compile(
     r"\\(?:(?:input|include|subfile|subfileinclude|InputIfFileExists)\s*\{(?P<part>[^{}]+)\}|input +(?P<bare>[\w./-]+)"
     r"|(?:sub)?(?:import|inputfrom|includefrom)\*?\s*\{(?P<folder>[^{}]*)\}\s*\{(?P<imported>[^{}]+)\}"
-    r"|(?:(?:no)?bibliography|add(?:bibresource|globalbib|sectionbib)\s*(?:\[[^\]]*\])?)"
+    r"|(?:(?:no)?bibliography|add(?:bibresource|globalbib|sectionbib)\s*(?:\[[^\]]{0,200}\])?)"
     r"\s*\{(?:\\subfix\{)?(?P<bibliographies>[^{}]+)\})"
 )
 _MACRO = re.compile(r"\\(?:(?:re)?newcommand\*?|def)\s*\{?(\\[a-zA-Z]+)\}?\s*\{([\w./-]+)\}")
-_MAIN = re.compile(r"\\documentclass\s*(?:\[[^\]]*\])?\s*\{(?!subfiles|standalone)")
+_MAIN = re.compile(r"\\documentclass\s*(?:\[[^\[\]]*+\])?\s*\{(?!subfiles|standalone)")
 _IN_TEX_DISTRIBUTION = ("IEEEabrv", "IEEEfull")  # they hold only names of journals
 _MARKDOWN = re.compile(
     r"(?m)(?<!\{)\{\{< *include +[\"']?(?P<part>[^\"'<>\n]+?)[\"']? *>\}\}"
@@ -39,6 +39,7 @@ class Includes:
     files: list[Include] = field(default_factory=list)
     nocite: list[str] = field(default_factory=list)  # the keys that the settings list
     ignores_case: bool = False  # of keys, as BibTeX does, unlike biber and pandoc
+    has_references: bool = False  # in the YAML header itself, where they are not read
 
 
 def is_main_tex(text: str) -> bool:
@@ -50,8 +51,7 @@ def in_tex(text: str, stem: str) -> Includes:
     macros = {"\\jobname": stem} | dict(_MACRO.findall(text))
     body = text.find("\\begin{document}")
     includes = Includes(ignores_case="\\bibliography{" in text)
-    for match in _TEX.finditer(text):
-        line = text.count("\n", 0, match.start()) + 1
+    for line, match in _with_lines(_TEX, text):
         imported = match["imported"] and str(PurePosixPath(match["folder"], match["imported"]))
         written = match["bibliographies"] or match["part"] or match["bare"] or imported
         written = re.sub(r"(\\[a-zA-Z]+) *", lambda macro: macros.get(macro[1], macro[1]), written).strip(' \n"')
@@ -71,9 +71,9 @@ def in_tex(text: str, stem: str) -> Includes:
 def in_markdown(text: str) -> Includes:
     header = _FRONT_MATTER.match(text)
     includes = in_settings(header[1]) if header else Includes()
+    includes.has_references = bool(header and re.search(r"(?m)^references:", header[1]))
     text = live_markdown(text) if "include" in text or "{bibliography}" in text else ""
-    for match in _MARKDOWN.finditer(text):
-        line = text.count("\n", 0, match.start()) + 1
+    for line, match in _with_lines(_MARKDOWN, text):
         if match["bibliographies"]:
             includes.files += [Include(name, line, True) for name in match["bibliographies"].split()]
         elif (name := match["part"] or match["included"]).lower().endswith((".md", ".qmd", ".rmd")):
@@ -96,6 +96,13 @@ def in_settings(text: str) -> Includes:
     names = _values(settings, "bibliography", "bibtex_bibfiles")
     nocite = re.findall(r"@([^\s,;\]]+)", " ".join(_values(settings, "nocite")))
     return Includes([Include(name, None, True) for name in names if "." in name], nocite)
+
+
+def _with_lines(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, re.Match[str]]]:
+    line, position = 1, 0
+    for match in pattern.finditer(text):
+        line, position = line + text.count("\n", position, match.start()), match.start()
+        yield line, match
 
 
 def _values(settings: Any, *names: str) -> Iterator[str]:

@@ -2,8 +2,10 @@
 
 import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from refkeeper_nb.errors import InputError, RefkeeperError
 from refkeeper_nb.version import __version__
@@ -16,7 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        return _run(list(sys.argv[1:] if arguments is None else arguments))
+        with _endings_as_interrupts():
+            return _run(list(sys.argv[1:] if arguments is None else arguments))
     except RefkeeperError as error:
         print(f"refkeeper: {one_line(str(error))}", file=sys.stderr)
         return FAILED
@@ -26,6 +29,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it flushes at exit
         return READER_GONE
+
+
+@contextmanager
+def _endings_as_interrupts() -> Iterator[None]:
+    """A time limit or a closed terminal stores what was settled, as Ctrl-C does. What `nohup` ignores stays ignored."""
+    endings = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    taken = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]
+    for each in taken:
+        signal.signal(each, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for each in taken:
+            signal.signal(each, signal.SIG_DFL)
 
 
 def _run(words: list[str]) -> int:

@@ -177,3 +177,30 @@ def test_a_macro_holds_in_later_bibliographies(keeper, write):
 
     cited = result.entries[1].cited
     assert (cited.first_author, cited.venue, cited.line, result.exit_code) == ("LeCun", "Nature", 2, 0)
+
+
+def test_a_manuscript_that_cites_from_our_export(keeper, write):
+    write({"notes.md": f"{FLOW_LINE}\n\nOkafor, N. (1987). Field notes on rain gauges. Jos: University of Jos Press."})
+    flow, notes = (entry.key for entry in keeper.capture("notes.md", save=True).entries)
+    keeper.promote(ids=[notes], manual=True, reason="I have it on paper")
+    keeper.export(out="refs.bib")
+    write({"a.tex": main_tex(f"\\cite{{{flow},{notes}}}\\bibliography{{refs}}")})
+
+    assert sources(keeper.capture(".", save=True)) == ["notes.md"]
+    result = keeper.verify("a.tex")
+    assert ([entry.status for entry in result.entries], result.exit_code) == (["verified", "manual"], 0)
+
+
+@pytest.mark.parametrize("name", ["lit.yaml", "patients.csv"])
+def test_only_a_bibliography_is_read_as_one(keeper, write, name):
+    write({"a.qmd": f"---\nbibliography: {name}\n---\n[@flow]", name: FLOW_LINE})
+    result = keeper.verify("a.qmd")
+
+    assert (result.entries, problems(result)) == ([], [("file_not_read", "a.qmd", None, "")])
+
+
+def test_csl_json_gives_keys(keeper, write):
+    write({"a.qmd": "---\nbibliography: a.json\n---\n[@flow; @ghost]"})
+    write({"a.json": '[{"id": "flow", "DOI": "10.1175/flow.1963"}]'})
+
+    assert problems(keeper.verify("a.qmd")) == [("undefined_key", "a.qmd", 4, "ghost")]

@@ -2,6 +2,7 @@ import getpass
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ from sample_chat import CHAT, write_catalog
 
 from refkeeper_nb import Keeper, settings
 from refkeeper_nb.commands.results import Result
+from refkeeper_nb.records import Entry
 from refkeeper_nb.ui.cli import main
 from refkeeper_nb.ui.front import all_commands, as_json
 from refkeeper_nb.ui.parser import parse
@@ -72,6 +74,20 @@ def test_an_interrupt_shows_what_was_settled(run, monkeypatch):
     code, out, err = run("verify", "--doi=10.1038/nature14539")
     assert (code, err) == (130, "refkeeper: interrupted\n")
     assert "10.1038/nature14539" in out
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+def test_a_capture_that_is_told_to_end_stores_what_was_settled(run, monkeypatch, ending):
+    def settle_one(citations, *, on_result, **_):
+        on_result(0, Entry(cited=citations[0], status="quarantined", reason="Settled in time."))
+        signal.raise_signal(ending)
+
+    before = signal.signal(ending, signal.SIG_DFL)
+    monkeypatch.setattr("refkeeper_nb.verify.check", settle_one)
+    code = run("capture", "-", "--save", stdin=CHAT.encode())[0]
+
+    assert (code, signal.signal(ending, before)) == (130, signal.SIG_DFL)
+    assert "Settled in time." in run("list", "--quarantine")[1]
 
 
 def test_a_closed_pipe_is_quiet():

@@ -11,6 +11,7 @@ from urllib.parse import quote
 import msgspec
 
 from refkeeper_nb.commands.results.problems import CitationProblem
+from refkeeper_nb.conversation.files import MANUSCRIPTS
 from refkeeper_nb.library.project import is_file, project_root
 from refkeeper_nb.projects.problems import KINDS, Problem
 from refkeeper_nb.records import where
@@ -20,7 +21,6 @@ from refkeeper_nb.view import one_line
 
 _LEVELS = {"wrong": "error", "alarming": "warning", "unchecked": "warning", "remark": "note"}
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-_WITHOUT_LINES = (".pdf", ".docx")
 _IN_PROPERTIES = "%\r\n:,"
 
 
@@ -43,7 +43,7 @@ class Places:
         if not ((path := self._paths.get(problem.source)) and is_file(path)):
             return None
         real, line = path.resolve(), problem.line or 1
-        if problem.cell or path.suffix.lower() in _WITHOUT_LINES:
+        if problem.cell or path.suffix.lower() in MANUSCRIPTS:
             cells = self._source_lines(real) if path.suffix.lower() == ".ipynb" else []
             lines = cells[problem.cell - 1] if problem.cell and problem.cell <= len(cells) else range(1, 2)
             line = lines[min(line, len(lines)) - 1]

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from refkeeper_nb.commands.reporting.page import Card, Count, Page, Section
 from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.commands.results.capture import VerifyResult
+from refkeeper_nb.commands.results.compare import side_by_side
 from refkeeper_nb.commands.results.entries import describe
 from refkeeper_nb.commands.results.problems import CitationProblem
 from refkeeper_nb.library.works import by_work
@@ -118,10 +119,9 @@ def _describe(card: Card, problem: CitationProblem) -> None:
     entry = problem.entry
     card.subject = _as_cited(entry)
     if problem.kind in ("quarantined", "correction"):
+        rows = side_by_side(entry.cited, None, entry.corrections, is_suggestion=False)
         card.differences = [
-            (_FIELDS.get(each.field) or each.field.replace("_", " ").capitalize(), each.cited, each.found)
-            for each in entry.corrections
-            if each.field != "citation"
+            (_FIELDS.get(name) or name.replace("_", " ").capitalize(), cited, found) for name, cited, found in rows
         ]
     if problem.kind in ("quarantined", "unverified"):
         card.message, card.sources = entry.reason, _leads(entry)

@@ -1,4 +1,4 @@
-"""One HTML page that needs no other file, no script and no network. All that it is given stays text."""
+"""One HTML page that needs no other file, no script and no network."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ class Card:
     places: list[str]
     subject: str = ""  # the reference or the sentence, as the user wrote it
     message: str = ""
-    differences: Sequence[tuple[str, str, str]] = ()  # field, cited, found
+    differences: Sequence[tuple[str, str, str]] = ()  # a field, and as HTML what was cited and found
     sources: list[tuple[str, str, str]] = field(default_factory=list)  # what it is, its text, and where to see it
 
 
@@ -92,8 +92,7 @@ def _section(section: Section) -> str:
 
 def _card(card: Card) -> str:
     rows = "".join(
-        f'<tr><th scope="row">{html_text(name)}</th>{_element("td", "cited", cited or "–")}'
-        f"{_element('td', 'found', found or '–')}</tr>"
+        f'<tr><th scope="row">{html_text(name)}</th><td>{cited or "–"}</td><td>{found or "–"}</td></tr>'
         for name, cited, found in card.differences
     )
     head = '<thead><tr><td></td><th scope="col">Cited</th><th scope="col">Found</th></tr></thead>'

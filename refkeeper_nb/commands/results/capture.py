@@ -76,7 +76,7 @@ class VerifyResult(FoundResult):
     def all_problems(self) -> list[Problem]:
         """Those of citations, of text that could not be read, of files and of keys, with the gravest first."""
         unread = [
-            Problem("unreadable", unread_text(each), each.source, each.cell, each.line, getattr(each, "page", None))
+            Problem("unreadable", unread_text(each), each.source, each.cell, each.line, each.page)
             for each in self.unread
         ]
         found = [*(problem for entry in self.entries for problem in problems_of(entry)), *unread, *self.problems]

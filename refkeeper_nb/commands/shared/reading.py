@@ -89,11 +89,12 @@ class Checked:
         return self.verdicts.conclude(result)
 
 
-def read(files: Files, others: Sequence[Conversation], *, cited_only: bool) -> Reading:
+def read(files: Files, others: Sequence[Conversation], *, cited_only: bool, exports: bool = True) -> Reading:
     """
     Args:
         others: What stands in no file.
         cited_only: Pass over the entries of bibliographies that no text cites.
+        exports: Take the entries of an export of ours that a manuscript names, and not only its keys.
     """
     loaded = list(files.by_path.values())
     conversations = [*(file.conversation for file in loaded), *others]
@@ -109,6 +110,8 @@ def read(files: Files, others: Sequence[Conversation], *, cited_only: bool) -> R
     ]
     notes = _notes_on_files(files) + [note for conversation in others for note in conversation.notes]
     problems = files.problems + keys.problems
+    if not exports and (ours := files.exports()):
+        found.citations = [each for each in found.citations if each.source not in ours]
     if cited_only:
         if not keys.uncited:
             raise UsageError(
