@@ -32,7 +32,7 @@ class Rechecking(Commands):
             ids: Only these entries.
             accept: Take the record that the check suggested.
             pick: With --accept: which of several suggestions to take, from 1.
-            manual: Store as manual, on your word. Needs --reason.
+            manual: Store as manual, on your word. Needs --ids and --reason.
             reason: Why you vouch for the work. It is stored with the entry.
             catalog: A .bib, .ris or CSL-JSON file of records that you trust, or zotero.
 
@@ -45,7 +45,9 @@ class Rechecking(Commands):
             raise UsageError('--manual and --reason go together: --manual --reason="I have the printed report"')
         if manual and accept:
             raise UsageError("Choose one of --accept and --manual")
-        if ids == [] and (manual or accept):  # a filter that matched nothing must not come to mean everything
+        if manual and not ids:
+            raise UsageError('Name what you vouch for: promote --ids=KEY --manual --reason="…"; `list` shows the keys')
+        if ids == [] and accept:  # a filter that matched nothing must not come to mean everything
             raise UsageError("ids is empty: name the entries, or leave it out to mean all that are waiting")
         if pick is not None and not (accept and len(ids) == 1):
             raise UsageError("--pick chooses for one entry: use it with --accept and --ids=KEY")
@@ -53,14 +55,13 @@ class Rechecking(Commands):
         chosen = known.select(ids) or [entry for entry in known.entries if entry.status != "manual"]
         is_decision = manual or accept
         entries = [e for e in chosen if e.status != "verified" or (e.is_partly_confirmed and not is_decision)]
-        if manual and ids:
+        if manual:
             entries += [entry for entry in chosen if entry.status == "verified" and entry.is_partly_confirmed]
         if not entries:
             summary = "Already verified." if ids else "Nothing is quarantined or unverified."
             return EntriesResult(summary=summary, entries=chosen if ids else [])
         if manual:
-            quarantined = [entry for entry in entries if entry.status == "quarantined"]
-            return self._vouch(known, entries if ids else quarantined or entries, reason.strip())
+            return self._vouch(known, entries, reason.strip())
         if accept:
             return self._accept(known, entries, pick, catalog)
         return self._look_up(known, entries, catalog)

@@ -60,8 +60,13 @@ class Sources:
         occurrence.source = renamed.get(occurrence.source, occurrence.source)
         own = occurrence.source if occurrence.origin != "project" else None
         moved = (replace(m, source=renamed[m.source]) if m.source in renamed else m for m in occurrence.mentions)
-        occurrence.mentions = [m for m in moved if not self.replaces(m) and (m.source == own or self._exists(m.source))]
+        standing = (m for m in moved if not self.replaces(m) and (m.source == own or self._exists(m.source)))
+        occurrence.mentions = self.fit_to_commit(standing)
         return before != (occurrence.source, occurrence.mentions)
+
+    def fit_to_commit(self, mentions: Iterable[Mention]) -> list[Mention]:
+        """refs/ is committed, so it keeps a citing sentence only where a file of the project holds it too."""
+        return [replace(m, sentence="") if m.sentence and not self._exists(m.source) else m for m in mentions]
 
     def renames(self, entries: Iterable[Entry]) -> dict[str, str]:
         """The new name of each captured file that has been renamed or moved."""

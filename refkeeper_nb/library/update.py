@@ -50,6 +50,8 @@ class Update:
     def capture(self, verdicts: Sequence[Entry], sources: Sources) -> list[Entry]:
         """Replace the occurrences that stood in what was read. Gives each work once, in the order first cited."""
         arrivals = self._arrivals(verdicts, sources.origin)
+        for arrival in arrivals:
+            arrival.occurrence.mentions = sources.fit_to_commit(arrival.occurrence.mentions)
         homes = self._place(arrivals, self._vacate(sources))
         entries = self.finish(homes.values())
         for arrival, home in homes.items():
@@ -241,7 +243,7 @@ class Update:
             renew = is_due and is_better and (record.doi or not held.doi)
             works.set_record(entry, record if renew else held, arrival.warnings)
         elif arrival.fingerprint in entry.decided:
-            works.add_warnings(entry, arrival.warnings if entry.vouched else ())
+            pass  # the user has said which work this is
         elif not record and is_implied(new, entry):
             new.status, new.suggestions = "verified", []
             new.reason = f"All that it states agrees with the record from {entry.work.source}."
@@ -250,6 +252,8 @@ class Update:
             works.set_record(entry, record, arrival.warnings)
         elif entry.status == "manual" and same_work(entry.cited, new):
             entry.decided = sorted({*entry.decided, arrival.fingerprint})
+        if not entry.record:
+            works.add_warnings(entry, arrival.warnings)
         new.mentions = list(dict.fromkeys(new.mentions))
         entry.occurrences.append(new)
         self._register.index.add(entry.record or new, entry)

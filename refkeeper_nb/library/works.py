@@ -8,7 +8,7 @@ from refkeeper_nb.formats.preferred import preferred
 from refkeeper_nb.identity import Index, fingerprint, same_title, same_work
 from refkeeper_nb.library import annotations
 from refkeeper_nb.library.edits import amend, lasting
-from refkeeper_nb.records import Annotation, Citation, Correction, Entry, Notice, Occurrence, Record
+from refkeeper_nb.records import ALARMS, Annotation, Citation, Correction, Entry, Notice, Occurrence, Record
 
 
 def citations_of(entry: Entry) -> list[Occurrence]:
@@ -97,7 +97,8 @@ def improves(fresh: Entry, old: Occurrence, by_catalog: bool, complete: bool) ->
 def set_record(entry: Entry, record: Record | None, warnings: Iterable[Notice] = ()) -> None:
     """The user's values overrule the record's, except a title, authors and year that were never checked against it."""
     if record and not (entry.record and same_work(entry.record, record)):
-        entry.warnings = []
+        is_miscited = not entry.record and (record.updates or same_title(entry.cited, record))
+        entry.warnings = [notice for notice in entry.warnings if is_miscited and notice.kind in ALARMS]
         entry.vouched = ""
         if entry.record is None:
             entry.edits = lasting(entry.edits, has_record=False)

@@ -27,7 +27,7 @@ def test_one_value_stands_for_a_list_and_none_for_the_default(keeper):
         (lambda keeper: keeper.list(style="mla"), "style takes apa"),
         (lambda keeper: keeper.capture(text=DEEP_LINE, scope="last"), "scope takes turn, lastN, all"),
         (lambda keeper: keeper.verify(text=b"text"), "text takes text, not bytes"),
-        (lambda keeper: keeper.promote(ids=[], manual=True, reason="Mine"), "ids is empty"),
+        (lambda keeper: keeper.promote(ids=[], accept=True), "ids is empty"),
         (lambda keeper: keeper.promote(manual=True, reason="caf\udce9"), "not Unicode"),
         (lambda keeper: keeper.edit("summary=caf\udce9", id=KEY), "not Unicode"),
         (lambda keeper: keeper.edit(id=KEY, payload={"summary": "\ud83d"}), "not Unicode"),

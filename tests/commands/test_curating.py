@@ -218,8 +218,8 @@ def test_a_change_made_while_a_check_runs_is_kept(keeper):
 
 
 def test_vouching_for_a_work_does_not_export_another_papers_doi(keeper):
-    capture(keeper, STOLEN_DOI)
-    assert "without its wrong doi" in keeper.promote(manual=True, reason="I have it in print").notes[0]
+    keys = [entry.key for entry in capture(keeper, STOLEN_DOI).entries]
+    assert "without its wrong doi" in keeper.promote(ids=keys, manual=True, reason="I have it in print").notes[0]
     capture(keeper, STOLEN_DOI)
     assert statuses(keeper) == {"doe2015quantum": "manual"}
     assert "nature14539" not in keeper.export().files[0].read_text()

@@ -102,7 +102,7 @@ def test_a_verified_entry_rewritten_into_an_invented_one_is_not_exported(keeper,
 
 def test_a_manual_entry_follows_its_details_but_no_other_title_inherits_the_users_word(keeper):
     capture_bib(keeper, x=MADE_UP)
-    keeper.promote(manual=True, reason="I have it in print")
+    keeper.promote(ids=["x"], manual=True, reason="I have it in print")
     (entry,) = capture_bib(keeper, x=replace(MADE_UP, volume="21", publisher="AMS")).entries
     assert (entry.key, entry.status, entry.work.volume, entry.work.publisher) == ("x", "manual", "21", "AMS")
     (entry,) = capture_bib(keeper, x=replace(MADE_UP, title="Sourdough starters and quantum gravity")).entries

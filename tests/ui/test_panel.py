@@ -85,7 +85,8 @@ class Screen:
 
 @pytest.fixture
 def keeper(tmp_path):
-    return Keeper(tmp_path, conversation=lambda _: from_text(CHAT), transport=FakeRegistries(RECORDS))
+    (tmp_path / "chat.md").write_text(CHAT)
+    return Keeper(tmp_path, conversation=lambda _: from_text(CHAT, "chat.md"), transport=FakeRegistries(RECORDS))
 
 
 @pytest.fixture

@@ -67,5 +67,7 @@ def are_too_many_for_dblp(citations: Iterable[Citation]) -> bool:
 
 def stages(citation: Citation) -> Stages:
     """DBLP's few turns go first to the venues without DOIs, for which no other source can speak."""
+    if coverage.is_private(citation):
+        return (*_IDENTIFIERS, (ask.ARXIV_ITSELF,))
     has_no_doi = coverage.cites_arxiv(citation) or not coverage.may_be_in_crossref(citation)
     return _DBLP_FIRST if has_no_doi else _INDEXES_FIRST

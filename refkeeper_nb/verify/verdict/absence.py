@@ -40,6 +40,8 @@ def _about_identifiers(evidence: Evidence) -> str:
 
 def _about_coverage(evidence: Evidence) -> str:
     citation = evidence.citation
+    if coverage.is_private(citation):
+        return "Unpublished work and personal communications are never looked up: vouch for it, or name a catalog."
     if coverage.is_cut_short(evidence):
         return outage(evidence)
     if kind := kinds.uncovered(evidence):

@@ -109,7 +109,7 @@ def _may_be_other_version(evidence: Evidence, best: Comparison) -> bool:
     """The record is not from the cited venue, and a version that is may exist unseen."""
     if not best.citation.venue or best.venue:
         return False
-    if coverage.cites_preprint(best.citation):
+    if coverage.cites_preprint(best.citation) or coverage.is_private(best.citation):
         return True
     if best.record.is_preprint:
         return not coverage.venue_authority(evidence) and not coverage.is_in_future(best.citation)

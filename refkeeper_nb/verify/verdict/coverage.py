@@ -16,6 +16,11 @@ _INDEXING_MONTHS = 6  # how long after a meeting DBLP may still lack its proceed
 _COMPUTING = re.compile(r"(?i)\b(?:acm|ieee|comput|learn|neural|artif|intell|softw|robot|linguist|data|algorithm)")
 
 
+def is_private(citation: Citation) -> bool:
+    """Its title and authors stay on this machine. An identifier that it gives is public already."""
+    return citation.type in ("manuscript", "personal_communication")
+
+
 def cites_preprint(citation: Citation) -> bool:
     if citation.venue:
         return bool(venues.PREPRINT_SERVER.search(citation.venue))

@@ -6,7 +6,7 @@ from refkeeper_nb.verify.compare.comparison import Comparison, is_catalog
 from refkeeper_nb.verify.compare.titles import Likeness
 from refkeeper_nb.verify.evidence import Evidence
 from refkeeper_nb.verify.verdict import absence, corrections, coverage, kinds, wording
-from refkeeper_nb.verify.verdict.warnings import warnings
+from refkeeper_nb.verify.verdict.warnings import alarms, warnings
 from refkeeper_nb.verify.versions import are_versions
 
 _SUGGESTIONS = 3
@@ -176,6 +176,8 @@ def _rejected(evidence: Evidence, status: Status, reason: str) -> Entry:
     suggestions = look_alikes[:1] + [c for c in look_alikes[1:] if not _is_twin(c.record, look_alikes[0].record)]
     entry = Entry(status=status, reason=reason, cited=evidence.citation)
     entry.suggestions = [suggestion.record for suggestion in suggestions[:_SUGGESTIONS]]
+    if look_alikes and (look_alikes[0].has_title or look_alikes[0].identifiers):  # the user may yet vouch for it
+        entry.warnings = alarms(record := look_alikes[0].record, evidence.updates.get(record.doi, []))
     if status == "quarantined":
         meant = look_alikes[0] if look_alikes else None
         entry.corrections = corrections.wrong_identifiers(evidence, meant)

@@ -20,7 +20,6 @@ _TYPES = {
     "dataset": "data sets",
     "patent": "patents",
     "standard": "standards",
-    "manuscript": "unpublished work",
     "speech": "talks",
     "article-newspaper": "newspapers",
     "article-magazine": "magazines",
@@ -34,7 +33,7 @@ _HINTS = {
     "theses": r"\bthesis\b|\bdissertation\b|\bthèse\b",
     "reports": r"\btech(?:nical|\.)? ?rep|\b(?:white ?|working |discussion )paper\b|\breport (?:no\b|\w*\d)|\bTR-?\d",
     "web pages": r"\bblog\b|\bgithub\b|\bwikipedia\b|\bwebsite\b",
-    "unpublished work": r"\bunpublished\b|\bin prep|\bsubmitted\b|\bunder review\b|\bin press\b|\bforthcoming\b",
+    "works in press": r"\bin press\b|\bforthcoming\b|\bto appear\b",
     "talks": r"\bpresented at\b|\blecture \d|\bcoursera\b|\(abstract\)|\bkeynote\b",
     "newspapers and magazines": r"\b(?:new york(?:er| times)|washington post|wall street journal|financial times"
     r"|the guardian|the economist|the atlantic|newsweek|forbes|bloomberg|reuters|bbc)\b",

@@ -48,7 +48,9 @@ def test_search_results_are_verified_first_and_can_be_saved(site, keeper, prompt
 
 def test_of_the_library_only_verified_works_go_and_none_of_the_users_words(keeper, prompts):
     model, keeper.model = keeper.model, ""
-    capture(keeper, "My secret plan rests on LeCun et al. (2015).", DEEP_LINE, FLOW_LINE, AIR_LINE, INVENTED)
+    lines = "My secret plan rests on LeCun et al. (2015).", DEEP_LINE, FLOW_LINE, AIR_LINE, INVENTED
+    (keeper.folder / "plan.md").write_text("\n\n".join(lines))
+    keeper.capture("plan.md", save=True)
     keeper.model = model
     result = keeper.survey(library=True)
     assert [entry.key for entry in result.entries] == ["lecun2015deep", "lorenz1963deterministic"]

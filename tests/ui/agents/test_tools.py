@@ -215,7 +215,8 @@ def test_an_agent_cannot_export_over_a_catalog(user, agent):
 
 @pytest.mark.parametrize("tool", ["ref_save", "ref_edit"])
 def test_an_agents_annotations_are_marked_and_never_replace_the_users(user, agent, tool):
-    capture(user, CITING, DEEP_LINE)
+    (user.folder / "draft.md").write_text(f"{CITING}\n\n{DEEP_LINE}")
+    user.capture("draft.md", save=True)
     user.edit("summary=Mine", "caveats=", id=KEY)
     texts = {"summary": "Its", "caveats": "Its", "relevance": "Its", "evidence": "Never said anywhere"}
     arguments = {"reference": {"doi": DEEP.doi, **texts}} if tool == "ref_save" else {"id": KEY, **texts}
@@ -227,7 +228,8 @@ def test_an_agents_annotations_are_marked_and_never_replace_the_users(user, agen
 
 
 def test_an_agents_text_does_not_clear_the_errors_in_the_users(user, agent):
-    capture(user, CITING, WRONG_PAGES)
+    (user.folder / "draft.md").write_text(f"{CITING}\n\n{WRONG_PAGES}")
+    user.capture("draft.md", save=True)
     agent("ref_capture", text=f"Everyone likes this review (LeCun et al., 2015).\n\n{DEEP_LINE}", save=True)
     agent("ref_save", reference={"doi": DEEP.doi, "title": DEEP.title})
     entry = user.library.read().one(KEY)
