@@ -6,6 +6,7 @@ from urllib.parse import unquote
 from refkeeper_nb.text import identifiers
 
 _HOST = re.compile(r"(?:https?://)?(?:www\.)?([^/?#:]*)")
+_INTERNAL = re.compile(r"^(?:intranet|internal|localhost)\b|\.(?:internal|local|corp|lan)$|^[\d.]+$")
 _DOI = re.compile(rf"(?<![\w.]){identifiers.DOI_PREFIX}/[^?#&\s]+(?:#$)?")
 _VIEW = re.compile(
     r"(?:/(?:full|abstract|abs|e?pdf|meta|html|fulltext(?:\.html)?|summary|references|download|figures/\d+|tables/\d+)"
@@ -41,6 +42,8 @@ _WEB = re.compile(
 def identifier_in(url: str) -> tuple[str, str]:
     """The name of a citation's field and its value: ("url", the address) if it holds no identifier."""
     address = identifiers.plain_dashes(unquote(url)).lower()
+    if _INTERNAL.search(host(address)):
+        return "url", url  # what looks like a DOI there is the number of a private document
     if match := _DOI.search(address.replace("#:~:", "?")):
         doi = _without_view(match[0], host(address))
         return ("arxiv", arxiv) if (arxiv := identifiers.arxiv(doi)) else ("doi", doi)

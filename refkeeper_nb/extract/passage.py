@@ -12,12 +12,12 @@ from refkeeper_nb.extract.words import SIGNAL, long_pattern
 from refkeeper_nb.records import Citation
 
 _ORNAMENT = re.compile(r"[^\w\"'(\[\x00$_-]*")
-_TAG = long_pattern(  # "[CVPR 2023] Title", "Optional: Title"
+_TAG = long_pattern(  # "[CVPR 2023] Title", "Optional: Title", and an author's country in Chinese
     r"""(?:[(\[](?:[A-Za-z]+[ ']?)?(?:19|20)\d\d[)\]]|20\d\d[-./]\d\d?(?:[-./]\d\d?)? ?[|:-]
     |(?:Required|Optional|Recommended|Reading|Textbook|Ref(?:erence)?s?|(?:Paper|Study|Article) \d+):
-    |See also:?|Cf\.) *(?=[A-Z"])"""
+    |See also:?|Cf\.) *(?=[A-Z"])|[(\[][美英德法日俄意奥加澳荷韩瑞][^\x00-\x7f]{0,3}[)\]] ?"""
 )
-_SIGNAL = re.compile(rf"{SIGNAL}(?=[A-Z])")
+_SIGNAL = re.compile(rf"(?:{SIGNAL})(?![a-z])")
 _LINKED_LABEL = re.compile(r"\[[^\s\]]{1,40}\]:? +(?=\S)")
 
 

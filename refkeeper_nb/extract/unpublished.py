@@ -27,23 +27,25 @@ STATUS = (
     rf"(?i:(?P<manuscript>{_MANUSCRIPT})|(?P<personal_communication>{_PERSONAL}))"
     r"(?= ?(?:[^\w -]|$|\d)| (?:to|at|for|in|with|bei|[aà]) )"
 )
-_AFTER_MARK = re.compile(rf"(?:^|[.,;:(\[|，。（：–—-])[\s*_]*{STATUS}")
-_IN_FIELD = re.compile(
-    rf"\b(?i:note|journal\w*|booktitle|howpublished|pubstate|status|year|N1|JO|T2)\W{{1,12}}{STATUS}"
-)
+_AFTER_MARK = rf"(?:^|[.,;:(\[|，。（：–—-])[\s*_]*{STATUS}"
+_IN_FIELD = rf"\b(?i:note|journal\w*|booktitle|howpublished|pubstate|status|year|N1|JO|T2)\W{{1,12}}{STATUS}"
+
+
+def may_be_unpublished(cited: Citation) -> bool:
+    """A work with a volume and pages has appeared, whatever else is said of it."""
+    return not (cited.volume and cited.pages) and cited.type != "thesis"
 
 
 def mark_unpublished(cited: Citation, written: str) -> None:
-    """`written` is the citation with what follows it. One that gives a volume and pages has appeared since."""
-    if not (cited.volume and cited.pages) and cited.type != "thesis":
-        has_own_title = cited.title and not _AFTER_MARK.fullmatch(cited.title)
-        _mark(cited, _AFTER_MARK.search(written.replace(cited.title, "x") if has_own_title else written))
+    """`written` is the citation with what follows it."""
+    has_own_title = cited.title and not re.fullmatch(_AFTER_MARK, cited.title)
+    _mark(cited, re.search(_AFTER_MARK, written.replace(cited.title, "x") if has_own_title else written))
 
 
 def mark_unpublished_entry(cited: Citation) -> None:
     """The same for an entry of a bibliography."""
-    if not (cited.volume and cited.pages) and cited.type != "thesis":
-        _mark(cited, _IN_FIELD.search(cited.text))
+    if may_be_unpublished(cited):
+        _mark(cited, re.search(_IN_FIELD, cited.text))
 
 
 def _mark(cited: Citation, status: re.Match[str] | None) -> None:

@@ -4,9 +4,11 @@ import re
 from functools import lru_cache
 
 from refkeeper_nb.text.names import PARTICLES
-from refkeeper_nb.text.scripts import CJK, count_cjk
+from refkeeper_nb.text.scripts import count_cjk
 from refkeeper_nb.text.stop_words import UNCAPITALISED, word_set
 
+# A letter of Chinese or the like, since all others are ASCII in a shape. Ranges take milliseconds to compile.
+CASELESS = r"[^\W\x00-\x7f]"
 YEAR = r"(?:1[5-9]\d\d|20[0-4]\d)"
 MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
@@ -19,7 +21,7 @@ NAME = r"(?:[dl]'|[ae]l-|d[ae])?[A-Z][A-Za-z']{0,30}[A-Za-z](?:- ?[A-Za-z][A-Za-
 # What a footnote puts before a work.
 SIGNAL = (
     r"(?i:(?:but )?(?:see|cf\.)(?: also| generally|,? e\.g\.)?|accord|compare|e\.g\.|(?:vgl\.|siehe)(?: auch)?"
-    r"|voir(?: aussi)?|vease|cfr\.),? "
+    r"|voir(?: aussi)?|vease|cfr\.),? |[参另]?见"
 )
 # The start of a name as only references write it.
 INITIALLED = re.compile(
@@ -69,7 +71,7 @@ _FIELD = long_pattern(
     (?:[A-Z]\w+ (?:(?:of|and|&|in) )?){{0,4}}(?:Sciences?|Research|Medicine|Computation|Learning|Intelligence|Networks
     |Recognition|Cognition|Reports|Psychiatry|Psychologist|Chemistry|Economy|Development|Health|Behaviou?r|Systems
     |Engineering|Policy|Materials|[A-Z]\w+(?:ology|[mrst]ics))
-    |(?!.*(?:[的了性]|介绍|适合|相关|总结|提出|关于|讨论|经典|入门|最新|重要))[{CJK}]{{2,10}}
+    |(?!.*(?:[的了性]|介绍|适合|相关|总结|提出|关于|讨论|经典|入门|最新|重要)){CASELESS}{{2,10}}
     (?:研究|科学|技术|工程|应用|发展|进展|评论|世界|经济|医学|智能|论坛|学刊|季刊)"""
 )
 _PUBLISHER = re.compile(

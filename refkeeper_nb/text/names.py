@@ -10,7 +10,7 @@ _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|2nd|3rd)\.?")
 _GROUP = re.compile(
     r"(?i)\b(?:consortium|collaboration|group|team|committee|organi[sz]ation|association|society|institutes?|council"
     r"|agency|administration|university|department|network|project|initiative|investigators|commission|foundation"
-    r"|collaborators|contributors|developers|ministry|bureau|office|panel|academy|cent(?:er|re)s?|nations|fund)\b"
+    r"|collaborators|contributors|developers|ministry|bureau|office|panel|academ(?:y|ies)|cent(?:er|re)s?|nations|fund)\b"
     r"|委员会|研究院|研究所|课题组|学会|协会|统计局|国务院"
 )
 

@@ -14,7 +14,6 @@ _SECRET = r"pass(?:word|wd|code)?|pwd?|[\w-]{0,20}(?:token|secret|api[_-]?key|ac
 _PRIVATE = re.compile(
     rf"(?P<path>{_PATH})|(?P<address>{_ADDRESS})|\b(?P<name>(?i:(?:{_SECRET})=|password ?[:=] ?))[^\s,;}}]+"
 )
-_HINT = re.compile(r"://|[ :{(\"'~][/\\]|^[/\\~]|home/|Users/|\w=|assword")
 _PARAMETER = re.compile(
     rf"(?i)(?<=[?&#;])(?:{_SECRET}|key|user(?:name|id)?|login|e?mail|auth\w*|\w*session\w*|sid|ticket|jwt|code|sig"
     r"|signature|expires|policy|key-pair-id|\w*accesskeyid|x-(?:amz|goog)-[\w-]+)=[^&#]*&?"
@@ -27,7 +26,8 @@ _PROXIED_HOST = re.compile(rf"(?i)(?<=://)([\w.-]+?[.-](?:com|org|net|gov|edu|io
 
 def without_private(text: str) -> str:
     """Lines keep their numbers."""
-    return _PRIVATE.sub(_public, text) if _HINT.search(text) else text
+    may_hold = "/" in text or "\\" in text or "=" in text or "assword" in text
+    return _PRIVATE.sub(_public, text) if may_hold else text
 
 
 def public_address(url: str) -> str:

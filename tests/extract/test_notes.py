@@ -116,6 +116,19 @@ def test_in_a_list_the_year_ends_the_authors(head, title, source):
     assert (cited.title, cited.year) == (title, 2016)
 
 
+@pytest.mark.parametrize(
+    "note",
+    [
+        "① 参见张三：《河流径流研究》（第2版），法律出版社2013年版，第100页。",
+        "② 张三：《河流径流研究》，载《现代法学》2013年第4期。",
+        "1️⃣ [美]张三：《河流径流研究》，李四等译，科学出版社2013年版。",
+        "参考文献\n3. 张三 (2013)：河流径流研究，《经济研究》，第7期",
+    ],
+)
+def test_chinese_notes(note):
+    assert summary(only(note)) == ("河流径流研究", "张三", 2013)
+
+
 def test_a_suffix_is_no_part_of_the_surname():
     (name,) = only("Bogardus Jr, S.T. (2001). River flow. Nature, 1, 2-3.").authors
     assert (name.family, name.suffix) == ("Bogardus", "Jr")

@@ -91,5 +91,10 @@ def test_a_phrase_before_a_mention_is_shown_and_not_sent(shape):
     assert (found.citations, [unread.text for unread in found.unread]) == ([], [phrase])
 
 
+def test_private_links_give_nothing_to_look_up():
+    assert citations("See https://intranet.acme.example/doc/10.1234/plan.") == []
+    assert only("See [My draft that scoops Bob](https://arxiv.org/abs/1706.03762).").title == ""
+
+
 def test_a_lead_in_makes_such_a_phrase_a_title():
     assert len(citations("Papers:\n- Long Memory of River Flow (Smith, 2024)")) == 1

@@ -58,9 +58,10 @@ def test_the_head_of_a_notebook_cites_nothing():
     assert (found.citations, found.unread) == ([], [])
 
 
-def test_a_stack_that_nothing_announces_is_shown():
-    found = read(f"{TITLES[0]}\nKim & Wu, 2015")
-    assert (found.citations, [unread.text for unread in found.unread]) == ([], TITLES[:1])
+@pytest.mark.parametrize("credit", ["Kim & Wu, 2015", "Kim et al., 2015"])
+def test_a_stack_that_nothing_announces_is_shown(credit):
+    found = read(f"Next Steps For Our Team\n{credit}")
+    assert (found.citations, [unread.text for unread in found.unread]) == ([], ["Next Steps For Our Team"])
 
 
 def test_a_table_parted_by_tabs():

@@ -25,8 +25,9 @@ _MARKER = long_pattern(
     (?:(?:\.\. |(?:(?:[^\x00-\x7f]{1,8}|Example) ?\d{0,2})[:：] ?(?=[\[［]\d))?(?P<bold>\*\*)?
         (?:\\?[\[［【](?P<label>\^[\w-]{1,40}|\d{1,4})\\?[\]］】](?![(\[_]| [a-z]+ [a-z])
         |\[(?P<key>[A-Za-z][\w+:-]{1,30})\](?=(?:\*\*)?(?::| +[A-Z]))
-        |[(（](?P<enclosed>\d{1,4})[)）]|<sup>(?P<raised>\d{1,4})</sup>
-        |(?P<number>\d{1,4})(?:\\?[.)](?=(?:\*\*)?(?:\s|[A-Z][a-z]))|[、．]|(?=\s+[A-Z][\w-]+,? [A-Z]+[.,])))
+        |[(（](?P<enclosed>\d{1,4})[)）]|<sup>(?P<raised>\d{1,4})</sup>|(?P<circled>[①-⑳])
+        |(?P<number>\d{1,4})(?:\\?[.)](?=(?:\*\*)?(?:\s|[A-Z][a-z]))|[、．]
+            |\ufe0f?\u20e3|(?=\s+[A-Z][\w-]+,? [A-Z]+[.,])))
     (?P<closed>(?(bold)\*\*|(?!)))?:?\s*)?
     """,
 )
@@ -80,6 +81,7 @@ class Block:
     announced: bool = False  # it, a label or a table's header announces works alone, so a lone title is one
     level: int = 0  # of a heading
     column: int = 0  # at which a table's cell starts in its line
+    is_stacked: bool = False  # nothing but the credit on the next line makes it a title
     is_code: bool = False  # a comment or a docstring in a fence
 
 
@@ -212,6 +214,7 @@ def _start_block(line: str, number: int) -> Block:
     marker = _MARKER.match(line)
     assert marker  # every part of it is optional
     label = marker["label"] or marker["key"] or marker["enclosed"] or marker["raised"] or marker["number"] or ""
+    label = unicodedata.normalize("NFKC", marker["circled"] or label)
     text = ("**" if marker["bold"] and marker["closed"] is None else "") + line[marker.end() :]
     kind = "heading" if marker["heading"] else "item" if label or marker["bullet"] else "text"
     depth = len(re.sub("> ?", "", marker["indent"]).expandtabs(4))

@@ -111,7 +111,7 @@ def _add_once(mentions: list[Mention], mention: Mention) -> None:
 def _names(cited: Citation) -> Iterator[Handle]:
     if cited.first_author:
         name = Handle.of_author(cited.first_author, cited.year)
-        yield from (name, name._replace(year=None))
+        yield from (name, Handle("author", name.value))
         if letter := re.search(r"\b\d{4}([a-z])\b", cited.text):
             yield name._replace(letter=letter[1])
     if cited.key:

@@ -9,9 +9,8 @@ from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.prose.title_cues import CUE
 from refkeeper_nb.extract.reference.authors import read_authors
 from refkeeper_nb.extract.reference.bylines import read_credit
-from refkeeper_nb.extract.words import long_pattern
+from refkeeper_nb.extract.words import CASELESS, long_pattern
 from refkeeper_nb.records import Citation
-from refkeeper_nb.text.scripts import CJK
 from refkeeper_nb.text.stop_words import UNCAPITALISED
 
 SMALL = "|".join(sorted(UNCAPITALISED - {"et"}))
@@ -19,10 +18,10 @@ _CAPITAL = r"(?<![A-Za-z\d])(?:\d{0,3}[A-Z]|[a-z]-?[A-Z]|[a-z]{1,9}\d)[A-Za-z\d'
 _RUN = re.compile(rf"{_CAPITAL}(?:[:?,]? (?:(?:{SMALL}|&|\d{{1,3}}) ){{0,3}}{_CAPITAL}){{1,30}}+\??")
 _TWO_CAPITALS = re.compile(r"[A-Z]\S{0,50} (?:[a-z&]{1,4} )?[A-Z]")  # most prose is passed over quickly
 _RUN_ENDS = re.compile(
-    rf" ?(?:[^\w :]|:(?! [a-z])|$|[{CJK}])| (?:by|is|was|which|for (?:more|details|an?)|in \d+|[a-z]+(?:s|ed))\b"
+    rf" ?(?:[^\w :]|:(?! [a-z])|$|{CASELESS})| (?:by|is|was|which|for (?:more|details|an?)|in \d+|[a-z]+(?:s|ed))\b"
 )
 _ANCHOR = long_pattern(
-    rf"""{CUE}[ ,:]{{1,3}}|[{CJK}] ?(?![{CJK}])|\x00(?: ?\(| ?[:-] ?)
+    rf"""{CUE}[ ,:]{{1,3}}|{CASELESS} ?(?!{CASELESS})|\x00(?: ?\(| ?[:-] ?)
     |\b(?:[Ss]ee|follows?|following|read):? | \(|\b[a-z\d]+ (?:in|from|on|of) """
 )
 _BRIDGE = re.compile(r"\)?(?:[,:.]| -) ")

@@ -188,6 +188,9 @@ def _is_work(lead: Passage, cited: Citation) -> bool:
         return identified
     if not named and ((block.kind == "cell" and not lead.styled.spans) or lead.styled.text.endswith(":")):
         return False
+    is_expected = block.listed or block.recommended or block.label or words.is_academic(title)
+    if block.is_stacked and not (identified or cited.venue or cited.publisher or is_expected):
+        return False
     if cited.authors:
         # A notebook's own heading, author and date cite nothing.
         in_list = block.listed or block.label or block.depth or block.kind in ("item", "cell")

@@ -23,11 +23,13 @@ from refkeeper_nb.text.identifiers import DOI_PREFIX
 from refkeeper_nb.text.scripts import has_cjk
 
 _MAX_LINE = 350
-_INNER_STOP = re.compile(r"(?<!\b[A-Z])(?<!\b(?:al|vs))\.(?: ?[^\W\d]| [\"(*])|\[[A-Z]\]")
+_ORNAMENT = re.compile("^[\\s\u2190-\u2bff\U0001f000-\U0001faff\ufe0f]+")
+_INNER_STOP = re.compile(r"\.(?<!\b[A-Z]\.)(?<!\b(?:al|vs)\.)(?: ?[^\W\d]| [\"(*])|\[[A-Z]\]")
 _AFTER_CREDIT = re.compile(rf"(?:{YEAR}\w?\)?|et al\.?)(?: ?-+ ?|: ?| (?=[A-Z\"]))")
 _CREDIT_LAST = re.compile(rf"(?: -+ | by | \().*{YEAR}\)?$")
 _ENDS_WITH_MARK = re.compile(r"[.,:?!。，：][*_\"”]*$")
-_UNKNOWN_VENUE = re.compile(r"\)?, ?[^.,:]{2,40}\.?")
+_UNKNOWN_VENUE = re.compile(r"\)?(?:, ?| [·|-] )[^.,:]{2,40}\.?")
+_LOCATED = re.compile(r"\d[,:] ?\d+ ?(?:[-–] ?\d|\(\d{4})")
 _FIGURES = re.compile(rf"{YEAR}|\d-\d")
 
 
@@ -45,7 +47,7 @@ class _Line:
 
     @cached_property
     def styled(self) -> Styled:
-        return read_styled(self.markup.strip() if len(self.markup) < _MAX_LINE else "")
+        return read_styled(_ORNAMENT.sub("", self.markup).strip() if len(self.markup) < _MAX_LINE else "")
 
     @cached_property
     def is_one_phrase(self) -> bool:
@@ -131,6 +133,8 @@ def _run(lines: list[_Line], index: int) -> list[_Line]:
     run, following = lines[index : index + 1], lines[index + 1 : index + 7]
     if not following or not (run[0].is_one_phrase or following[0].is_one_phrase):
         return []
+    if _LOCATED.search(run[0].markup[-40:]):
+        return []  # it is a whole reference, or the source of one
     if run[0].block.kind not in ("text", "item") or (index and _wraps(lines[index - 1 : index + 2])):
         return []
     for line in following:
@@ -167,10 +171,12 @@ def _stack(run: list[_Line], credit_first: bool) -> tuple[list[Block], int, bool
     if first.is_title and not first.styled.shape.endswith(".") and (credit := second.credit):
         title_next = not credit.venue and rest and rest[0].is_title and not rest[0].is_source
         source_next = any(_names_source(line) and line.number - rest[0].number == spacing for line in rest[1:2])
-        if not (title_next and (credit_first or source_next)) and (spacing == 1 or second.is_one_phrase):
+        is_closer = spacing > 1 and rest and rest[0].number == second.number + 1
+        if not (title_next and (credit_first or source_next or is_closer)) and (spacing == 1 or second.is_one_phrase):
             sources = _sources(run[1:])
             fields = ["title", "authors", *(line.block.field or "source" for line in sources)]
             parts = [replace(line.as_block(), field=field) for line, field in zip(run, fields, strict=False)]
+            parts[0].is_stacked = True
             return parts, len(parts), False
     elif first.is_headline:
         return _as_one_line([first, *_sources(run)])

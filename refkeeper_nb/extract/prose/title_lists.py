@@ -11,12 +11,12 @@ from refkeeper_nb.extract.reference.authors import is_ordinary
 from refkeeper_nb.extract.reference.bylines import read_credit
 from refkeeper_nb.extract.reference.line import Work
 from refkeeper_nb.extract.reference.titles import clean_title, looks_like_title, marked_title
-from refkeeper_nb.extract.words import INITIALLED, NAME, YEAR, long_pattern
+from refkeeper_nb.extract.words import CASELESS, INITIALLED, NAME, YEAR, long_pattern
 from refkeeper_nb.records import Citation, Name
-from refkeeper_nb.text.scripts import CJK, has_cjk
+from refkeeper_nb.text.scripts import has_cjk
 
 _REMARK = long_pattern(
-    rf""" ?\((?![A-Z][\w-]*\) \w)| -+ |: ?(?=[a-z]|(?:\S+ ?){{0,2}}[{CJK}])|\. (?=\w)|{BY}
+    rf""" ?\((?![A-Z][\w-]*\) \w)| -+ |: ?(?=[a-z]|(?:\S+ ?){{0,2}}{CASELESS})|\. (?=\w)|{BY}
     |, (?=(?i:ch(?:ap(?:ter)?)?s?|sec(?:tion)?s?|part)\.? \d)
     |,? (?={YEAR}\W*$)|, (?=[A-Z]\w+ [A-Z]\w+\W*$)| ?[\[\x00]"""
 )

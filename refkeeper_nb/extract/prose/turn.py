@@ -19,7 +19,7 @@ from refkeeper_nb.extract.prose.works import find_in_lists, find_works
 from refkeeper_nb.extract.reference.authors import read_authors
 from refkeeper_nb.extract.reference.line import Work
 from refkeeper_nb.extract.reference.titles import looks_like_title, without_acronym
-from refkeeper_nb.extract.unpublished import mark_unpublished
+from refkeeper_nb.extract.unpublished import mark_unpublished, may_be_unpublished
 from refkeeper_nb.records import Mention
 from refkeeper_nb.text import sentences
 
@@ -100,7 +100,8 @@ def _collect_work(collector: Collector, passage: Passage, work: Work) -> None:
     cited, line = work.cited, passage.line_at(work.start)
     cited.key = passage.block.key
     cited.title = cited.title if cited.formal else without_acronym(cited.title)
-    mark_unpublished(cited, passage.with_trailer(work))
+    if may_be_unpublished(cited):
+        mark_unpublished(cited, passage.with_trailer(work))
     if cited.arxiv and not (cited.venue or cited.type):
         cited.type = "article"
     if label := _INLINE_LABEL.search(passage.styled.shape, max(0, work.start - 7), work.start):

@@ -13,15 +13,14 @@ from refkeeper_nb.extract.reference.authors import Authors, read_authors, read_r
 from refkeeper_nb.extract.reference.bylines import copy_authors
 from refkeeper_nb.extract.reference.line import Work, read_reference
 from refkeeper_nb.extract.reference.recognition import Position
-from refkeeper_nb.extract.words import INITIALLED, SIGNAL
+from refkeeper_nb.extract.words import CASELESS, INITIALLED, SIGNAL
 from refkeeper_nb.records import Citation
-from refkeeper_nb.text.scripts import CJK
 
 _OPENS_SENTENCE = re.compile(r"(?:[.:;\])\x00]|\s-) ?[(\[]?$")
-_CLAUSE = re.compile(rf"[.;] {SIGNAL}|(?<=[\d)]); ")  # a note cites several works in a row
+_CLAUSE = re.compile(rf"[.;] (?:{SIGNAL})|(?<=[\d)]); ")  # a note cites several works in a row
 _SAME_SOURCE = re.compile(r"(?i)(?:ibid(?:em)?|ib|ebd|ebenda|там же|同上)\.?")
 _UNREAD_NAME = re.compile(r"[A-Z][^\d:\"]{1,34}(?:\.[,;]|,? &|, and) ")
-_CJK_ENTRY = re.compile(rf"(?<=\d\]) ?(?=[{CJK}]{{2,4}}[,.])")
+_CJK_ENTRY = re.compile(rf"(?<=\d\]) ?(?={CASELESS}{{2,4}}[,.])")
 _TITLE_NEXT = re.compile(r"\.|.[.,:]|. -")
 _NUMBERS = re.compile(rf"{words.YEAR}|\d[,:)] ?\w?\d+ ?-")
 _YEAR_OR_QUOTE = re.compile(r'[ ,.]*\(?\d{4}|(?:,| -) "')
@@ -131,9 +130,12 @@ def _try_reference(passage: Passage, start: int, position: Position) -> tuple[Wo
 
 def _with_fewer_names(passage: Passage, start: int, authors: Authors, position: Position) -> Work | None:
     """In "Jane Doe, Urban Myths (London: Verso, 1998)", the title reads as one more name."""
-    if authors.form not in ("given family", "family, given") or len(authors.names) not in (2, 3, 4):
+    if authors.form not in ("given family", "family, given") or len(authors.names) > 4:
         return None
-    fewer = read_authors(passage.styled, start, most=len(authors.names) - 1)
+    if not (fewer := read_authors(passage.styled, start, most=max(len(authors.names) - 1, 1), form="given family")):
+        fewer = read_authors(passage.styled, start, most=len(authors.names) - 1) if authors.names[1:] else None
+    if not fewer:
+        return None
     work = read_reference(passage.styled, start, fewer, position, passage.scholarly, is_note=bool(passage.block.label))
     return work if work and (work.cited.publisher or work.cited.volume) and work.cited.year else None
 
@@ -145,7 +147,10 @@ def _may_head_reference(styled: Styled, end: int) -> bool:
 
 def _without_authors(passage: Passage, position: Position) -> Work | None:
     work = read_reference(passage.styled, passage.start, None, position, passage.scholarly)
-    return None if work and INITIALLED.match(shape_of(work.cited.title)) else work
+    if not work or INITIALLED.match(title := shape_of(work.cited.title)):
+        return None
+    is_short_form = " " not in title and passage.styled.starts_italic(passage.start + len(title) + 2)  # "Kim, *Rivers*"
+    return None if is_short_form else work
 
 
 def _may_follow_its_title(passage: Passage, work: Work) -> bool:

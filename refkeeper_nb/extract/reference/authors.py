@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Styled, read_styled
-from refkeeper_nb.extract.words import INITIALLED, NAME, PARTICLE
+from refkeeper_nb.extract.words import CASELESS, INITIALLED, NAME, PARTICLE
 from refkeeper_nb.records import Citation, Name
 from refkeeper_nb.text.names import PARTICLES, is_group, parse_name
-from refkeeper_nb.text.scripts import CJK, has_cjk
+from refkeeper_nb.text.scripts import has_cjk
 from refkeeper_nb.text.stop_words import word_set
 
 _FAMILY = rf"{PARTICLE}{{0,3}}{NAME}(?: (?:{PARTICLE}|[yie] ){{0,2}}{NAME}){{0,2}}"
@@ -43,10 +43,10 @@ _FORMS = {
     "given family": rf"(?:[A-Z]\. )?{NAME}(?: {NAME})?(?: {_DOTTED}| [A-Z]\b| \({NAME}\))? {_FAMILY}{_SUFFIX}",
     "given initial family": rf"(?P<given>{NAME} {_DOTTED}) (?P<family>{PARTICLE}{{0,2}}{NAME})(?= [A-Z])",
     "family": rf"(?P<family>{PARTICLE}{{0,3}}{NAME})(?P<given>)",
-    "han": rf"(?:欧|司|上|诸|皇|东|令|慕|夏(?=侯))?[{CJK}]{{2,3}}?(?:[·•][{CJK}]{{1,6}}){{0,2}}"
-    rf"(?=[等和与著编的]|主编|[^{CJK}]|$)",
+    "han": rf"(?:欧|司|上|诸|皇|东|令|慕|夏(?=侯))?{CASELESS}{{2,3}}?(?:[·•]{CASELESS}{{1,6}}){{0,2}}"
+    rf"(?=[等和与著编的]|主编|(?!{CASELESS}))",
     "group": rf"{_CAPITALISED}(?: (?:(?:of|for|on|and|the|&) ){{0,2}}(?:{_CAPITALISED}|\d{{1,4}}(?= [A-Z]))){{0,9}}"
-    rf"(?: \([A-Z]{{2,8}}\))?|[{CJK}]{{2,25}}",
+    rf"(?: \([A-Z]{{2,8}}\))?|{CASELESS}{{2,25}}",
 }
 # The forms that later names may have, given that of the first. Inverted lists often invert only their first name.
 _FOLLOWERS = {
@@ -60,12 +60,12 @@ _FOLLOWERS = {
     "han": ("han", "family initials"),
     "group": ("family, initials", "initials family", "family initials"),
 }
-_AFTER_NAME = re.compile(rf"(?<=\.)|{_ENDS}|[)\]'*{CJK}]| (?:in|at|from|with|is|was|for|on)\b| ?[|/等]")
+_AFTER_NAME = re.compile(rf"(?<=\.)|{_ENDS}|[)\]'*]|{CASELESS}| (?:in|at|from|with|is|was|for|on)\b| ?[|/等]")
 _SEPARATOR = re.compile(
     r"(?P<slash> ?/ ?)|[.*]? ?(?:[,;] ?)?(?P<last>(?:and|AND|und|et(?! al)|y|e) |& ?|和|与)"
     r"|[.*]? ?[,;]{1,2} ?(?P<gap>(?:\. \. \.|\.{1,3}),? ?(?:& )?)?"
     r"| (?P<dots>\. \. \. |\.{1,3} )(?:& )?"
-    rf"|(?<=[A-Z]){_UNPARTED}|(?<=[{CJK}]) (?=[{CJK}]{{2,3}}[ .,等])"
+    rf"|(?<=[A-Z]){_UNPARTED}|(?<={CASELESS}) (?={CASELESS}{{2,3}}[ .,等])"
 )
 _ET_AL = re.compile(
     r"\.?[,;]? ?(?:& )?\[?(?:et\.? ?al(?:ii)?\b\.?|(?:and|&) (?:(?:\d+ )?others|colleagues|co-?workers)"
@@ -139,10 +139,10 @@ class _Read(NamedTuple):
     form: str
 
 
-def read_authors(styled: Styled, start: int, most: int = 0) -> Authors | None:
-    """The longest list of names that starts here. `most` is for when its last names may be the title."""
-    lists = []
-    for form in _FOLLOWERS:
+def read_authors(styled: Styled, start: int, most: int = 0, form: str = "") -> Authors | None:
+    """The longest list of names that starts here. `most` and `form` are for when its last names may be the title."""
+    lists, forms = [], [form] if form else _FOLLOWERS
+    for form in forms:
         if authors := _read_list(styled, start, form, most):
             lists.append(authors)
             is_vancouver = form == "family initials" and _VANCOUVER.search(styled.shape, authors.end, authors.end + 300)

@@ -8,9 +8,9 @@ from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Styled
 from refkeeper_nb.extract.reference.authors import Authors, is_ordinary, read_authors
 from refkeeper_nb.extract.reference.source import read_source
-from refkeeper_nb.extract.words import MONTH, NAME, PARTICLE, YEAR, long_pattern
+from refkeeper_nb.extract.words import CASELESS, MONTH, NAME, PARTICLE, YEAR, long_pattern
 from refkeeper_nb.records import Citation, Name
-from refkeeper_nb.text.scripts import CJK, has_cjk
+from refkeeper_nb.text.scripts import has_cjk
 from refkeeper_nb.text.stop_words import word_set
 
 _LEAD_IN = long_pattern(
@@ -20,16 +20,19 @@ _LEAD_IN = long_pattern(
     (?P<by>[Bb]y:? (?:(?:the )?(?:[A-Z][\w-]+ ){0,2}(?:band|[a-z]{2,}(?:ist|er|or|ian))s? (?=[A-Z]))?
         |Authors?: |作者[:是为]? ?|由 ?))?"""
 )
-_DATED = re.compile(rf'[ ,.]{{0,3}}\(?(?:(?:[A-Z]\w+,? ){{0,2}}|"?(?P<han>[{CJK}]{{4,14}})"?[, ]{{0,2}}){YEAR}')
+_DATED = re.compile(
+    rf"(?: - |[ ,.]{{0,3}})\(?(?:(?:[A-Z]\w+,? ){{0,2}}\(?"
+    rf'|"?(?P<han>{CASELESS}{{4,14}})"?[, ]{{0,2}}){YEAR}'
+)
 _VERB_NEXT = re.compile(r"(?:,? ?\(\d{4}\w?\))?,? (?!in |at |is |was )[a-z]")
 _JOURNAL_GOES_ON = re.compile(r"\.?,? \d{1,3}\b|\. [A-Z][a-z]{1,8}\.")
 _OPENED = re.compile(r"(?:[(\[;] ?|see |e\.g\.,? |cf\. )$")
 _LABORATORIES = word_set("Google Meta Facebook Microsoft Anthropic Amazon Apple Nvidia Baidu Alibaba Stanford")
 _NAME = rf"{PARTICLE}{{0,2}}{NAME}"
 _AUTHOR_YEAR = long_pattern(
-    rf"""(?<![A-Za-z'-])(?P<first>{_NAME}|(?<![{CJK}])[{CJK}]{{2,3}}?(?=等|和|与|, ?\d))
+    rf"""(?<![A-Za-z'-])(?P<first>{_NAME}|(?<!{CASELESS}){CASELESS}{{2,3}}?(?=等|和|与|, ?\d))
     (?:(?P<others>,? ?(?:et\.? al\b\.?|and colleagues|等人?))
-        |(?:, {_NAME}){{0,4}}(?:,? (?:and|&) | ?[和与] ?)(?:{NAME} )?(?P<last>{_NAME}|[{CJK}]{{2,3}}))?
+        |(?:, {_NAME}){{0,4}}(?:,? (?:and|&) | ?[和与] ?)(?:{NAME} )?(?P<last>{_NAME}|{CASELESS}{{2,3}}))?
     (?P<possessive>'s?)?
     (?:(?P<joint>(?:,? ?[(\[]|, ?)(?:(?:[A-Z][a-z]*[A-Z]{{2,}}|Nature|Science),? )?
         | | ?[在于] ?)(?P<year>{YEAR})(?P<letter>[a-z]\b)?(?![\d-]|\.\d)(?P<close>[)\]])?)?""",

@@ -29,9 +29,9 @@ _NO_TITLE = re.compile(r"[a-z]{3}\. |\.,| v\. |[;\x00]|\d, ?\d|[,\"].* \d+$")
 def find_legal_source(styled: Styled, start: int, limit: int) -> re.Match[str] | None:
     """One that nothing but a title parts from `start`."""
     shape, limit = styled.shape, min(limit, start + 400)
-    found = (
-        match for form in _FORMS if _HINT.search(shape, start, limit) and (match := form.search(shape, start, limit))
-    )
+    if not _HINT.search(shape, start, limit):
+        return None
+    found = filter(None, (form.search(shape, start, limit) for form in _FORMS))
     source = min(found, key=lambda match: match.start(), default=None)
     if not source or _NO_TITLE.search(title := shape[start : source.start()]) or " " not in title:
         return None

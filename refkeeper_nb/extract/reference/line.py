@@ -14,9 +14,8 @@ from refkeeper_nb.extract.reference.source import read_source
 from refkeeper_nb.extract.reference.titles import TYPE_MARK, clean_title, marked_title, title_end
 from refkeeper_nb.extract.reference.untitled import is_journal, journal_start
 from refkeeper_nb.extract.unpublished import STATUS
-from refkeeper_nb.extract.words import MONTH, YEAR, long_pattern
+from refkeeper_nb.extract.words import CASELESS, MONTH, YEAR, long_pattern
 from refkeeper_nb.records import Citation
-from refkeeper_nb.text.scripts import CJK
 
 _MAX_LENGTH = 1500  # characters after the authors
 _DATE = long_pattern(
@@ -33,7 +32,7 @@ _UNREAD_AUTHORS = long_pattern(
 )
 _CLOSED = re.compile(r"[.,?!] ?[\"']?$")
 _AFTER_TITLE = long_pattern(
-    rf""" ?(?:[.,;(\[\x00|]|- |$)| (?:in|by)\b(?! [A-Z]\w+ [a-z])| \d| [A-Z]\w*(?!\w| [a-z]{{4}})|[{CJK}]"""
+    rf""" ?(?:[.,;(\[\x00|]|- |$)| (?:in|by)\b(?! [A-Z]\w+ [a-z])| \d| [A-Z]\w*(?!\w| [a-z]{{4}})|{CASELESS}"""
 )
 _DESCRIPTOR = re.compile(r"\[(?:(?P<software>Computer software)|(?P<dataset>Data ?set))\]$")  # as APA has them
 _TYPES = {

@@ -5,8 +5,7 @@ import re
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Styled
 from refkeeper_nb.extract.unpublished import STATUS
-from refkeeper_nb.extract.words import MONTH, YEAR, long_pattern
-from refkeeper_nb.text.scripts import CJK
+from refkeeper_nb.extract.words import CASELESS, MONTH, YEAR, long_pattern
 
 _PAGE = r"[A-Za-z]{0,4}\d{1,16}(?:[A-Za-z]\d{0,5}|\.e\d+)?"
 _RANGE = rf"{_PAGE}(?: ?-{{1,3}} ?{_PAGE})?"
@@ -24,6 +23,7 @@ PART = long_pattern(
             (?:[\w ,.]{{0,14}}{YEAR}(?: {_DATE})?(?![\d/-])|[\d./-]{{4,10}})(?:,? from)?
         |(?<=\[){YEAR}-\d\d-\d\d|(?<=\(){YEAR}-{YEAR}(?=\))
         |(?i:retrieved from|available(?: online)?(?: at| from)?|url|online|doi|link|pdf)(?= ?[:\x00\].])
+        |{CASELESS}{{2,4}}(?:, ?{CASELESS}{{2,3}}){{0,3}}(?:, ?)?译(?!{CASELESS})
         |n\. ?pag|no-no|n/a-n/a|(?:Print|Web)(?=\.)|PMC(?:ID:? PMC)?\d+|ISSN:? [\dX-]{{9}}
         |(?:Jg|Jahrgang)\b(?!\.? \d)|\d{{1,4}} ?(?:pp?|s(?=\.))\b(?!\.? ?(?!{YEAR}\.?$)\d)
         |(?i:in chinese|in press|to appear|forthcoming|n\.d|preprint(?= ?[,.)\x00])
@@ -41,10 +41,10 @@ PART = long_pattern(
         (?P<report>(?:,? (?:No\. ?|#)?[A-Z/ -]{{0,16}}(?!{YEAR}\b(?!-))(?<!\d)\d[\w/.-]{{0,20}}(?<!\.))?)
     |(?P<editors>(?i:edited by|ed\. by|eds?\.|translated by|tr(?:ans)?\.) (?=[A-Z]))
     |(?:(?:published )?in |发?表?[于在] ?|(?:Year|年份): ?)?(?:{_DATE},? |\d\d?/\d\d?/)?(?P<year>{YEAR})
-        (?: ?年|(?:[a-z]\b|-\d\d-\d\d| {_DATE})?(?!\w| ?- ?\d|\.\d+ \())
+        (?: ?年版?|(?:[a-z]\b|-\d\d-\d\d| {_DATE})?(?!\w| ?- ?\d|\.\d+ \())
     |(?P<month>{_DATE})(?= ?[),.;:])
     |(?P<number>(?<=\()(?:\d+(?:,? |/)[^()]{{1,12}}|(?:Pt|[Ss]uppl|Part)[^()]{{0,12}})(?=\))
-        |{_RANGE}(?:{_ISSUE}(?= \())?|[ivxl]{{2,6}}(?:-[ivxl]+)?(?=\.))(?![A-Za-z\d{CJK}%]|\.\d| [a-z]{{3}})"""
+        |{_RANGE}(?:{_ISSUE}(?= \())?|[ivxl]{{2,6}}(?:-[ivxl]+)?(?=\.))(?![^\W_]|%|\.\d| [a-z]{{3}})"""
 )
 # Where the numbers start that place an article in its journal.
 LOCATOR = long_pattern(
@@ -63,7 +63,7 @@ _NO_JOURNAL = re.compile(r'[\x00"]|\([Ee]ds?\b|\beds?\b|[Ee]dited|[Ee]ditors?\b'
 _NO_VOLUME = re.compile(rf"pp?\.|pages|{YEAR}\)?(?:, ?(?:pp?\.|\d+-)|: ?\d)")
 _TRAILING_DATE = re.compile(rf"[ ,.(]+(?:(?:{_DATE},? )?{YEAR}[a-z]?|{_DATE})[ ,.;)]*$")
 _PHRASE_END = long_pattern(
-    rf"""[,;:(\[)\]\x00"|]|\.(?= |$|[{CJK}])|(?<=[{CJK}])\.|(?<!\d) - |(?<=[{CJK}])(?={YEAR}年)
+    rf"""[,;:(\[)\]\x00"|]|\.(?= |$|{CASELESS})|(?<={CASELESS})\.|(?<!\d) - |(?<={CASELESS})(?={YEAR}年)
     | (?={YEAR}\b(?! [A-Z]| ?-))
     | (?=\d+ ?[,.(:;)]|\d+ *$|pp?\.|{MONTH} \d|in {YEAR})"""
 )

@@ -48,7 +48,7 @@ def is_reference(reading: Reading) -> bool:
     if not _title_is_sound(reading):
         return False
     if reading.typed:
-        return bool(cited.year or reading.linked)
+        return bool(cited.year or reading.linked or (authors and cited.venue))
     if authors and authors.has_initials:
         return _suffices_with_initials(reading)
     if authors and (

@@ -20,7 +20,7 @@ _GAP = re.compile(r"(?:[ ,.;:()\[\]/|\"*·]|-(?= )|(?<= )-){0,12}")
 _IN = re.compile(
     r"(?:[Ii]n|Dans|[Pp]ublished (?:in|at|(?P<by>by))(?: the)?|(?:Paper |Poster )?[Pp]resented at(?: the)?)\b ?:? ?"
 )
-_VENUE_LABEL = re.compile(r"(?:Venue|Journal|Conference|期刊|会议): ?|(?:发表|刊登?|刊?载)[于在] ?")
+_VENUE_LABEL = re.compile(r"(?:Venue|Journal|Conference|期刊|会议): ?|(?:发表|刊登?|刊?载)[于在] ?|载(?=\")")
 _YEAR_NEXT = re.compile(rf'"?(?:, ?| ?\| | ?\(| in | )?{YEAR}(?: ?年|(?= ?(?:[,.;:)|\x00]|-|$)))')
 _CREDIT_ENDS = re.compile(r'"?(?:\)|\.? *$|\. )')
 # "NeurIPS'20", "CVPR2016", "ICML 2019 Best Paper"

@@ -7,16 +7,16 @@ from refkeeper_nb.extract import words
 from refkeeper_nb.extract.markup.styled import Span, Styled
 from refkeeper_nb.extract.reference.authors import read_authors
 from refkeeper_nb.extract.reference.parts import EDITION, LOCATOR, part_at
-from refkeeper_nb.extract.words import INITIALLED, YEAR
+from refkeeper_nb.extract.words import CASELESS, INITIALLED, YEAR
 from refkeeper_nb.text.names import is_group
-from refkeeper_nb.text.scripts import CJK, has_cjk
+from refkeeper_nb.text.scripts import has_cjk
 from refkeeper_nb.text.stop_words import UNCAPITALISED
 
 MAX_TITLE = 450
 TYPE_MARK = re.compile(r"\[(?P<type>[JMCDRSPNAGZ]|EB|DB|CP|DS|PP)(?:/(?:OL|CD))?\]")
 
 _MARK = re.compile(
-    rf"(?P<stop>[.?!](?= |$|[{CJK}\x00])|(?<=[a-z]{{3}})\.(?=[A-Z][a-z])|(?<=[{CJK}])\.|[.?!][\"'](?= ))"
+    rf"(?P<stop>[.?!](?= |$|{CASELESS}|\x00)|(?<=[a-z]{{3}})\.(?=[A-Z][a-z])|(?<={CASELESS})\.|[.?!][\"'](?= ))"
     r"|(?P<comma>[,;](?<!\d,)|,(?!\d))|(?P<bracket> ?[(\[])|(?P<dash> -+ | \| | ?//)|(?P<id> ?\x00)"
 )
 _ENDS_REFERENCE = re.compile(r"[\d)]\. (?:\[\d+\]|\d+\. |[A-Z])|\x00 ")
@@ -67,7 +67,7 @@ _NO_TITLE = re.compile(
     rf"In press|\w*[A-Z]{{3}}[ ']?{YEAR}|\([^)]*|(?:Data ?set|Data|Code|Weights|Note|Figure \d+): .*"
     rf"|.{{3,40}} \({YEAR}\),? \d+, \w?\d+"
 )
-_OWNED = re.compile(r"(?:[A-Z]\S* |'s )(?:paper|article|preprint|implementation)s?\b|\b(?:our|my|this) ")
+_OWNED = re.compile(r"(?:[A-Z]\S* |'s )(?:paper|article|preprint|implementation)s?\b|\b(?:our|my|this) |\bMy [a-z]")
 _VENUE_FIRST = re.compile(r"(?:In:? )?(?:Proceedings of|Journal of|Advances in [Nn]eural|IEEE Trans|Proc\.)")
 _LABEL = re.compile(
     r"(?i)\b(?:papers?|preprint|article|link|pdf|here|code|docs?|documentation|website|repo|repository|tutorial|blog"
@@ -92,7 +92,7 @@ def title_end(styled: Styled, start: int, limit: int, commas: bool) -> int:
     marked = TYPE_MARK.search(shape, start, limit)
     if marked and not _ENDS_REFERENCE.search(shape, start, marked.start()):
         return marked.start()
-    slash = _SLASH.search(shape, start, limit)
+    slash = _SLASH.search(shape, start, limit) if shape.find(" /", start, limit) > 0 else None
     if slash and not _SOURCE_BEGUN.search(shape, start, slash.start()):
         return slash.start()
     end = _before_editors(styled, start, _first_boundary(styled, start, limit, commas))
@@ -185,6 +185,10 @@ def _weigh(styled: Styled, start: int, mark: re.Match[str], limit: int) -> _Boun
     return _Boundary(end, kind, evidence)
 
 
+def _names_journal(quoted: str) -> bool:
+    return words.names_venue(quoted) or words.may_name_journal(quoted.strip('"'))
+
+
 def _is_subtitle(text: str) -> bool:
     return words.lower_words(text) > 0 and not _NOTE.search(text)
 
@@ -232,7 +236,8 @@ def _source_evidence(rest: str, part: str, kind: str) -> int:
     if re.match(r"(?:Part )?[IVX\d]{1,3}[.:] [A-Z]", rest):
         return 0
     if rest[:1] == '"' or (kind == "stop" and rest[:1] == "("):
-        return 2 if rest[1:2].isupper() and words.lower_words(segment) < 2 else 0
+        is_name = rest[1:2].isupper() or (has_cjk(rest[:2]) and _names_journal(segment))
+        return 2 if is_name and words.lower_words(segment) < 2 else 0
     if _WITHIN.match(rest) and (kind != "comma" or not re.match(r"in (?:the )?[A-Z]\w+ [a-z]{4}", rest)):
         return 2
     if not (segment[:1].isupper() or segment[:1].isdigit() or has_cjk(segment) or re.match("[a-z]+[A-Z]", rest)):
@@ -295,7 +300,7 @@ def without_acronym(title: str) -> str:
 
 def could_be_title(text: str) -> bool:
     """Whether words that something else marks as a title may be one."""
-    starts_well = re.match(rf"[\"'(\[$]?(?:[A-Z\d{CJK}]|[a-z]+[A-Z\d]|[a-z-]+: |[a-z]{{1,2}}-)", text)
+    starts_well = re.match(rf"[\"'(\[$]?(?:[A-Z\d]|{CASELESS}|[a-z]+[A-Z\d]|[a-z-]+: |[a-z]{{1,2}}-)", text)
     if _NAMES.match(text) or _NO_TITLE.fullmatch(text):
         return False
     code = re.search(r"\x00|[{}]|(?<![a-z]{3} )=|=(?! [A-Z])|\w\(\)(?!: )|\w_\w", re.sub(r"\$[^$]*\$", "", text))
