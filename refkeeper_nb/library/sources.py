@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from refkeeper_nb.conversation import Conversation, read_file
 from refkeeper_nb.errors import InputError, UsageError
-from refkeeper_nb.library.project import is_file
+from refkeeper_nb.library.project import is_file, uncommitted
 from refkeeper_nb.records import Entry, Mention, Occurrence, Origin
 from refkeeper_nb.text.markup import fold
 
@@ -34,6 +34,7 @@ class Sources:
         self.read = {each.source: each for each in read if each.source != nameless}
         self._home, self._locate = home, locate
         self._exists = cache(lambda source: is_file(home / source))
+        self._ignored = uncommitted(home, filter(self._exists, self.read))
         self._on_disk = cache(self._load)
 
     def origin(self, source: str) -> Origin:
@@ -65,8 +66,10 @@ class Sources:
         return before != (occurrence.source, occurrence.mentions)
 
     def fit_to_commit(self, mentions: Iterable[Mention]) -> list[Mention]:
-        """refs/ is committed, so it keeps a citing sentence only where a file of the project holds it too."""
-        return [replace(m, sentence="") if m.sentence and not self._exists(m.source) else m for m in mentions]
+        """refs/ is committed, so it keeps a citing sentence only where a file that is committed holds it too."""
+        return [
+            m if self._exists(m.source) and m.source not in self._ignored else replace(m, sentence="") for m in mentions
+        ]
 
     def renames(self, entries: Iterable[Entry]) -> dict[str, str]:
         """The new name of each captured file that has been renamed or moved."""

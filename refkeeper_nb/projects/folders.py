@@ -10,7 +10,7 @@ from pathlib import Path
 
 from refkeeper_nb.conversation.files import MANUSCRIPTS as PDF_AND_WORD
 from refkeeper_nb.errors import InputError, UsageError
-from refkeeper_nb.library.project import project_root
+from refkeeper_nb.library.project import git, project_root
 
 MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
 BIBLIOGRAPHIES = (".bib", ".bibtex", ".ris")
@@ -32,7 +32,6 @@ _GENERATED = {
 }
 _MARKS_AN_ENVIRONMENT = {"pyvenv.cfg", "conda-meta"}
 _IN_LIBRARY = {"exports", "backups", "annotated.md"}
-_GIT_PLACES = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}
 
 
 def split_glob(path: Path) -> tuple[Path, Sequence[str]]:
@@ -139,14 +138,11 @@ def _ignored_by_git(folder: Path) -> set[str]:
     """A folder that is itself ignored has been asked for, so nothing in it is."""
     if not (project_root(folder) / ".git").exists():
         return set()
-    # A hook's variables point to one repository, and a repository's settings may name a program to run.
-    environment = {name: value for name, value in os.environ.items() if name not in _GIT_PLACES}
-    git = ["git", "-c", "core.fsmonitor=false", "-c", "safe.directory=*", "-C", os.fspath(folder)]
     try:
-        if subprocess.run([*git, "check-ignore", "-q", "."], env=environment, capture_output=True).returncode == 0:
+        if git(folder, "check-ignore", "-q", ".").returncode == 0:
             return set()
         listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]
-        names = subprocess.run([*git, *listing], env=environment, capture_output=True, check=True).stdout
+        names = git(folder, *listing, check=True).stdout
     except (OSError, subprocess.CalledProcessError) as error:
         raise InputError(
             f"git cannot tell what it ignores in {folder}: see that `git status` works, or name the files"

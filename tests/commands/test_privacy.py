@@ -1,5 +1,7 @@
 """What never reaches a registry or the committed refs/, and what a decision never hides."""
 
+import subprocess
+
 import pytest
 from msgspec.structs import replace
 from scenario import DEEP, DEEP_LINE, INVENTED, WRONG_AUTHOR, capture, snapshot, statuses
@@ -53,6 +55,15 @@ def test_no_sentence_is_kept_from_elsewhere(keeper, tmp_path_factory):
     capture(keeper, SENTENCE, DEEP_LINE)
     assert "lecun2015deep" in stored(keeper) and "secret assay" not in stored(keeper)
     assert str(outside.parent) not in stored(keeper)
+
+
+@pytest.mark.parametrize(("ignored", "is_kept"), [("draft.md", False), ("other.md", True), ("*", True)])
+def test_no_sentence_is_committed_from_a_file_that_git_ignores(keeper, ignored, is_kept):
+    subprocess.run(["git", "init", "-q", keeper.folder], check=True)
+    (keeper.folder / ".gitignore").write_text(ignored)
+    (keeper.folder / "draft.md").write_text(f"{SENTENCE}\n\n{DEEP_LINE}\n")
+    keeper.capture("draft.md", save=True)
+    assert ("secret assay" in stored(keeper)) is is_kept
 
 
 def test_vouching_needs_named_entries(keeper):
