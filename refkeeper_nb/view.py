@@ -34,7 +34,7 @@ div.refkeeper.rk-view table tr :is(td,th){{text-align:left;vertical-align:top;pa
 border-bottom:1px solid var(--rk-line);max-width:none}}
 .rk-view td>span[class]{{font-weight:600;white-space:nowrap}}\
 .rk-view td>:is(div,a),.rk-view td:last-child{{overflow-wrap:anywhere}}
-div.refkeeper.rk-view td a{{color:var(--rk-link)}}
+div.refkeeper.rk-view :is(td,p) a{{color:var(--rk-link)}}
 .rk-view .rk-alert{{color:var(--rk-bad);font-weight:600}}"""
 
 _ANSI = {"good": "32", "warn": "33", "bad": "31", "alert": "1;31", "strong": "1"}
@@ -78,6 +78,7 @@ class View:
     body: str = ""  # running text, such as a paper or a summary; line breaks are kept
     notes: Sequence[str] = ()
     intro: str = ""  # running text before the table
+    body_html: str = ""  # the body with its markup, already escaped
 
     def text(self, width: int | None = None, *, color: bool = False) -> str:
         """Running text is wrapped only for a known `width`, so that it stays whole when it is piped to a file."""
@@ -101,7 +102,7 @@ class View:
             *(_div("rk-alert", alert, html_message) for alert in alerts),
             _div("rk-body", self.intro),
             _html_table(self.columns, self._cells()) if self.rows else "",
-            _div("rk-body", self.body),
+            f'<div class="rk-body">{self.body_html}</div>' if self.body_html else _div("rk-body", self.body),
             *(_div("rk-note", note, html_message) for note in notes),
         ]
         # The last two classes keep MathJax from typesetting whatever stands between two dollar signs.

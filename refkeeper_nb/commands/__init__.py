@@ -1,6 +1,7 @@
 """`Keeper`: every command, as a typed method that returns a `Result`. Commands never print."""
 
 from refkeeper_nb.commands.annotate import Annotating
+from refkeeper_nb.commands.bibliography import Listing
 from refkeeper_nb.commands.capture import Capturing
 from refkeeper_nb.commands.catalog import Cataloging
 from refkeeper_nb.commands.cite import Citing
@@ -31,6 +32,7 @@ class Keeper(
     Curating,
     Rechecking,
     Exporting,
+    Listing,
     Searching,
     Citing,
     Surveying,

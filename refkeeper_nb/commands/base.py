@@ -15,11 +15,11 @@ from __future__ import annotations
 
 import copy
 import os
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, cast
 
 from refkeeper_nb import settings
 from refkeeper_nb.commands.arguments import fit, fit_one
@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from refkeeper_nb.commands.background.jobs import Jobs
     from refkeeper_nb.commands.shared.reading import Checked, Reading
     from refkeeper_nb.conversation import Conversation
+    from refkeeper_nb.conversation.cells import Cell
     from refkeeper_nb.projects.keys import KeyUse
     from refkeeper_nb.research.llm.model import Model, ModelFunction
     from refkeeper_nb.services.http.client import Client
@@ -83,6 +84,19 @@ def billed(**choices: str) -> Callable[[_Method], _Method]:
     return mark
 
 
+class Editor(Protocol):
+    """The notebook that is open, as its editor holds it."""
+
+    def cells(self) -> tuple[str, list[Cell]]:
+        """Its name, and all of its cells."""
+
+    def replace_cells(self, changes: Mapping[str, tuple[str, str]]) -> bool:
+        """From the old source to the new, by cell id. False if the editor cannot be reached."""
+
+    def append_cell(self, source: str) -> bool:
+        """Add a Markdown cell at the end. False if the editor cannot be reached."""
+
+
 class Commands:
     """The one base of every group of commands.
 
@@ -118,6 +132,7 @@ class Commands:
         self._jobs, self._is_default = jobs, not (paths or checker or source)
         self.source = source
         self.conversation = conversation
+        self.editor: Editor | None = None
         self.model = model
         self.on_progress = on_progress
         self.transport = transport

@@ -137,11 +137,12 @@ class Exporting(Commands):
 
     def _used_keys(self, contents: Contents) -> dict[str, str]:
         """Each key of a captured .bib, and each that a manuscript cites, with the first file that has it."""
-        from refkeeper_nb.conversation.files import read_text
         from refkeeper_nb.formats.citekeys import keys_in
 
         bibs = {key: file for entry in contents.by_key.values() for key, file in entry.cited_as.items() if file}
         for file in sorted(set(bibs.values())):
+            from refkeeper_nb.conversation.files import read_text
+
             with suppress(RefkeeperError):  # the stored keys stand in for a file that is out of reach
                 if project.is_inside(self.folder, path := self.paths.locate(file)):
                     bibs |= dict.fromkeys(keys_in(read_text(path)), file)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands.base import Commands, FilePath, Key, command
 from refkeeper_nb.commands.results import count
@@ -21,26 +21,13 @@ from refkeeper_nb.view import Alert, Hint
 if TYPE_CHECKING:
     from refkeeper_nb.commands.shared.checker import Verdicts
     from refkeeper_nb.commands.shared.reading import Reading
-    from refkeeper_nb.conversation.cells import Cell
     from refkeeper_nb.fix.manuscripts import Manuscript
     from refkeeper_nb.fix.plan import Plan
     from refkeeper_nb.library.contents import Contents
     from refkeeper_nb.records import Citation
 
 
-class Editor(Protocol):
-    """The notebook that is open, as its editor holds it."""
-
-    def cells(self) -> tuple[str, list[Cell]]:
-        """Its name, and all of its cells."""
-
-    def replace_cells(self, changes: Mapping[str, tuple[str, str]]) -> bool:
-        """From the old source to the new, by cell id. False if the editor cannot be reached."""
-
-
 class Fixing(Commands):
-    editor: Editor | None = None
-
     @command
     def fix(
         self,

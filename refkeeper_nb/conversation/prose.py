@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from refkeeper_nb.conversation.reference_list import without_list
 from refkeeper_nb.conversation.turns import Aside
 from refkeeper_nb.text.turn import Turn
 
@@ -42,6 +43,7 @@ class _Label:
 
 def prose_turns(text: str, line: int = 1) -> list[Turn]:
     """One turn for each labelled message; text without labels is one turn."""
+    text = without_list(text)
     labels = _believed(list(_labels(text)))
     starts: list[tuple[int, Role]] = [(0, "author"), *((label.end, label.role) for label in labels)]
     ends = [*(label.start for label in labels), len(text)]

@@ -1,6 +1,7 @@
 """Changing a notebook's JSON in place, so that its layout, escapes, outputs and metadata stay byte for byte."""
 
 import json
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -42,6 +43,15 @@ def with_cell(notebook: str, cell: Mapping[str, Any]) -> str:
         return applied(notebook, [Edit(*whole, _dumped(notebook, [cell], depth=1))])
     lead, end = notebook[whole.start + 1 : cells[0].start], cells[-1].end
     return applied(notebook, [Edit(end, end, f",{lead}{_dumped(notebook, cell, depth=2)}")])
+
+
+def with_markdown_cell(notebook: str, source: str) -> str:
+    """Before format 4.5, a cell with an id would make the notebook invalid."""
+    has_ids = json.loads(notebook, strict=False).get("nbformat_minor", 0) >= 5
+    id = {"id": os.urandom(4).hex()} if has_ids else {}
+    return with_cell(
+        notebook, {"cell_type": "markdown", **id, "metadata": {}, "source": source.splitlines(keepends=True)}
+    )
 
 
 def _dumped(notebook: str, value: object, depth: int) -> str:

@@ -49,8 +49,13 @@ def describe(entry: Entry, format: str = "") -> Description:
         return Description(entry, _with_line(entry, cited) if entry.record else entry.work)
     item = cited.item
     is_given_back = item and item.format == format
-    is_as_read = cited is not entry.own and (is_given_back or not item)
-    mine, extras = _read(item) if item and not is_as_read else (cited.as_record(), {})
+    if not item or (is_given_back and cited is not entry.own):
+        mine, extras = cited.as_record(), Extras()
+    elif cited is entry.own:
+        mine, extras = _read(item)
+    else:  # names are the slowest to read, and the citation has them
+        mine, extras = _read(replace(item, fields=[each for each in item.fields if each[0] not in ("author", "AU")]))
+        mine.author, mine.more_authors = cited.authors, cited.et_al
     changed, filled = _changes(entry, cited, mine), {}
     if record := entry.record:
         if not is_given_back and record.venue and _MACRO.fullmatch(mine.venue):

@@ -107,7 +107,10 @@ def _inherit(entry: RawEntry, parents: Mapping[str, RawEntry]) -> bool:
 
 def _record(kind: str, fields: Fields) -> Record:
     def first(*names: str) -> str:
-        return next((fields[name] for name in names if name in fields), "")
+        for name in names:
+            if name in fields:
+                return fields[name]
+        return ""
 
     def text(*names: str) -> str:
         return _plain(first(*names))
@@ -182,6 +185,8 @@ def _verbatim(value: str) -> str:
 
 def _names(value: str) -> tuple[list[Name], bool]:
     """The people of a name list, and whether it says that there are more."""
+    if not value:
+        return [], False
     names: list[Name] = []
     more = False
     for part in _split_names(_without_entities(value)):

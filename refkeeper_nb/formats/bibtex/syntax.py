@@ -88,7 +88,10 @@ def parse(text: str) -> tuple[list[RawEntry], list[Broken]]:
 
 def fields_of(item: Item) -> Fields:
     macros = {name.lower(): source[1:-1] for name, source in item.macros.items()}
-    return _fields([*item.fields, *item.inherited], macros, {})
+    written = [*item.fields, *item.inherited]
+    if all(source[:1] == "{" and "#" not in source for _, source in written):
+        return {name.lower(): value for name, source in reversed(written) if (value := " ".join(source[1:-1].split()))}
+    return _fields(written, macros, {})
 
 
 def find_values(text: str, lines: Range, key: str) -> EntryRanges | None:

@@ -1,12 +1,16 @@
-"""References in plain text, in five styles. Each style is a module with a function `reference`."""
+"""References in five styles. Each style is a module with a function `reference`."""
 
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from refkeeper_nb.records import Record
 
-__all__ = ["Style", "format_reference", "in_text_marks", "reference_list"]
+if TYPE_CHECKING:
+    from refkeeper_nb.formats.styles.parts import Parts
+    from refkeeper_nb.formats.styles.runs import Run
+
+__all__ = ["Style", "format_reference", "in_text_marks", "marked_list", "reference_list"]
 
 Style = Literal["apa", "ieee", "vancouver", "nature", "gbt7714"]
 
@@ -22,13 +26,24 @@ def format_reference(record: Record, style: Style) -> str:
 
 def reference_list(records: Sequence[Record], style: Style, numbers: Sequence[int] = ()) -> list[str]:
     """Numbered as given, else from 1; in APA, sorted by author and year, with 2020a and 2020b where they are needed."""
-    if style == "apa":
-        from refkeeper_nb.formats.styles import apa
+    return list(_list(records, style, numbers, marked=False).values())
 
-        return apa.reference_list(records)
-    label = "[{}]" if style in ("ieee", "gbt7714") else "{}."
-    numbered = zip(numbers, records, strict=True) if numbers else enumerate(records, 1)
-    return [f"{label.format(number)} {format_reference(record, style)}" for number, record in numbered]
+
+def marked_list(records: Sequence[Record], style: Style, numbers: Sequence[int] = ()) -> "list[list[Run]]":
+    """The same, with italics and links."""
+    return [work.runs(text) for work, text in _list(records, style, numbers, marked=True).items()]
+
+
+def _list(records: Sequence[Record], style: Style, numbers: Sequence[int], *, marked: bool) -> "dict[Parts, str]":
+    from refkeeper_nb.formats.styles import apa
+    from refkeeper_nb.formats.styles.parts import Parts
+
+    works = [Parts(record, marked=marked) for record in records]
+    if style == "apa":
+        return apa.reference_list(works)
+    label, module = "[{}]" if style in ("ieee", "gbt7714") else "{}.", import_module(f"{__name__}.{style}")
+    numbered = zip(numbers or range(1, len(works) + 1), works, strict=True)
+    return {work: f"{label.format(number)} {module.reference(work)}" for number, work in numbered}
 
 
 def in_text_marks(records: Sequence[Record], style: Style) -> list[str]:

@@ -25,15 +25,16 @@ _DESCRIPTIONS = {"dataset": "Data set", "software": "Computer software"}
 
 
 def reference(work: Parts, letter: str = "") -> str:
-    date, title = f"({_year(work, letter)})", join(" ", work.title, _about(work))
+    stands_alone = not (work.is_contained or work.kind == "article")
+    date = f"({_year(work, letter)})"
+    title = join(" ", work.italic(work.title) if stands_alone else work.title, _about(work))
     head = (_byline(work), date, title) if work.leaders else (title, date)
     return join(" ", sentences(*head, *_source(work)), work.link)
 
 
-def reference_list(records: Sequence[Record]) -> list[str]:
-    works = [Parts(record) for record in records]
+def reference_list(works: list[Parts]) -> dict[Parts, str]:
     letters = _letters(works, _short_names(works))
-    return [reference(work, letters[work]) for work in sorted(works, key=_order)]
+    return {work: reference(work, letters[work]) for work in sorted(works, key=_order)}
 
 
 def in_text_marks(records: Sequence[Record]) -> list[str]:
@@ -79,12 +80,12 @@ def _details(work: Parts, pages: str) -> str:
 
 def _source(work: Parts) -> list[str]:
     if work.kind == "article":
-        volume = work.volume + wrap("(", work.issue, ")")
-        return [join(", ", work.venue, volume, work.pages or wrap("Article ", work.number))]
+        volume = work.italic(work.volume) + wrap("(", work.issue, ")")
+        return [join(", ", work.italic(work.venue), volume, work.pages or wrap("Article ", work.number))]
     publisher = "" if work.kind == "thesis" or work.publisher == _byline(work) else work.publisher
     if work.is_contained:
         editors = listed([upright(name) for name in work.editors], ", & " if len(work.editors) > 2 else " & ")
-        book = join(" ", work.venue, _details(work, work.page_range))
+        book = join(" ", work.italic(work.venue), _details(work, work.page_range))
         return [wrap("In ", join(", ", wrap("", editors, f" {_role(work)}"), book)), publisher]
     return [work.venue if work.kind == "other" and work.venue != publisher else "", publisher]
 

@@ -1,6 +1,6 @@
 """IEEE."""
 
-from refkeeper_nb.formats.styles.parts import Parts, join, listed, sentences, upright, wrap
+from refkeeper_nb.formats.styles.parts import ITALIC, Parts, join, listed, sentences, upright, wrap
 from refkeeper_nb.records import Name
 
 _MONTHS = dict(enumerate("Jan. Feb. Mar. Apr. May Jun. Jul. Aug. Sep. Oct. Nov. Dec.".split(), 1))  # noqa: SIM905
@@ -11,7 +11,7 @@ def reference(work: Parts) -> str:
     byline = _editors(work) if work.led_by_editors else _people(work.authors, work.more_authors)
     doi = "" if work.arxiv else wrap("doi: ", work.doi)
     if work.kind == "book":
-        book = join(", ", byline, work.title, wrap("", work.edition, " ed."), wrap("vol. ", work.volume))
+        book = join(", ", byline, work.italic(work.title), wrap("", work.edition, " ed."), wrap("vol. ", work.volume))
         text = sentences(book, join(", ", work.imprint, work.year, doi))
     else:
         source = join(", ", _source(work), doi)
@@ -32,18 +32,20 @@ def _editors(work: Parts) -> str:
 
 def _quoted(title: str, mark: str) -> str:
     title = title.removesuffix(".") if mark == "." else title
-    return wrap("“", title, "”" if title.endswith(("?", "!")) else f"{mark}”")
+    return wrap("“", title, "”" if title.rstrip(ITALIC).endswith(("?", "!")) else f"{mark}”")
 
 
 def _source(work: Parts) -> str:
     volume = wrap("vol. ", work.volume)
     if work.kind == "article":
         number = "" if work.pages else wrap("Art. no. ", work.number)
-        return join(", ", work.journal, volume, wrap("no. ", work.issue), work.page_range, _date(work), number)
+        return join(
+            ", ", work.italic(work.journal), volume, wrap("no. ", work.issue), work.page_range, _date(work), number
+        )
     if work.kind == "paper":
-        return join(", ", wrap("in ", work.venue), volume, work.year, work.page_range)
+        return join(", ", wrap("in ", work.italic(work.venue)), volume, work.year, work.page_range)
     if work.kind == "chapter":
-        book = join(", ", wrap("in ", work.venue), volume, wrap("", work.edition, " ed."), _editors(work))
+        book = join(", ", wrap("in ", work.italic(work.venue)), volume, wrap("", work.edition, " ed."), _editors(work))
         return join(" ", sentences(book), join(", ", work.imprint, work.year, work.page_range))
     if work.kind == "report":
         return join(", ", work.publisher, work.place, wrap("Rep. ", work.number) or "Tech. Rep.", work.year)

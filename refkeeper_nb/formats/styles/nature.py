@@ -26,13 +26,13 @@ def _rest(work: Parts) -> str:
     published = wrap("(", join(", ", work.publisher, work.year), ")")
     edition, volume = wrap("", work.edition, " edn"), wrap("Vol. ", work.volume)
     if work.kind == "article":
-        place = join(", ", work.volume, work.pages or work.number)
-        return join(" ", title, work.journal, place, "" if work.volume else work.link, year)
+        place = join(", ", work.bold(work.volume), work.pages or work.number)
+        return join(" ", title, work.italic(work.journal), place, "" if work.volume else work.link, year)
     if work.kind == "book":
-        return join(" ", work.title, edition, volume, published)
+        return join(" ", work.italic(work.title), edition, volume, published)
     if work.is_contained:
         editors = wrap("(eds " if len(work.editors) > 1 else "(ed. ", _people(work.editors), ")")
-        return join(" ", title, wrap("In ", work.venue), edition, volume, editors, work.pages, published)
+        return join(" ", title, wrap("In ", work.italic(work.venue)), edition, volume, editors, work.pages, published)
     if work.kind == "report":
         return join(" ", title, wrap("Report No. ", work.number), work.link, published)
     if work.kind == "thesis":

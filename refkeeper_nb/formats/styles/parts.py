@@ -1,11 +1,13 @@
-"""A record as the pieces of plain text that every style arranges."""
+"""A record as the pieces of text that every style arranges."""
 
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from refkeeper_nb.formats import fields
+from refkeeper_nb.formats.styles.runs import Run
 from refkeeper_nb.records import Name, Record
+from refkeeper_nb.text.markup import balanced, from_html, plain
 from refkeeper_nb.text.names import PARTICLES
 from refkeeper_nb.text.scripts import has_cjk
 
@@ -18,15 +20,16 @@ _KINDS = {
 }
 _NICKNAME = re.compile(r'\(.*?\)|["“].*?["”]')
 _LETTER = re.compile(r"[^\W\d_]")
+ITALIC, BOLD = "\x02\x03"  # each turns its style on or off. `fields.text` lets no such character through.
 _CLOSING_MARKS = (".", "?", "!", "。", "？", "！")
 
 
 class Parts:
     """`kind` is article, paper, chapter, book, report, thesis, preprint, dataset, software or other."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, *, marked: bool = False) -> None:
         text = fields.text
-        self.record = record
+        self.record, self._marked = record, marked
         self.kind = _KINDS.get(fields.type_of(record), "other")
         self.is_contained = self.kind in ("paper", "chapter")
         self.authors, self.editors = _named(record.author), _named(record.editor)
@@ -35,6 +38,8 @@ class Parts:
         self.led_by_editors = bool(self.editors) and not self.authors and not self.is_contained
         self.leaders = self.editors if self.led_by_editors else self.authors
         self.title = text(record.title)
+        if marked and "<i>" in record.title:
+            self.title = plain(re.sub("</?i>", ITALIC, balanced(from_html(record.title))))
         self.year = str(record.year or "")
         self.venue = text(record.venue or (record.event if self.kind == "paper" else ""))
         self.journal = text(record.venue_short) or self.venue
@@ -46,6 +51,22 @@ class Parts:
         self.degree = fields.degree(record)
         self.arxiv = f"arXiv:{text(record.arxiv)}" if record.arxiv and self.kind == "preprint" else ""
         self.doi, self.link = text(record.doi), fields.address(record)
+
+    def italic(self, text: str) -> str:
+        return wrap(ITALIC, text, ITALIC) if self._marked else text
+
+    def bold(self, text: str) -> str:
+        return wrap(BOLD, text, BOLD) if self._marked else text
+
+    def runs(self, reference: str) -> list[Run]:
+        """A reference to this work, cut at its marks and around its link or identifier."""
+        linked = [each for each in (self.link, self.doi, self.arxiv) if each and each in reference][:1]
+        runs, italic, bold = [], False, False
+        for piece in re.split(f"({'|'.join([ITALIC, BOLD, *map(re.escape, linked)])})", reference):
+            italic, bold = italic != (piece == ITALIC), bold != (piece == BOLD)
+            if piece.strip(ITALIC + BOLD):
+                runs.append(Run(piece, italic, bold, self.link if piece in linked else ""))
+        return runs
 
     @property
     def imprint(self) -> str:
@@ -67,7 +88,9 @@ def wrap(before: str, text: str, after: str = "") -> str:
 
 def sentences(*pieces: str) -> str:
     """Each piece ends in one closing mark: never "?." or ".."."""
-    return " ".join(piece if piece.endswith(_CLOSING_MARKS) else f"{piece}." for piece in pieces if piece)
+    return " ".join(
+        piece if piece.rstrip(ITALIC).endswith(_CLOSING_MARKS) else f"{piece}." for piece in pieces if piece
+    )
 
 
 def listed(names: Sequence[str], before_last: str) -> str:

@@ -9,7 +9,7 @@ from refkeeper_nb.commands.schema import Command, Parameter
 # - `catalog`, `manual`, `accept` and `use_published`: each settles on someone's word what a work is.
 # - `include_quarantine` and `include_unverified`, which would put an invented work into a .bib.
 # - zotero export's `out`, which would put unchecked records in place of an export or a catalog.
-# - fix's `write`: an agent may only preview changes to the user's text.
+# - fix's `write` and bibliography's `insert`: an agent may only preview changes to the user's text.
 # - `again`, `refresh`, `max_mb` and the like, which lift the bounds on what a call costs the user.
 OFFERED = {
     "capture": "files text scope turns save dry_run include_tools chat",
@@ -24,6 +24,7 @@ OFFERED = {
     "promote": "ids",
     "enrich": "ids quarantine",
     "export": "format last all ids out annotated escape_doi",
+    "bibliography": "files style",
     "status": "",
     "ping": "",
     "search": "query source mode year sort limit offset save",
