@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from refkeeper_nb.commands.base import Commands, Editor, FilePath, command
 from refkeeper_nb.commands.results import count, some
 from refkeeper_nb.commands.results.bibliography import BibliographyResult
-from refkeeper_nb.commands.results.entries import ALARMS, title_of
+from refkeeper_nb.commands.results.entries import title_of
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.formats.styles import Style
 from refkeeper_nb.library import project
-from refkeeper_nb.records import Entry, where
+from refkeeper_nb.records import ALARMS, Entry, where
 from refkeeper_nb.view import Alert, Hint
 
 if TYPE_CHECKING:

@@ -1,6 +1,7 @@
 """Writing exports without ever replacing a file that is the user's."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -27,12 +28,24 @@ def write_exports(library: Library, files: Mapping[Path, bytes]) -> None:
                 raise _unwritable(path, error) from None
 
 
+def is_export(library: Library, ledger: Exported, path: Path) -> bool:
+    """Whether the file is as we wrote it. One that the user has changed since is theirs."""
+    if path.suffix.lower() in (".bib", ".ris", ".json") and (ours := ledger.files.get(_name(library, path))):
+        with suppress(OSError):
+            return _digest(path.read_bytes()) in ours
+    return False
+
+
+def _name(library: Library, path: Path) -> str:
+    """The ledger is committed, so it names no folder of this machine."""
+    return portable(library.home, path) if is_inside(library.home, path) else _digest(bytes(path))
+
+
 def _claim(library: Library, ledger: Exported, path: Path, data: bytes) -> bool:
     """Enter the new content in the ledger, and say whether the file needs writing."""
     if path.suffix == ".json" and path.parent == library.path.resolve():
         raise LibraryError(f"{path} would lie among the library's own files: export elsewhere with --out")
-    # The ledger is committed, so it names no folder of this machine.
-    name = portable(library.home, path) if is_inside(library.home, path) else _digest(bytes(path))
+    name = _name(library, path)
     try:
         present = path.read_bytes()
     except FileNotFoundError:

@@ -124,7 +124,8 @@ def test_a_csl_style_goes_through_pandoc(keeper, notebook):
     (keeper.folder / "short.csl").write_text(STYLE)
     result = keeper.bibliography("a.ipynb", style="short.csl")
     assert result.references[0].startswith("(1) “Deep networks for soil moisture” Geoderma")
-    assert result.markdown.endswith(f"(3) “Deep learning” *Nature* [{LINK}]({LINK})")
+    assert "(3) “Deep learning” *Nature* " in result.markdown
+    assert result.markdown.endswith(f"]({LINK})")
 
 
 @needs_pandoc

@@ -6,7 +6,7 @@ from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
-_SYNTAX = re.compile(r"[`*_\[\]#~|]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|(?<=^\d{3})[.)]|(?<=^\d{4})[.)]")
+_SYNTAX = re.compile(r"(^\d+(?=[.)] )|^(?=[-+] )|(?=[`*_\[\]#~|]))")  # each is followed by a sign to escape
 
 
 class Run(NamedTuple):
@@ -31,7 +31,7 @@ def as_html(runs: Sequence[Run]) -> str:
 def as_markdown(runs: Sequence[Run]) -> str:
     markdown = ""
     for run in runs:
-        text = _SYNTAX.sub(r"\\\g<0>", re.sub(r"&(?=#?\w+;)", "&amp;", run.text).replace("\\", "\0"))
+        text = _SYNTAX.sub(r"\1\\", re.sub(r"&(?=#?\w+;)", "&amp;", run.text).replace("\\", "\0"))
         # Jupyter takes any two dollar signs or doubled backslashes for a formula.
         text = text.replace("\0", "&#92;").replace("<", "&lt;").replace("$", "<span>$</span>")
         if run.text[:1].isalnum() and run.text[-1].isalnum() and not markdown.endswith("*"):
