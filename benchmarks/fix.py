@@ -36,11 +36,13 @@ def spoilt(each, number):
 
 def measure(folder, size):
     entries = [entry(number) for number in range(1, size + 1)]
+    for each in entries:
+        each.record.title, each.record.abstract = each.record.title.capitalize(), ""
     text = render([spoilt(each, number) for number, each in enumerate(entries, 1)], "bibtex").text
     os.environ |= dict.fromkeys(("HTTPS_PROXY", "https_proxy"), "http://127.0.0.1:9")
     os.environ |= {"XDG_CACHE_HOME": str(folder / "cache"), "XDG_CONFIG_HOME": str(folder)}
     (folder / "refs.bib").write_text(text, encoding="utf-8")
-    Keeper(folder, transport=FakeRegistries([replace(each.record, abstract="") for each in entries])).fix("refs.bib")
+    Keeper(folder, transport=FakeRegistries([each.record for each in entries])).fix("refs.bib")
     for words in ("verify",), ("fix",), ("fix", "--write"):
         runs = []
         for _ in range(3):

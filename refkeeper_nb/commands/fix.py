@@ -116,6 +116,7 @@ class Fixing(Commands):
 
     def _recapture(self, plan: Plan, written: Sequence[str], known: Contents, catalog: Sequence[str]) -> list[str]:
         """Where the library holds citations from a mended file or cell, it gets them as they now stand."""
+        from refkeeper_nb.extract import extract
         from refkeeper_nb.library.sources import Sources
 
         captured = {(each.source, each.cell_id) for entry in known.by_key.values() for each in entry.occurrences}
@@ -129,9 +130,9 @@ class Fixing(Commands):
             read += [conversation] if conversation.read else []
         if not read:
             return []
-        verdicts = self._check(
-            [each for each in plan.mended.citations if (each.source, each.cell_id) in cells], catalog
-        )
+        texts = [manuscript.read(plan.edits(name)) for name, manuscript in plan.manuscripts.items()]
+        found = extract([turn for conversation in texts for turn in conversation.turns])  # all, for the mentions
+        verdicts = self._check([each for each in found.citations if (each.source, each.cell_id) in cells], catalog)
         with updating(self.library, known, verdicts) as update:
             update.capture(verdicts.entries, Sources(self.folder, self.paths.locate, read, self.source))
         return verdicts.notes

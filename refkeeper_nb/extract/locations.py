@@ -5,6 +5,7 @@ Extraction keeps lines, and notes which part of which passage it read. The rest 
 
 import re
 import sys
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, permutations
@@ -43,11 +44,14 @@ class Locator:
         self._text, self._origins = text, found.origins
         self._aligned: dict[Passage, _Alignment] = {}
 
-    def citation(self, cited: Citation) -> Location | None:
-        """None if it does not stand in the text, as when it was read from an output."""
+    def citation(self, cited: Citation, wanted: Collection[str] = ()) -> Location | None:
+        """None if it does not stand in the text, as when it was read from an output.
+
+        Naming the `wanted` fields saves time in BibTeX, where each stands by itself.
+        """
         origin = self._origins[id(cited)]
         if not origin.passage:
-            return self._entry(cited) if origin.turn.is_source else None
+            return self._entry(cited, wanted) if origin.turn.is_source else None
         if not (span := self._span(origin)):
             return None
         own, *others = (self._alignment(origin, each) for each in (origin.passage, *origin.passage.continued_in))
@@ -77,7 +81,7 @@ class Locator:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(end.end() for end in re.finditer(r"\r\n?|\n", self._text)), len(self._text)]
+        return [*line_starts(self._text), len(self._text)]
 
     def _lines(self, first: int, count: int) -> Range:
         starts = self._line_starts
@@ -101,21 +105,25 @@ class Locator:
             self._aligned[passage] = _Alignment(passage.styled.text, text, Range(start, end))
         return self._aligned[passage]
 
-    def _entry(self, cited: Citation) -> Location | None:
+    def _entry(self, cited: Citation, wanted: Collection[str]) -> Location | None:
         lines = self._lines(cited.line or 1, cited.text.count("\n") + 1)
         if not cited.text.startswith("@"):  # RIS or CSL-JSON
             return _Search(self._text, [lines], [lines]).locate(cited)
         entry = find_values(self._text, lines, cited.key)
-        return _in_bibtex(self._text, cited, entry) if entry else None
+        return _in_bibtex(self._text, cited, entry, wanted) if entry else None
 
 
-def _in_bibtex(text: str, cited: Citation, entry: EntryRanges) -> Location:
+def line_starts(text: str) -> list[int]:
+    return [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
+
+
+def _in_bibtex(text: str, cited: Citation, entry: EntryRanges, wanted: Collection[str]) -> Location:
     location, values = Location(entry.span, entry=entry), entry.values
     names = FIELD_NAMES | {name: (name,) for name in _IDENTIFIERS}
     if "chapter" in values and Letters(text, values["chapter"]).letters == Letters(cited.title).letters:
         names |= {"title": ("chapter",), "venue": (*names["venue"], "title")}
     for name, candidates in names.items():
-        if not (value := getattr(cited, name)):
+        if not (value := getattr(cited, name)) or (wanted and name not in wanted):
             continue
         own = next((each for each in candidates if each in values), "")
         ranges = [values[own]] if own else []

@@ -1,10 +1,10 @@
 """Edits as a diff to read."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from refkeeper_nb.extract.locations import line_starts
 from refkeeper_nb.fix.edits import Edit, applied
 
 _CONTEXT = 45  # characters on either side, since a line may be a whole paragraph
@@ -13,7 +13,7 @@ _CONTEXT = 45  # characters on either side, since a line may be a whole paragrap
 class Lines:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
+        self._starts = line_starts(text)
 
     def number(self, offset: int) -> int:
         return bisect_right(self._starts, offset)

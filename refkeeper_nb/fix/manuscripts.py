@@ -25,6 +25,7 @@ class Manuscript:
     texts: dict[str, str] = field(default_factory=dict)  # none where the format is one that we do not write
     code: frozenset[str] = frozenset()  # the cells that are run
     file: TextFile | None = None
+    is_bibtex: bool = False
     refusal: str = ""  # why it is only read
 
     @classmethod
@@ -61,7 +62,8 @@ class Manuscript:
                     new.text, new.line = "\n".join([*old.text.split("\n")[: 1 - old.line], new.text]), old.line
             return edited
 
-        return cls(name, read, {"": file.text}, file=file)
+        is_bibtex = [turn.format for turn in conversation.turns] == ["bibtex"]
+        return cls(name, read, {"": file.text}, file=file, is_bibtex=is_bibtex)
 
     @property
     def encoding(self) -> str:

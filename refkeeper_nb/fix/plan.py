@@ -8,9 +8,8 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from refkeeper_nb.conversation import Conversation
 from refkeeper_nb.extract import Extraction, extract
-from refkeeper_nb.extract.locations import Location, Locator
+from refkeeper_nb.extract.locations import Location, Locator, line_starts
 from refkeeper_nb.fix import entries, published, values
 from refkeeper_nb.fix.authors import authors, new_surnames
 from refkeeper_nb.fix.edits import Doubt, Edit
@@ -49,7 +48,6 @@ class Mend:
 class Plan:
     def __init__(self, manuscripts: Sequence[Manuscript], found: Extraction) -> None:
         self.manuscripts, self.found = {each.name: each for each in manuscripts}, found
-        self.mended = found  # as the texts read with the edits
         self.mends: list[Mend] = []
         self._locator = cache(lambda source, cell: Locator(self.manuscripts[source].texts[cell], self.found))
         self._parents = cache(self._find_parents)
@@ -71,7 +69,6 @@ class Plan:
                 return
             for mend, reason in faults:
                 mend.give_up(reason)
-        self.mended = self.found
         for mend in self.mends:
             mend.give_up("the mended text would not read as the same references")
 
@@ -114,7 +111,8 @@ class Plan:
             raise Doubt(refusal)
         if not (manuscript.texts and id(cited) in self.found.origins):
             raise Doubt("`fix` does not write this kind of file, so make the change by hand")
-        if not (location := self._locator(cited.source, cited.cell_id).citation(cited)):
+        wanted = {"issue", *map(_field, request.corrections)}
+        if not (location := self._locator(cited.source, cited.cell_id).citation(cited, wanted)):
             raise Doubt("it stands in an output, not in the text")
         if location.entry and cited.key.lower() in self._parents(cited.source, cited.cell_id):
             raise Doubt("other entries inherit from it through crossref")
@@ -166,11 +164,20 @@ class Plan:
     def _reread(self) -> tuple[list[tuple[Mend, Citation]], list[tuple[Mend, str]]]:
         """Each mended citation as it now reads, and the mends that must be taken back, with the reason."""
         mends = {id(mend.request.cited): mend for mend in self.mends if mend.changes}
-        self.mended = self.found
         if not mends:
             return [], []
-        self.mended = _extract([each.read(self.edits(name)) for name, each in self.manuscripts.items()])
-        before, after = _by_cell(self.found), _by_cell(self.mended)
+        before, conversations = _by_cell(self.found), []
+        has_mentions = bool(self._twins)  # any entry might then come to share a mention
+        for name, manuscript in self.manuscripts.items():
+            edits = self.edits(name)
+            if manuscript.is_bibtex and not has_mentions and (entries := before.get((name, None))):
+                parents = self._parents(name, "")
+                spared = [each for each in entries if id(each) not in mends and each.key.lower() not in parents]
+                blanks = _blanked(manuscript.texts[""], entries, spared)
+                before[name, None] = [each for each in entries if id(each) not in blanks]
+                edits[""] = [*edits.get("", ()), *blanks.values()]
+            conversations.append(manuscript.read(edits))
+        after = _by_cell(extract([turn for conversation in conversations for turn in conversation.turns]))
         pairs, misread = [], []
         for cell, old in before.items():
             new, own = after.get(cell, []), [mends[id(each)] for each in old if id(each) in mends]
@@ -250,8 +257,18 @@ def _sentence_of(mention: Mention) -> tuple[object, ...]:
     return mention.source, mention.cell_id, mention.sentence, tuple(re.findall(r"^\W*(\w+)|(\d{4})", mention.text))
 
 
-def _extract(conversations: Sequence[Conversation]) -> Extraction:
-    return extract([turn for conversation in conversations for turn in conversation.turns])
+def _blanked(text: str, entries: Sequence[Citation], spared: Sequence[Citation]) -> dict[int, Edit]:
+    """By id(), edits that leave only the line ends of entries which need not be read again, as most of a .bib."""
+    starts = [*line_starts(text), len(text)]
+    lines = [each.line or 1 for each in entries]
+    next_line = dict(pairwise([*lines, len(starts)]))
+    blanks = {}
+    for cited in spared:
+        line = cited.line or 1
+        start, end = starts[line - 1], starts[next_line[line] - 1]
+        if text.count("@", start, end) == 1 and text.startswith("@", start):
+            blanks[id(cited)] = Edit(start, end, "\n" * (next_line[line] - line))
+    return blanks
 
 
 def _by_cell(found: Extraction) -> dict[tuple[str, int | None], list[Citation]]:
