@@ -143,7 +143,7 @@ class Files:
                 names = ["/".join(place.parts[-length:]) for length in range(shortest, len(place.parts) + 1)]
                 names = [f"{each} (outside)" if (home / each).exists() else each for each in names]
                 name = next(each for each in names if each not in self._sources.values())
-            self._sources[real] = name
+            self._sources[real] = name.encode(errors="replace").decode()  # a name on disk need not be UTF-8
         return self._sources[real]
 
     def _load(self, path: Path, root: Path, base: Path, *, is_named: bool = False, depth: int = 0) -> File | None:

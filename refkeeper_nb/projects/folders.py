@@ -136,15 +136,15 @@ class Search:
 
 def _ignored_by_git(folder: Path) -> set[str]:
     """A folder that is itself ignored has been asked for, so nothing in it is."""
-    if not (project_root(folder) / ".git").exists():
+    root, real = project_root(folder), folder.resolve()
+    if not (root / ".git").exists():
         return set()
     try:
-        if git(folder, "check-ignore", "-q", ".").returncode == 0:
+        if real != root and git(root, "check-ignore", "-q", os.fspath(real)).returncode == 0:
             return set()
-        listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]
-        names = git(folder, *listing, check=True).stdout
+        listed = git(real, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        listed.check_returncode()
     except (OSError, subprocess.CalledProcessError) as error:
-        raise InputError(
-            f"git cannot tell what it ignores in {folder}: see that `git status` works, or name the files"
-        ) from error
-    return {os.fspath(folder / os.fsdecode(name)) for name in names.split(b"\0") if name}
+        remedy = "see that `git status` works there, or name the files"
+        raise InputError(f"git cannot tell what it ignores in {folder}: {remedy}") from error
+    return {os.fspath(folder / os.fsdecode(name)) for name in listed.stdout.split(b"\0") if name}

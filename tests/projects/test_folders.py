@@ -1,4 +1,5 @@
 import subprocess
+import sys
 
 import pytest
 from manuscripts import DEEP, FLOW, SOIL, problems, sources
@@ -119,3 +120,18 @@ def test_too_many_files_are_refused(keeper, write, monkeypatch):
 def test_an_identifier_is_not_taken_for_a_file(keeper):
     with pytest.raises(InputError, match=r"verify --doi=10\.1002/joc\.1688"):
         keeper.verify("https://doi.org/10.1002/joc.1688")
+
+
+@pytest.mark.parametrize("rules", ["*\n!*/\n!a.bib\n", "b.bib\nsub/*\n!sub/a.bib\n"])
+def test_a_gitignore_that_lists_what_to_keep(keeper, write, rules):
+    write({".gitignore": rules} | dict.fromkeys(["a.bib", "b.bib", "sub/a.bib", "sub/b.bib"], DEEP))
+    subprocess.run(["git", "init", "-q", keeper.folder], check=True)
+
+    assert sources(keeper.capture(".")) == ["a.bib", "sub/a.bib"]
+    assert sources(keeper.capture("sub")) == ["sub/a.bib"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems allow no such name")
+def test_a_name_that_is_not_utf_8_can_be_stored(keeper, write):
+    write({"caf\udce9.bib": DEEP})
+    assert sources(keeper.capture(".", save=True)) == ["caf?.bib"]

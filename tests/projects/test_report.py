@@ -34,6 +34,7 @@ def test_the_page_stands_alone_and_holds_nothing_private(keeper, write):
     private = "annote={SECRET}, file={/home/SECRET.pdf}, year"
     write({"<img src=x>.bib": (INVENTED + DEEP.replace("2015", "2012")).replace("year", private)})
     write({"a.md": "Roe, R. (2021). Routing &lt;script&gt;alert(1)&lt;/script&gt; by telepathy. Nature, 590, 11-19."})
+    write({"SECRET.pdf": ""})
     page = page_of(keeper, str(keeper.folder))
 
     assert not page.xpath("//script | //img | //link | //*[@src]")

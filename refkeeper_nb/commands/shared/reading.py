@@ -41,11 +41,15 @@ class Reading:
     problems: list[Problem]  # of files and keys
     empty: list[str]  # the files, folders and globs named that gave nothing to check
     notes_on_files: list[str]
+    left_out: list[str]  # what a folder holds besides, whose names are not for a report
     keys: Audit = field(repr=False)
 
     @property
     def notes(self) -> list[str]:
-        return self.notes_on_files + _notes_on_text(self.found, self.problems)
+        left_out = (
+            f"PDF and Word files, and links out of the project, are read only if named: {some(self.left_out, 3)}."
+        )
+        return self.notes_on_files + ([left_out] if self.left_out else []) + _notes_on_text(self.found, self.problems)
 
 
 @dataclass
@@ -121,7 +125,15 @@ def read(files: Files, others: Sequence[Conversation], *, cited_only: bool, expo
         problems = [each for each in problems if each.kind != "unused_entry"]
     paths = {file.source: file.path for file in loaded}
     return Reading(
-        conversations, found, paths, [use for file in loaded for use in file.uses], problems, empty, notes, keys
+        conversations,
+        found,
+        paths,
+        [use for file in loaded for use in file.uses],
+        problems,
+        empty,
+        notes,
+        files.left_out,
+        keys,
     )
 
 
@@ -129,7 +141,7 @@ def judge(reading: Reading, citations: Sequence[Citation], verdicts: Verdicts, p
     pairs = list(zip(citations, map(as_occurrence, verdicts.entries), strict=True))
     removed: list[tuple[str, Occurrence]] = []
     if any(entry.flagged or entry.occurrences[0].is_in_doubt for _, entry in pairs):
-        for library, sources in _libraries(reading, paths):
+        for library, sources in libraries(reading, paths):
             own = [entry for cited, entry in pairs if sources is None or cited.source in sources]
             removed += honoured(library.read(), own)[1]
             gone = {id(occurrence) for _, occurrence in removed}
@@ -138,7 +150,7 @@ def judge(reading: Reading, citations: Sequence[Citation], verdicts: Verdicts, p
     return Checked(reading, pairs, verdicts, removed)
 
 
-def _libraries(reading: Reading, paths: Paths) -> Iterator[tuple[Library, set[str] | None]]:
+def libraries(reading: Reading, paths: Paths) -> Iterator[tuple[Library, set[str] | None]]:
     """A notebook keeps its decisions in its own folder, while CI and hooks start above it. None means every source."""
     yield paths.library, None
     home, below = paths.folder.resolve(), defaultdict(set)
@@ -171,8 +183,6 @@ def _notes_on_files(files: Files) -> list[str]:
             else [f"{n:,} {kind}" for kind, n in kinds.most_common()]
         )
         notes.insert(0, f"Read {count(len(loaded), 'file')}: {', '.join(listed)}.")
-    if files.left_out:
-        notes.append(f"Left out, as a PDF, a Word file or a link is unless you name it: {some(files.left_out, 3)}.")
     return notes
 
 
