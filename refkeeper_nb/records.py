@@ -396,5 +396,6 @@ class Placed(Protocol):
 
 def where(found: Placed) -> str:
     """For example "thesis.ipynb cell 3"."""
-    parts = (("cell", found.cell), ("page", found.page), ("line", found.line))
+    is_word = found.source.lower().endswith((".docx", ".docm"))
+    parts = (("cell", found.cell), ("page", found.page), ("paragraph" if is_word else "line", found.line))
     return " ".join(filter(None, (found.source, next((f"{name} {number}" for name, number in parts if number), ""))))

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Literal
 
 from msgspec.structs import replace
@@ -17,6 +17,8 @@ from refkeeper_nb.text.markup import fold, plain
 from refkeeper_nb.text.turn import Turn
 
 _LINK = re.compile(r"https?://|www\.")  # a web page is no work, and no failure to read one
+_CITING = re.compile(r"[“‘\"《]|\b[A-Z]\.|et al|\d{4}\)|\bpp?\. ?\d|ISBN|(?:,.*){3}")
+_ANOTHER_WORK = re.compile(r"(?i)errat|corrigend|correction|retract|reply|comment|\bsee\b|also|reprint(?<!preprint)")
 _MAY_MENTION = re.compile(r"\[|\d{4}|et al")
 
 
@@ -72,6 +74,7 @@ class _Manuscript(_Unlocated):
         # Each has a line for a heading above it, and a blank line on either side.
         self.starts = [0, *accumulate(each.text.count("\n") + 4 for each in paragraphs)]
         self.is_numbered = any(each.label for each in paragraphs if each.role == "entry")
+        self.works: dict[int, Citation] = {}  # the first of each paragraph
         self.accounted: set[int] = set()  # the paragraphs that gave a citation, or were reported
 
     def read(self) -> None:
@@ -86,6 +89,23 @@ class _Manuscript(_Unlocated):
             elif paragraph.role == "entry" and index not in self.accounted and not _LINK.search(paragraph.text):
                 reason = "no title, journal or identifier could be made out"
                 self.add_unread(_bare(paragraph.text)[:500], self.starts[index], reason)
+        self._report_gaps()
+
+    def _report_gaps(self) -> None:
+        """An entry that we have overlooked must not pass for checked."""
+        numbers = {
+            int(each.label): at
+            for at, each in enumerate(self.paragraphs)
+            if each.role == "entry" and each.label.isdecimal()
+        }
+        for before, number in pairwise([0, *sorted(numbers)]):
+            if (
+                number > before + 1
+                and len(numbers) > 2
+                and not any(each.role == "note" and each.label == str(before + 1) for each in self.paragraphs)
+            ):
+                missing = f"[{before + 1}]" if number == before + 2 else f"[{before + 1}] to [{number - 1}]"
+                self.add_unread(missing, self.starts[numbers[number]], "the numbers of the reference list skip this")
 
     def _markdown(self, index: int) -> str:
         paragraph, heading = self.paragraphs[index], ""
@@ -147,11 +167,18 @@ class _Manuscript(_Unlocated):
         return self.paragraphs[bisect(self.starts, line) - 1]
 
     def add_citation(self, cited: Citation, line: int) -> None:
+        paragraph = self._paragraph(line)
+        work = self.works.setdefault(bisect(self.starts, line), cited)
+        is_rest = paragraph.role == "entry" and work is not cited and not (cited.title or cited.authors)
+        if is_rest and not _ANOTHER_WORK.search(paragraph.text) and _completes(work, cited):
+            return
         super().add_citation(cited, line)
         cited.page, cited.line = self._paragraph(line).page, self._paragraph(line).line
         self.accounted.add(bisect(self.starts, line) - 1)
 
     def add_unread(self, text: str, line: int, reason: str) -> None:
+        if self._paragraph(line).role == "note" and not _CITING.search(text):
+            return  # most footnotes are remarks
         super().add_unread(text, line, reason)
         unread = self.found.unread[-1]
         unread.page, unread.line = self._paragraph(line).page, self._paragraph(line).line
@@ -164,6 +191,16 @@ class _Manuscript(_Unlocated):
     def mention(self, text: str, sentence: str, line: int, order: int) -> Mention:
         paragraph = self._paragraph(line)
         return replace(super().mention(text, sentence, line, order), page=paragraph.page, line=paragraph.line)
+
+
+def _completes(work: Citation, identified: Citation) -> bool:
+    """An entry is one work, so an identifier that stands far back in it is that work's. Gives it to the work."""
+    stated = {name: value for name in ("doi", "arxiv", "pmid", "isbn") if (value := getattr(identified, name))}
+    if not stated or any(getattr(work, name) not in ("", value) for name, value in stated.items()):
+        return False
+    for name, value in stated.items():
+        setattr(work, name, value)
+    return True
 
 
 def _bare(markup: str) -> str:

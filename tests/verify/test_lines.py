@@ -1,6 +1,7 @@
 """A line that the parser cut in the wrong places."""
 
 import pytest
+from msgspec.structs import replace
 from works import TIDES, cite, corrected, verdict
 
 from refkeeper_nb.records import Citation
@@ -59,3 +60,24 @@ def test_the_record_tells_whether_a_link_gives_names_or_a_title():
     entry = verdict(Citation(title=names, doi=TIDES.doi), TIDES)
     assert (entry.status, corrected(entry)) == ("verified", [])
     assert verdict(Citation(title="Ann Rivers and Bo Banks", doi=TIDES.doi), TIDES).status == "quarantined"
+
+
+def test_a_title_that_ran_on_into_the_venue_is_cut_there():
+    title = f"{TIDES.title}, in: The {TIDES.venue}"
+    line = f"Moss, I., Okafor, B., Lind, C., 2015. {title}. Harbour Press."
+    entry = verdict(cite(TIDES, key="", formal=True, text=line, title=title, venue=""), TIDES)
+    assert (entry.status, entry.corrections) == ("verified", [])
+
+
+@pytest.mark.parametrize("read", ["E cient ow", "Efficient fiow", "Ecient \ufffdow"])
+def test_a_ligature_that_a_pdf_has_lost_is_no_mistake(read):
+    record = replace(TIDES, title="Efficient flow in tidal creeks")
+    title = f"{read} in tidal creeks"
+    entry = verdict(cite(record, key="", formal=True, text=LINE.format(title), title=title, page=3), record)
+    assert (entry.status, entry.corrections) == ("verified", [])
+
+
+def test_another_word_in_a_pdf_is_still_a_mistake():
+    record = replace(TIDES, title="Efficient flow in tidal creeks")
+    title = "Efficient snow in tidal creeks"
+    assert verdict(cite(record, key="", formal=True, text=LINE.format(title), title=title, page=3), record).flagged

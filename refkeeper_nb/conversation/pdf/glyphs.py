@@ -14,7 +14,9 @@ ACCENT = re.compile(f"[{''.join(COMBINING)}]")
 _LETTERS = str.maketrans(
     {
         **dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True)),
-        **dict(zip("\x10\x11\x15\x16", "“”–—", strict=True)),  # as TeX's bitmap fonts number them
+        # As TeX's bitmap fonts number them.
+        **dict(zip("\x1b\x1c\x1d\x1e\x1f\x0b\x0c\x0e\x0f", "ff fi fl ffi ffl ff fi ffi ffl".split(), strict=True)),  # noqa: SIM905
+        **dict(zip("\x10\x11\x15\x16", "“”–—", strict=True)),
         **dict.fromkeys("\x02‐‑", "-"),
     }
 )

@@ -111,14 +111,16 @@ class _List:
     def _rest(self, entry: Entry) -> int:
         """Where an entry goes on that a footnote or a table has cut in two, or 0."""
         last = self.lines[entry.at[-1]]
+        if not self.hang or (last.text.endswith(".") and manuscripts.may_be_reference(entry.text)):
+            return 0
         for at in range(entry.at[-1] + 2, min(entry.at[-1] + _INTERRUPTION, len(self.lines))):
             line = self.lines[at]
-            if line.page > last.page + 2 or not (self.hang and self._is_full(last, line)):
+            if line.page > last.page + 2 or not self._is_full(last, line):
                 break
             if not is_below(last, line) and self._may_belong(line):
                 if (place := self._place(entry, at)) == "next":
                     break
-                if place == "within" and not (last.text.endswith(".") and manuscripts.may_be_reference(entry.text)):
+                if place == "within" and self._hangs(at):
                     return at
         return 0
 
@@ -150,7 +152,7 @@ class _List:
             if below:
                 return "within" if above.y - line.y < 1.5 * self.pitch else ""
             is_open = self._is_full(above, line) or not above.text.endswith(".")
-            return "within" if is_open or (self.hang and self._margin(at) not in (None, line.left)) else ""
+            return "within" if self._hangs(at) or (is_open and (not self.hang or self._is_long(at))) else ""
         if self.hang:
             return self._place_by_indent(entry, at, below)
         if self.is_spaced and below:
@@ -168,21 +170,30 @@ class _List:
             return "within"
         return "" if steps else "next"
 
+    def _hangs(self, at: int) -> bool:
+        return self._margin(at) not in (None, self.lines[at].left)
+
+    def _is_long(self, at: int) -> bool:
+        """Unlike a table's row, it fills the column or ends a sentence."""
+        line = self.lines[at]
+        return line.right - line.left > 0.7 * self.width or line.text.endswith(".") or "/" in line.text
+
     def _margin(self, at: int) -> float | None:
         """Where entries start in the line's column: as the lines beneath show, or else as on an earlier page."""
         line = self.lines[at]
         if not self.hang:
             return line.left
+        near = max(2, abs(self.hang) / 3)  # labels differ in width
         beneath = takewhile(lambda pair: is_below(*pair), pairwise(self.lines[at : at + _SAMPLE]))
         for left in (other.left for _, other in beneath if self._may_belong(other)):
-            if abs(left + self.hang - line.left) < 2:
+            if abs(left + self.hang - line.left) < near:
                 return left
-            if abs(left - self.hang - line.left) < 2:
+            if abs(left - self.hang - line.left) < near:
                 return line.left
         for left in reversed(self.margins):
-            if abs(left - line.left) < 2:
+            if abs(left - line.left) < near:
                 return line.left
-            if abs(left + self.hang - line.left) < 2:
+            if abs(left + self.hang - line.left) < near:
                 return left
         return None
 

@@ -3,7 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from functools import cache
+from itertools import pairwise, takewhile
 from statistics import median
 
 from refkeeper_nb.conversation.manuscripts import heads_list
@@ -59,20 +60,35 @@ def _counts_each_line(page: Page, numbers: list[tuple[float, int]]) -> bool:
 
 
 def drop_running_heads(pages: list[Page]) -> None:
-    """At the top and the foot, those heights are cleared at which most lines come again on other pages."""
+    """They stand outermost, at a height where most lines come again on other pages, or bear their page's number."""
     heights = defaultdict(list)
     for page in pages:
-        levels = sorted({round(line.y) for line in page.lines})
         for line in page.lines:
-            if round(line.y) in levels[:4] + levels[-3:]:
-                heights[round(line.y)].append(line)
-    everywhere = Counter(round(line.y) for page in pages for line in page.lines)
+            heights[round(line.y)].append(line)
+    repeated = cache(lambda height: _repeated(heights[height], len(pages)))
     usual = median([line.size for page in pages for line in page.lines] or [0])
-    dropped: set[int] = set()
-    for height, lines in heights.items():
-        texts = [re.sub(r"\d+|^[ivxl]+$", "", line.text) for line in lines]
-        repeats = Counter(text for text, _ in set(zip(texts, (line.page for line in lines), strict=True)))
-        if sum(repeats[text] > 1 for text in texts) > 0.6 * everywhere[height]:
-            dropped.update(id(line) for line in lines if not (heads_list(line.text) and line.size > usual + 0.5))
     for page in pages:
-        page.lines = [line for line in page.lines if id(line) not in dropped]
+        levels = sorted({(round(line.y), line.page) for line in page.lines})
+        ends = (takewhile(lambda level: level[1] in repeated(level[0]), end) for end in (levels[:6], levels[:-4:-1]))
+        outer = {height for end in ends for height, _ in end}
+        page.lines = [
+            line
+            for line in page.lines
+            if round(line.y) not in outer or (heads_list(line.text) and line.size > usual + 0.5)
+        ]
+
+
+def _repeated(lines: list[Line], pages: int) -> set[int]:
+    """The pages whose line at this height comes again, if most do."""
+    signs = [_signs(line) for line in lines]
+    seen = Counter(
+        sign for sign, _ in {(sign, line.page) for line, own in zip(lines, signs, strict=True) for sign in own}
+    )
+    repeated = [line.page for line, own in zip(lines, signs, strict=True) if any(seen[sign] > 1 for sign in own)]
+    return {*repeated} if len(repeated) > max(0.7 * len(lines), min(pages / 5, 4)) else set()
+
+
+def _signs(line: Line) -> list[str | int]:
+    """Its text without numbers, and by how much a number at either end differs from the page's."""
+    numbers = [int(word.text) - line.page for word in _outer_numbers(line) if word.text.isdecimal()]
+    return [re.sub(r"\d+|^[ivxl]+$", "", line.text), *numbers]

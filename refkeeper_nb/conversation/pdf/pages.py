@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from ctypes import byref, c_double, c_int, create_string_buffer
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -19,7 +20,7 @@ MOST_PAGES = 1500
 MOST_CHARACTERS = 10_000_000
 FEWEST_CHARACTERS = 200
 
-_WORD = re.compile(r"[^\s\x02]+\x02?|\x02")  # \x02 is PDFium's hyphen at the end of a line
+_WORD = re.compile(r"(?:[^\s\x02]|[\x0b\x0c\x1c-\x1f])+\x02?|\x02")  # \x02 is PDFium's hyphen at the end of a line
 _LAST_NUMBERS = re.compile(r"(?<!\d)\d{1,3}(?:[,–-]\d{1,3})*(?=[.,;:)]*$)")
 _FIRST_NUMBER = re.compile(r"\d{1,3}(?=[^\W\d])")
 _PDFIUM = threading.Lock()  # it may serve only one thread at a time
@@ -38,6 +39,7 @@ class Word(NamedTuple):
     left: float
     right: float  # known only of numbers and of a line's last word
     y: float
+    is_italic: bool
 
 
 @dataclass(slots=True)
@@ -108,6 +110,12 @@ def require_text(pages: list[Page]) -> None:
         raise UnreadablePdfError("a PDF whose fonts do not say which letters they show", "run OCR on it")
 
 
+@lru_cache(1000)
+def _names_italic(font: bytes) -> bool:
+    """Not those of formulas."""
+    return b"Math" not in font and bool(re.search(rb"Ital|Obli|(?:CM|SF)(?:TI|SL)|-It\b|Libertine[TO]I", font))
+
+
 def _links(document: Any, page: Any) -> Iterator[str]:
     position, link, address = c_int(0), pdfium.FPDF_LINK(), create_string_buffer(2000)
     while pdfium.FPDFLink_Enumerate(page, byref(position), byref(link)):
@@ -122,6 +130,7 @@ class _Text:
     def __init__(self, text: Any, page: int) -> None:
         self.handle, self.page = text.raw, page
         self.x, self.y, self.box, self.matrix = c_double(), c_double(), pdfium.FS_RECTF(), pdfium.FS_MATRIX()
+        self.font = create_string_buffer(200)
         count = max(0, text.count_chars())
         characters = text.get_text_range() if count else ""
         if len(characters) != count:  # it has left some out, and positions would be off
@@ -154,8 +163,9 @@ class _Text:
     def _line(self, spans: list[tuple[int, int, float, float]]) -> Iterator[Line]:
         if not spans:
             return
-        start, end, _, _ = max(spans, key=lambda span: min(span[1] - span[0], 6))
-        size, y = self._size(middle := (start + end) // 2), self._origin(middle)[1]
+        plain = [span for span in spans if self.text[span[0] : span[0] + 3].isalpha()] or spans
+        start, _, _, y = plain[len(plain) // 2]
+        size = self._size(start)
         if abs(self.matrix.b) > 0.1 * abs(self.matrix.a):  # a watermark, a stamp in the margin, an axis
             return
         words = []
@@ -163,7 +173,8 @@ class _Text:
             text = self._word(start, end, y + 0.2 * size)
             is_measured = end == spans[-1][1] or self.text[start:end].isdecimal()
             if text:
-                words.append(Word(text, left, self._box(end - 1).right if is_measured else left, level))
+                right = self._box(end - 1).right if is_measured else left
+                words.append(Word(text, left, right, level, self._is_italic(start + (end - start > 2))))
         if words:
             yield Line(words, self.page, y, size, " ".join(word.text for word in words))
 
@@ -197,6 +208,10 @@ class _Text:
             return "\x02"
         box = self._box(at)
         return glyphs.LOST_THREE if box.right - box.left > 0.75 * self._size(at) else glyphs.LOST
+
+    def _is_italic(self, at: int) -> bool:
+        pdfium.FPDFText_GetFontInfo(self.handle, at, self.font, len(self.font), None)
+        return _names_italic(self.font.value)
 
     def _character(self, at: int) -> str:
         code = pdfium.FPDFText_GetUnicode(self.handle, at)

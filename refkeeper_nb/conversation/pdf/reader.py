@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 from refkeeper_nb.conversation import manuscripts
@@ -31,7 +31,9 @@ def read_pdf(content: bytes, name: str) -> Conversation:
     listed: set[int] = set()
     for entry in find_entries(lines):
         page = lines[entry.at[0]].page
-        found[entry.at[0]] = Paragraph(joiner.joined(entry.texts, page), "entry", page, entry.label)
+        found[entry.at[0]] = Paragraph(
+            _with_italics(joiner.joined(entry.texts, page), [lines[at] for at in entry.at]), "entry", page, entry.label
+        )
         listed.update(entry.at)
     sizes = Counter(round(line.size, 1) for at, line in enumerate(lines) if len(line.words) > 5 and at not in listed)
     usual = max(sizes, key=sizes.__getitem__, default=0.0)
@@ -49,6 +51,19 @@ def read_pdf(content: bytes, name: str) -> Conversation:
     if blank := [str(number) for number, page in enumerate(pages, 1) if page.is_picture]:
         notes.append(f"Pages of {name} that are pictures without text, and were not read: {', '.join(blank[:20])}.")
     return manuscripts.as_conversation(paragraphs, notes)
+
+
+def _with_italics(text: str, lines: list[Line]) -> str:
+    """In some styles nothing else sets a title off from its source."""
+    parts, position = [], 0
+    for is_italic, run in groupby((word for line in lines for word in line.words), lambda word: word.is_italic):
+        words = [word.text for word in run]
+        if is_italic and len(words) > 3:  # and not the name of a species
+            letters = "".join(words).replace("-", "").strip(".,;:")
+            if found := re.compile("[ -]*".join(map(re.escape, letters))).search(text, position):
+                parts += [text[position : found.start()], f"<i>{found[0]}</i>"]
+                position = found.end()
+    return "".join([*parts, text[position:]])
 
 
 def _with_labels(lines: list[Line]) -> list[Line]:

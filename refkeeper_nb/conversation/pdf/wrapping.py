@@ -14,6 +14,8 @@ _AFTER_ADDRESS = re.compile(
     r"(?i)(?:https?:|doi:|arxiv:|url$|is[bs]n|pm?c?id|accessed|retrieved|visited|epub|[(\[](?:[a-z]{3}|\d{4}\)))"
     r"|(?:19|20)\d\d[a-z]?[.,]$"
 )
+_SPREAD = re.compile(r"https? ?: ?/ ?/|\bdoi ?\. ?org ?/|\b10 ?\. ?\d{4,5} ?/|\b10 \.$")
+_BREAKS = frozenset("./-_:=?&#")
 _UNSPACED = re.compile(f"[{CJK}{CJK_PUNCTUATION}]")
 
 
@@ -29,11 +31,19 @@ class Joiner:
 
     def joined(self, lines: Sequence[str], page: int) -> str:
         links = "".join(self.links[page - 1 : page + 1])
-        parts = lines[0].split(" ")
-        for line in lines[1:]:
-            first, *rest = line.split(" ")
-            parts[-1:] = [self.across(parts[-1], first, links), *rest]
-        return " ".join(parts)
+        words: list[str] = []
+        is_spread = False  # to fill a line, TeX spreads an address out at its punctuation
+        for line in lines:
+            closed = _SPREAD.sub(lambda start: start[0].replace(" ", ""), line)
+            is_spread |= closed != line
+            for place, word in enumerate(closed.split(" ")):
+                last = words[-1] if words else ""
+                at_break = word[:1] in "./_" or (is_spread and not _BREAKS.isdisjoint(last[-1:] + word[:1]))
+                if last and (not place or (_ADDRESS.search(last) and (at_break or _is_linked(last, word, links)))):
+                    words[-1:] = self.across(last, word, links).split(" ")
+                else:
+                    words.append(word)
+        return " ".join(words)
 
     def across(self, last: str, first: str, links: str = "") -> str:
         """The last word of a line and the first of the next."""
@@ -59,16 +69,25 @@ class Joiner:
         return known + has_hyphen > 1 or tail in ("and", "or", "und")
 
     def _address(self, last: str, word: str, first: str, links: str) -> str:
-        end, start = re.sub(r".*(?:doi:|[(<])", "", word.lower())[-20:], first.lower().rstrip(".,;)>")[:20]
-        if start and end + start in links:
+        if _is_linked(word, first, links):
             return last + first
-        if start and end.endswith("-") and end[:-1] + start in links:
+        if word.endswith("-") and _is_linked(word[:-1], first, links):
             return last[:-1] + first
         if (
             _AFTER_ADDRESS.match(first)
             or word.endswith((",", ";"))
-            or (len(end) > 9 and f"{end.rstrip('.')} " in links)
+            or (len(word) > 12 and f"{_end(word).rstrip('.')} " in links)
         ):
             return f"{last} {first}"
         is_word = re.fullmatch(r"\W?[A-Z][a-z]+[.,:]?" if word.endswith(".") else r"\W?[A-Za-z][a-z]+[,:]?", first)
         return last + first if word.endswith(tuple("/-_=:(")) or not is_word else f"{last} {first}"
+
+
+def _is_linked(address: str, more: str, links: str) -> bool:
+    """Whether the target of a link goes on in this way."""
+    start = more.lower().rstrip(".,;)>")[:20]
+    return bool(start) and _end(address) + start in links
+
+
+def _end(address: str) -> str:
+    return re.sub(r".*(?:doi:|^[(<])", "", address.lower())[-20:]

@@ -14,7 +14,7 @@ from refkeeper_nb.records import Citation, Name, Record
 from refkeeper_nb.text.identifiers import LINK_START
 from refkeeper_nb.text.markup import from_html
 from refkeeper_nb.text.stop_words import SMALL
-from refkeeper_nb.verify.compare import authors, numbers, titles, venues
+from refkeeper_nb.verify.compare import authors, ligatures, numbers, titles, venues
 from refkeeper_nb.verify.compare.names import same_surname
 from refkeeper_nb.verify.compare.spelling import HAN, words
 
@@ -24,6 +24,7 @@ _FILLER = re.compile(
 )
 _LINK = re.compile(rf"{LINK_START}\S+")
 _BOUNDARY = re.compile(r"[.,;?!\"“”‘’*()\[\]]")
+_BEFORE_VENUE = re.compile(r"[,.]? [Ii]n:? |[,.] ")
 _PART = re.compile(r"(?i)\s*part\s")
 _SHORTENED_LIST = re.compile(r"et al|…|\.\.\.")
 
@@ -34,6 +35,10 @@ def is_line(citation: Citation) -> bool:
 
 def reread(citation: Citation, record: Record) -> Citation:
     """The citation with each field that the line bears out taken from the record."""
+    if citation.page:
+        citation = ligatures.restored(citation, record)
+    if is_line(citation):
+        citation = _without_venue_in_title(citation, record)
     if not (citation.formal or citation.key) and (citation.doi or citation.arxiv or citation.pmid):
         return _with_names_or_title(citation, record)
     if not is_line(citation) or _adds_to_title(citation, record):
@@ -51,6 +56,15 @@ def reread(citation: Citation, record: Record) -> Citation:
     if _SHORTENED_LIST.search(citation.text):
         citation = replace(citation, et_al=True)
     return _with_numbers(citation, record, Counter(word.lstrip("0") for word in rest))
+
+
+def _without_venue_in_title(citation: Citation, record: Record) -> Citation:
+    """The parser may not have seen where the title ends in "Title, in: Proceedings of ..."."""
+    for joint in _BEFORE_VENUE.finditer(citation.title):
+        title, venue = citation.title[: joint.start()], citation.title[joint.end() :]
+        if titles.key(title) == titles.key(record.title) and venues.agrees(venue, record):
+            return replace(citation, title=title, venue=venue)
+    return citation
 
 
 def _with_names_or_title(citation: Citation, record: Record) -> Citation:
@@ -134,7 +148,7 @@ def _with_authors(citation: Citation, record: Record, rest: list[str]) -> Citati
     parsed = citation.authors
     if len(parsed) == len(named) and all(any(same_surname(ours, theirs) for theirs in named) for ours in parsed):
         return citation
-    if not {*words(citation.first_author)} <= {*rest}:
+    if not {*words(citation.first_author)} <= {*words(citation.text)}:
         return citation  # a dash or "idem" stands for them
     opening = next((word for word in rest if not _FILLER.fullmatch(word)), "")
     if named and opening not in words(str(named[0])):
