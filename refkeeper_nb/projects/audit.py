@@ -54,7 +54,7 @@ def audit(files: Sequence[File], citations: Sequence[Citation]) -> Audit:
     parts = {part for file in files for part in file.parts if part is not file}
     result = Audit(lists=[frozenset([file.source]) for file in loose])
     used: dict[File, set[str]] = {}
-    has_main = any(file.path.suffix == ".tex" and file.parts for file in files)
+    has_main = any(file.path.suffix == ".tex" and file.bibliographies for file in files)
     for whole in (file.with_parts() for file in files if file not in parts):
         uses = [use for file in whole for use in file.uses]
         own = [each for file in whole for each in file.bibliographies]
@@ -68,7 +68,9 @@ def audit(files: Sequence[File], citations: Sequence[Citation]) -> Audit:
         passed = in_arguments(turn for file in whole for turn in file.conversation.turns) - {EVERY_KEY}
         for each in lists:
             used[each] |= passed
-        is_draft = has_main and not own and whole[0].path.suffix == ".tex"  # which no main file includes
+        is_draft = (
+            has_main and not own and len(whole) == 1 and whole[0].path.suffix == ".tex"
+        )  # which no main file includes
         has_own_keys = all(each.path.suffix.lower() != ".ris" for each in lists)  # for RIS, pandoc makes some up
         if has_own_keys and not (is_draft or any(each.lacks_bibliography for each in whole)):
             inline = {key for file in whole for key in keys[file].meant}

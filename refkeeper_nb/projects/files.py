@@ -146,7 +146,9 @@ class Files:
             self._sources[real] = name.encode(errors="replace").decode()  # a name on disk need not be UTF-8
         return self._sources[real]
 
-    def _load(self, path: Path, root: Path, base: Path, *, is_named: bool = False, depth: int = 0) -> File | None:
+    def _load(
+        self, path: Path, root: Path, base: Path, *, is_named: bool = False, trail: Sequence[Include] = ()
+    ) -> File | None:
         real = path.resolve()
         if real in self.by_path or (real in self._failed and not is_named):
             return self.by_path.get(real)
@@ -160,22 +162,25 @@ class Files:
             self.problems.append(Problem("file_not_read", f"{error}.".replace(str(path), source), source))
             return None
         file = self.by_path[real] = File(path, conversation)
-        if depth < _DEEPEST:
-            self._follow(file, _includes_of(file), root, base, depth)
+        if len(trail) < _DEEPEST:
+            self._follow(file, _includes_of(file), root, base, trail)
         return file
 
-    def _follow(self, file: File, named: Includes, root: Path, base: Path, depth: int = 0) -> None:
+    def _follow(self, file: File, named: Includes, root: Path, base: Path, trail: Sequence[Include] = ()) -> None:
+        """`trail` has the includes that led here. What a preamble includes is as optional as the preamble."""
         file.nocite += named.nocite
         file.ignores_case |= named.ignores_case
         file.lacks_bibliography |= named.has_references
         for include in named.files:
+            if trail and trail[-1].is_optional and not include.is_bibliography:
+                include = include._replace(is_optional=True)
             path, fault = self._find(include, root, (base, file.path.parent, root))
             if path and include.is_bibliography and path.suffix.lower() not in _READ_AS_BIBLIOGRAPHY:
                 path, fault = None, "is not BibTeX, RIS or CSL-JSON: convert it to one of these"
             # A submission to a journal or to arXiv often has only the list that BibTeX wrote.
             if not path and include.is_bibliography and not include.is_optional and file.path.suffix == ".tex":
                 path, _ = self._find(Include(f"{file.path.stem}.bbl", None), root, (file.path.parent,))
-            other = path and self._load(path, root, base, depth=depth + 1)
+            other = path and self._load(path, root, base, trail=(*trail, include))
             if other:
                 (file.bibliographies if include.is_bibliography else file.parts).append(other)
             elif not include.is_optional:

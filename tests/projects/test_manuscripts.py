@@ -204,3 +204,18 @@ def test_csl_json_gives_keys(keeper, write):
     write({"a.json": '[{"id": "flow", "DOI": "10.1175/flow.1963"}]'})
 
     assert problems(keeper.verify("a.qmd")) == [("undefined_key", "a.qmd", 4, "ghost")]
+
+
+def test_a_preamble_may_input_texs_own_files_and_name_the_bibliography(keeper, write):
+    preamble = "\\input{glyphtounicode}\\addbibresource{a.bib}"
+    write({"a.tex": main_tex("\\cite{deep}", "\\input{preamble}"), "preamble.tex": preamble, "a.bib": DEEP})
+    result = keeper.verify("a.tex")
+
+    assert (sources(result), result.problems) == (["a.bib"], [])
+
+
+def test_a_bibliography_that_only_the_class_names_is_found_in_the_folder(keeper, write):
+    write({"a.tex": main_tex("\\input{one}"), "one.tex": "\\cite{deep,ghost}", "a.bib": DEEP})
+
+    assert problems(keeper.verify(".")) == [("undefined_key", "one.tex", 1, "ghost")]
+    assert keeper.verify("a.tex").exit_code == 3
