@@ -68,6 +68,7 @@ def steps():
         ("promote", "promote", {}),
         ("enrich --ids=first", "enrich", {"ids": ["first"]}),
         ("export --all --format=both", "export", {"all": True, "format": "both"}),
+        ("bibliography chat.md", "bibliography", {"files": ["chat.md"]}),
         ("list --style=apa", "list", {"style": "apa"}),
     ]
 

@@ -12,8 +12,7 @@ from refkeeper_nb.commands.results.fix import Fix, FixResult, Unmended
 from refkeeper_nb.commands.shared.saving import updating
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import project
-from refkeeper_nb.library.documents import Exported
-from refkeeper_nb.library.exports import LEDGER
+from refkeeper_nb.library.exports import is_export
 from refkeeper_nb.library.garbage import without_collection
 from refkeeper_nb.records import where
 from refkeeper_nb.view import Alert, Hint
@@ -94,7 +93,6 @@ class Fixing(Commands):
         files, own = Files(self.library, self.paths.locate), self.paths.notebook
         files.read(names or ([] if self.editor else [own]))
         found = [Manuscript.of_cells(*self.editor.cells())] if self.editor and not names else []
-        exports = self.library.load(LEDGER, Exported()).files
         unnamed = [each.read({}) for each in found]
         for path, file in files.by_path.items():
             is_open = own and path == (self.folder / own).resolve()
@@ -103,7 +101,7 @@ class Fixing(Commands):
                 found.append(Manuscript.of_cells(file.source, cells))
             else:
                 found.append(Manuscript.of_file(file.path, file.conversation))
-            if project.shown(self.folder, path) in exports:
+            if is_export(self.library, path):
                 found[-1].refusal = "this file is written by `export`, so `edit` or `enrich` the work and export again"
             file.conversation = replace(found[-1].read({}), notes=file.conversation.notes)
         return found, read(files, unnamed, cited_only=False)

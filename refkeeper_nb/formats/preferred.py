@@ -133,7 +133,8 @@ def _changes(entry: Entry, cited: Citation, mine: Record) -> dict[str, Any]:
     work, changes = entry.work, {}
     edited = {_FIELDS.get(name, name) for name in entry.edits}
     found = {each.field: each.found for each in getattr(cited, "corrections", ())}
-    is_other_version = mine.is_preprint != work.is_preprint
+    is_retyped = "venue" in found and bool(mine.type and work.type) and mine.type != work.type
+    is_other_version = is_retyped or mine.is_preprint != work.is_preprint
     for name in names:
         ours, theirs = getattr(mine, name), getattr(work, name)
         if name in edited:
@@ -251,6 +252,7 @@ def _fuller(found: Name, cited: Name) -> Name:
         return cited if str(found).isupper() and not str(cited).isupper() else found
     has_accents = found.family.isascii() and not (cited.family.isascii() or cited.family.isupper())
     family = cited.family if found.family.isupper() or has_accents else found.family
+    family = family.title() if family.isupper() and len(family) > 3 else family
     given = max(found.given, cited.given, key=lambda text: (sum(map(str.islower, text)), len(fold(text))))
     return replace(found, family=family, given=given.title() if given.isupper() and given[3:].isalpha() else given)
 

@@ -28,11 +28,12 @@ def write_exports(library: Library, files: Mapping[Path, bytes]) -> None:
                 raise _unwritable(path, error) from None
 
 
-def is_export(library: Library, ledger: Exported, path: Path) -> bool:
+def is_export(library: Library, path: Path) -> bool:
     """Whether the file is as we wrote it. One that the user has changed since is theirs."""
-    if path.suffix.lower() in (".bib", ".ris", ".json") and (ours := ledger.files.get(_name(library, path))):
+    if path.suffix.lower() in (".bib", ".ris", ".json"):
+        ours = library.load(LEDGER, Exported()).files.get(_name(library, path), [])
         with suppress(OSError):
-            return _digest(path.read_bytes()) in ours
+            return bool(ours) and _digest(path.read_bytes()) in ours
     return False
 
 

@@ -11,8 +11,7 @@ from pathlib import Path
 from refkeeper_nb.conversation import Conversation, read_file, read_text
 from refkeeper_nb.errors import InputError, UsageError
 from refkeeper_nb.library import project
-from refkeeper_nb.library.documents import Exported
-from refkeeper_nb.library.exports import LEDGER
+from refkeeper_nb.library.exports import is_export
 from refkeeper_nb.library.store import Library
 from refkeeper_nb.projects import includes
 from refkeeper_nb.projects.folders import BIBLIOGRAPHIES, MANUSCRIPTS, Search, bounds, is_within, split_glob
@@ -99,12 +98,7 @@ class Files:
     def exports(self) -> set[str]:
         """The sources of our own exports, where a manuscript has one for its bibliography."""
         brought = (file for path, file in self.by_path.items() if path not in self._named)
-        return {file.source for file in brought if self._is_export(file.path)}
-
-    def _is_export(self, path: Path) -> bool:
-        if path.suffix.lower() in (".ipynb", ".tex"):
-            return False
-        return project.shown(self.library.home, path) in self.library.load(LEDGER, Exported()).files
+        return {file.source for file in brought if is_export(self.library, file.path)}
 
     def _expand(self, name: str) -> Iterator[tuple[Path, Path, bool]]:
         """Each file with the bounds of its includes, and whether it is named itself."""
@@ -120,7 +114,7 @@ class Files:
             yield path, bounds(path.parent, self.library.home), True
             return
         search = Search(bounds(self.locate(start), self.library.home), self.locate)
-        found = [each for each in search.files(start, pattern) if not self._is_export(each)]
+        found = [each for each in search.files(start, pattern) if not is_export(self.library, each)]
         self.left_out += dict.fromkeys(os.path.relpath(each, start) for each in search.left_out)
         if not found:
             others = f" Name others, such as {self.left_out[0]}, one by one." if search.left_out else ""

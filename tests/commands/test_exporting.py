@@ -66,6 +66,15 @@ def test_an_export_that_the_user_changed_is_kept_but_new_line_ends_are_no_change
     assert bib.read_text().endswith("% my note\n")
 
 
+def test_a_folder_skips_an_export_until_the_user_adds_to_it(keeper):
+    (keeper.folder / "a.md").write_text(DEEP_LINE)
+    keeper.capture(".", save=True)
+    (bib,) = keeper.export(out="paper.bib").files
+    assert [each.source for each in keeper.capture(".").entries[0].occurrences] == ["a.md"]
+    bib.write_text(bib.read_text() + "@book{mine, title={Added by hand}}")
+    assert "Added by hand" in [entry.cited.title for entry in keeper.capture(".").entries]
+
+
 def test_out_may_be_anywhere_and_its_ending_gives_the_format(keeper):
     capture(keeper, DEEP_LINE)
     outside = keeper.folder.parent / "elsewhere"

@@ -276,6 +276,25 @@ def test_a_plain_export_holds_what_is_still_cited_or_was_saved(keeper):
     assert (len(keeper.export().entries), keeper.export().missing) == (3, {})
 
 
+def test_a_saved_work_stays_when_a_text_has_cited_it_for_a_while(keeper):
+    keeper.save({"doi": SOIL.doi})
+    for text in SOIL_LINE, DEEP_LINE:
+        captured(keeper, "a.md", text)
+    assert len(keeper.export().entries) == 2
+
+
+def test_the_volume_of_a_wrong_journal_goes_with_it(keeper, registries):
+    registries.records = [replace(DEEP, type="paper-conference", venue="ICML", volume="")]
+    captured(keeper, "mine.bib", DEEP_BIB)
+    after = fields(keeper, "deep")
+    assert [after.get(name) for name in ("@", "booktitle", "journal", "volume")] == [
+        "inproceedings",
+        "ICML",
+        None,
+        None,
+    ]
+
+
 def test_each_used_key_that_the_export_lacks_is_named(keeper):
     bib = DEEP_BIB + "\n@book{unsure, title={Telepathy for all}, author={Roe, R.}, year=2001}\n@book{broken, title={A}"
     (keeper.folder / "mine.bib").write_text(bib)
