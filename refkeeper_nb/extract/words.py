@@ -62,7 +62,7 @@ _KNOWN_VENUE = re.compile(
     r"\b(?:NeurIPS|NIPS|ICML|ICLR|CVPR|ICCV|ECCV|WACV|BMVC|ACL|EMNLP|NAACL|EACL|COLING|COLM|TACL|AAAI|IJCAI|KDD|WSDM"
     r"|CIKM|WWW|UAI|AISTATS|COLT|CoRL|ICRA|IROS|MICCAI|ICASSP|Interspeech|INTERSPEECH|CHI|OSDI|SOSP|NSDI|VLDB|STOC|FOCS"
     r"|JMLR|TMLR|T?PAMI|IJCV|PNAS|JAMA|BMJ|NEJM|Lancet|eLife|Econometrica|Biometrika"
-    r"|CoRR|[aA]r[Xx]iv|bioRxiv|medRxiv|SSRN)(?:\b|(?=\d\d))"
+    r"|npj|CoRR|[aA]r[Xx]iv|bioRxiv|medRxiv|SSRN)(?:\b|(?=\d\d))"
     r"|^(?:Nature|Science|Cell|Neuron|Bioinformatics)\b(?! (?:of|and|[a-z]{4}))"
 )
 # Journals are named after their field. So are topics and laboratories, so this needs the right place in a line, too.

@@ -119,14 +119,34 @@ def test_in_a_list_the_year_ends_the_authors(head, title, source):
 @pytest.mark.parametrize(
     "note",
     [
-        "① 参见张三：《河流径流研究》（第2版），法律出版社2013年版，第100页。",
-        "② 张三：《河流径流研究》，载《现代法学》2013年第4期。",
-        "1️⃣ [美]张三：《河流径流研究》，李四等译，科学出版社2013年版。",
-        "参考文献\n3. 张三 (2013)：河流径流研究，《经济研究》，第7期",
+        "① 参见张三：《中国河流径流研究》（第2版），法律出版社2013年版，第100页。",
+        "② 张三：《中国河流径流研究》，载《现代法学》2013年第4期。",
+        "1️⃣ [美]张三：《中国河流径流研究》，李四等译，科学出版社2013年版。",
+        "参考文献\n3. 张三 (2013)：中国河流径流研究，《经济研究》，第7期",
     ],
 )
 def test_chinese_notes(note):
-    assert summary(only(note)) == ("河流径流研究", "张三", 2013)
+    assert summary(only(note)) == ("中国河流径流研究", "张三", 2013)
+
+
+@pytest.mark.parametrize(
+    ("shape", "venue"),
+    [
+        ("Kim, A., Yu, P., 2020. {}, in: Conference on Rivers. pp. 1–9.", "Conference on Rivers"),
+        ("Kim, A. & Yu, P. (2020), {}, in ‘The 3rd Conference on Rivers’, pp. 1–9.", "The 3rd Conference on Rivers"),
+        ("Kim, A. & Yu, P. *{}* in *Advances in River Science* (2020), 1–9.", "Advances in River Science"),
+        ("A. Kim, P. Yu, {}, Tetrahedron 67 (4) (2020) 1–9. doi:10.1000/a.", "Tetrahedron"),
+        ("A. KIM AND P. YU, *{}*, Geophysics, 32 (2020), pp. 1–9.", "Geophysics"),
+        ("Kim, A., and P. Yu, 2020, {}: Geophysics, 13, no. 1, 1–9.", "Geophysics"),
+        ("Ann Kim and Philip S. Yu. {}. Geophysics, 62(1):1–9, 2020.", "Geophysics"),
+        ("Kim, Ann, and Philip J Yu. 2020. “{}.” Geophysics 12: 1–9.", "Geophysics"),
+        ("Kim A van, Yu P. {}. Geophysics. 2020;17(4):1-9.", "Geophysics"),
+    ],
+)
+def test_styles_of_typeset_papers(shape, venue):
+    cited = only(shape.format("Rapid floods: a view from space"))
+    assert (cited.title, cited.year, cited.venue) == ("Rapid floods: a view from space", 2020, venue)
+    assert ([name.lower() for name in surnames(cited)], cited.pages) == (["kim", "yu"], "1-9")
 
 
 def test_a_suffix_is_no_part_of_the_surname():

@@ -13,22 +13,28 @@ from refkeeper_nb.text.names import PARTICLES, is_group, parse_name
 from refkeeper_nb.text.scripts import has_cjk
 from refkeeper_nb.text.stop_words import word_set
 
-_FAMILY = rf"{PARTICLE}{{0,3}}{NAME}(?: (?:{PARTICLE}|[yie] ){{0,2}}{NAME}){{0,2}}"
-_DOTTED = r"(?:[A-Z]|Y[aeu]|[CKPSTZ]h)(?:-[A-Za-z])?\.(?: ?-? ?(?:[A-Z](?:-[A-Z])?|Yu|[KSZ]h|(?<=-)[a-z])\.){0,4}"
+_FAMILY = rf"{PARTICLE}{{0,3}}{NAME}(?: (?:{PARTICLE}|[yie] ){{0,2}}(?!AND ){NAME}){{0,2}}"
+# Yu. abbreviates a Russian name, unless a title follows.
+_YU = r"Y[aeu](?=\.(?! [A-Z][\w-]* (?!and |et |\()))"
+_DOTTED = (
+    rf"(?:[A-Z]|{_YU}|[CKPSTZ]h)(?:-[A-Za-z])?\."
+    rf"(?: ?-? ?(?:[A-Z](?:-[A-Z])?|{_YU}|[KSZ]h|(?<=-)[a-z])\.){{0,4}}"
+)
 _UNPARTED = r" (?=[A-Z][A-Za-z]{1,20} [A-Z](?: ?[A-Z])?\b(?!-| [a-z]{3}))"  # "Wu L Kim J"
-_ENDS = rf"(?= ?[,;:.(\[\"\x00/]| (?:and|&|et|und|y|e|Jr|Sr|II|III|[23][nr]d)\b| &| \d| -| *$|{_UNPARTED})"
+_ENDS = rf"(?= ?[,;:.(\[\"\x00/]| (?:and|AND|&|et|und|y|e|Jr|Sr|II|III|[23][nr]d)\b| &| \d| -| *$|{_UNPARTED})"
 _INITIALS = (
     rf"(?:[A-Z](?:(?:\. ?-?|[ -])(?:(?:Y[aeu]|[KSZ]h)(?=\.)|[A-Z])){{0,4}}(?:\.|{_ENDS})"
-    rf"|[A-Z][A-Z-]{{0,3}}[A-Z]{_ENDS}|{_DOTTED})"
+    rf"|[A-Z][A-Z-]{{0,3}}[A-Z]{_ENDS}|{_DOTTED}"
+    rf"|[A-Z]{{1,3}}(?: [A-Z])?(?: (?:van|von|de[rnl]?|d[ai]|la)){{1,2}}(?=[.,]))"
     rf"(?:(?<=\.)-[a-z]\.|(?<=\.) (?:d[aeo]s?|van|von|e)(?: de[rn]?)?(?=[,.;]| \()|(?<=\.) \.(?! \.)"
     r"|(?<=\.) v\.(?: d\.)?)?"
 )
 _SUFFIX = r"(?:,? (?:Jr\b\.?|Sr\b\.?|II\b|III\b|2nd\b(?! ed)|3rd\b(?! ed)))?"
 _GIVEN = (
     rf"{NAME}(?: {NAME}){{0,2}}(?: {NAME}(?=, and ))?"
-    rf"(?: {_DOTTED}(?: {NAME}(?=\.|, (?:and|&|et|ed|[A-Z\d])))?|(?: [A-Z]){{1,3}}(?=,| and )"
+    rf"(?: {_DOTTED}(?: {NAME}(?=\.|, (?:and|&|et|ed|[A-Z\d])))?|(?: [A-Z]){{1,3}}(?=,| and |\. [\"\d])"
     rf"| {PARTICLE}?(?:d[aeo][snr]?|v[ao]n)(?=[.,]))?"
-    rf"|{_DOTTED} {NAME}(?=,? and|\. [\"\d])"
+    rf"|(?:{_DOTTED}|[A-Z]) {NAME}(?=,? and|\. [\"\d]|, {NAME} [A-Z])"
 )
 _CAPITALISED = r"(?:U\.[SKN]\. )?[A-Z][\w&'/-]{0,30}(?:\.[A-Z]\w{0,9}){0,3}"
 
@@ -40,7 +46,7 @@ _FORMS = {
     rf"(?P<given>{_DOTTED} ?(?:[A-Z] |\. )?|[A-Z]{{1,3}} (?=[A-Z][a-z][\w-]*(?:[,:.]| and| et| \()))"
     rf"(?P<family>{_FAMILY}){_SUFFIX}",
     "family, given": rf"(?P<family>{_FAMILY})\*?, (?P<given>{_GIVEN}){_SUFFIX}(?: \({NAME}(?: {NAME})?\)(?=\.))?",
-    "given family": rf"(?:[A-Z]\. )?{NAME}(?: {NAME})?(?: {_DOTTED}| [A-Z]\b| \({NAME}\))? {_FAMILY}{_SUFFIX}",
+    "given family": rf"(?:[A-Z]\. )?{NAME}(?: {NAME})?(?: {_DOTTED}| [A-Z]\b| \({NAME}\))? (?!AND ){_FAMILY}{_SUFFIX}",
     "given initial family": rf"(?P<given>{NAME} {_DOTTED}) (?P<family>{PARTICLE}{{0,2}}{NAME})(?= [A-Z])",
     "family": rf"(?P<family>{PARTICLE}{{0,3}}{NAME})(?P<given>)",
     "han": rf"(?:欧|司|上|诸|皇|东|令|慕|夏(?=侯))?{CASELESS}{{2,3}}?(?:[·•]{CASELESS}{{1,6}}){{0,2}}"
@@ -93,7 +99,7 @@ _SUFFIX_WORD = re.compile(r"\b(?:Jr|Sr)\b\.?|(?<= )(?:III?|2nd|3rd)$")
 _CAPITAL_NEXT = re.compile(r" [A-Z][a-z]")
 _TITLE_GOES_ON = re.compile(r" (?:in|at|from|with|is|was|for|on|and) (?!(?:van|von|de) )[a-z]")
 _VANCOUVER = re.compile(rf"{words.YEAR}[A-Za-z\d ]{{0,7}}; ?\d|\[[JMCD]\]")
-_TYPED_TITLE = re.compile(r"\. ?[^.]{3,300}(?:\.\))?\[[A-Z]")
+_TYPED_TITLE = re.compile(r"[. ] ?[^.]{3,300}(?:\.\))?\[[A-Z]")
 _VERB_NEXT = re.compile(r" [a-z]+(?:s|ed)\b")
 _MAY_BE_INVERTED = re.compile(r'[^,.]{5,40}, [^,.]{5,30}\. (?:"|\d{4}\. ")')
 _FIRM_END = re.compile(rf"\.|,? ?[(\"]|,? ?{words.YEAR}|[ ,]*(?:$|\x00)|[)*]| -")
@@ -165,10 +171,9 @@ def read_authors(styled: Styled, start: int, most: int = 0, form: str = "") -> A
 
 
 def _with_middle_initial(styled: Styled, start: int, first: Authors) -> Authors | None:
-    """ "Stuart J." reads as a surname and its initial, until "Russell" is followed by more names or a full stop."""
+    """ "Stuart J." reads as a surname and its initial, unless "Russell" and a title with its type follow."""
     full = _read_list(styled, start, "given family") if len(first.names) == 1 and not first.et_al else None
-    is_before_title = full and (full.names[1:] or full.et_al or _TYPED_TITLE.match(styled.shape, full.end))
-    return full if is_before_title else None
+    return full if full and _TYPED_TITLE.match(styled.shape, full.end - full.et_al) else None
 
 
 def read_repeated(styled: Styled, start: int, above: Citation) -> Authors | None:
@@ -326,6 +331,7 @@ def _fits(styled: Styled, gap: re.Match[str], later: _Read, first: _Read) -> boo
 
 
 def _is_venue(written: str) -> bool:
+    written = written if words.is_abbreviated(written) else written.replace(" J ", " ")  # a middle initial
     return "." not in written and (words.names_venue(written) or words.may_name_journal(written))
 
 

@@ -11,7 +11,7 @@ from refkeeper_nb.extract.reference.legal import fill_in, find_legal_source
 from refkeeper_nb.extract.reference.parts import LOCATOR, RESPONSIBLE
 from refkeeper_nb.extract.reference.recognition import Position, Reading, is_reference
 from refkeeper_nb.extract.reference.source import read_source
-from refkeeper_nb.extract.reference.titles import TYPE_MARK, clean_title, marked_title, title_end
+from refkeeper_nb.extract.reference.titles import TYPE_MARK, clean_title, colon_before_source, marked_title, title_end
 from refkeeper_nb.extract.reference.untitled import is_journal, journal_start
 from refkeeper_nb.extract.unpublished import STATUS
 from refkeeper_nb.extract.words import CASELESS, MONTH, YEAR, long_pattern
@@ -117,7 +117,8 @@ def _read_title(styled: Styled, start: int, limit: int, reading: Reading) -> int
     if span:
         (start, end), after = marked_title(styled, span), span.end
     else:
-        end = after = title_end(styled, start, limit, commas="," in reading.joint)
+        colon = colon_before_source(styled, start, limit) if re.search(r"\d\w?, $", styled.peek(start - 4, 4)) else None
+        end = after = colon or title_end(styled, start, limit, commas="," in reading.joint)
     cited.title, cited.edition = clean_title(styled, start, end)
     reading.title = styled.shape[start:end]
     if descriptor := _DESCRIPTOR.search(reading.title):
@@ -158,4 +159,6 @@ def _holds_title(styled: Styled, span: Span, limit: int) -> bool:
         return False
     if span.kind == "link" and LOCATOR.search(styled.shape, span.start, span.end):
         return False
+    if follows.startswith(" in ") and styled.starts_italic(span.end + 4):
+        return True
     return bool(_CLOSED.search(styled.shape, span.start, span.end) or _AFTER_TITLE.match(follows))

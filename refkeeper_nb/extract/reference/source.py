@@ -16,7 +16,7 @@ from refkeeper_nb.extract.words import INITIALLED, YEAR
 from refkeeper_nb.records import Citation
 from refkeeper_nb.text.scripts import has_cjk
 
-_GAP = re.compile(r"(?:[ ,.;:()\[\]/|\"*·]|-(?= )|(?<= )-){0,12}")
+_GAP = re.compile(r"(?:[ ,.;:()\[\]/|\"*·]|-(?= )|(?<= )-|(?<=n )'(?=\w)){0,12}")
 _IN = re.compile(
     r"(?:[Ii]n|Dans|[Pp]ublished (?:in|at|(?P<by>by))(?: the)?|(?:Paper |Poster )?[Pp]resented at(?: the)?)\b ?:? ?"
 )
@@ -264,7 +264,8 @@ class _Reader:
 
     def _assign_phrase(self, start: int, end: int, first: bool, numbered: bool) -> None:
         styled, cited, shape = self.styled, self.cited, self.styled.shape
-        phrase, value = shape[start:end].strip(), styled.cut(start, end)
+        is_quoted = shape[start - 1] == shape[end - 1] == "'"
+        phrase, value = shape[start:end].strip(), styled.cut(start, end - is_quoted)
         if "." in value and "." in styled.peek(end - 1, 2) and words.is_abbreviated(phrase):
             value += "."
         if (meeting := _EDITION_OF_MEETING.fullmatch(value)) and words.names_venue(meeting["venue"]) and not numbered:
@@ -300,7 +301,8 @@ class _Reader:
 
 
 def _is_venue(styled: Styled, start: int, phrase: str) -> bool:
-    return words.names_venue(phrase) or words.is_abbreviated(phrase) or styled.starts_italic(start)
+    is_set_off = styled.starts_italic(start) or styled.text[start - 1] == "《"
+    return words.names_venue(phrase) or words.is_abbreviated(phrase) or is_set_off
 
 
 def _assign_year(cited: Citation, years: list[_Year], numbers: list[_Number]) -> None:

@@ -23,8 +23,14 @@ _ENDS_REFERENCE = re.compile(r"[\d)]\. (?:\[\d+\]|\d+\. |[A-Z])|\x00 ")
 _SLASH = re.compile(r"(?: : [a-z][^/]{1,80})? / (?=[A-Z]\. ?[A-Z]|[^/]{3,80}(?://|\. - ))| // ")
 _SOURCE_BEGUN = re.compile(r"[a-z\d)]{3}\. [A-Z\d]|\x00")
 _LOWER_JOURNAL = re.compile(r"npj |(?:[\w()]+ ){0,3}[\w()]+,? \d+ ?(?:\(\d+\))?[:,] ?\d")
+_ONLY_NUMBERS = re.compile(rf"\d+ (?:\([\w/-]+\) )?\({YEAR}\) [\w-]+")
+# In the styles of the earth sciences: "1967, Title: Geophysics, 13, 313-323"
+_COLON_BEFORE_SOURCE = re.compile(
+    r": (?=(?P<name>[A-Z](?:[^:,.]|\.(?<![a-z]{7}\.)){2,110}?)(?:, (?:\d{1,3}\b|no\.)|(?:, Inc)?\.?$))"
+)
+_PLACE_LAST = re.compile(r", [A-Z]\w+(?: [A-Z]\w+)? ?$")
 _SEGMENT = re.compile(r"[^,.;:(\[\x00?!]*")
-_WITHIN = re.compile(r"(?:In|Dans)\b ?:|[Ii]n:? (?:[A-Z\d\"]|the [A-Z]|proc)|(?:Paper|Poster) presented|Unpublished")
+_WITHIN = re.compile(r"(?:In|Dans)\b ?:|[Ii]n:? (?:[A-Z\d\"']|the [A-Z]|proc)|(?:Paper|Poster) presented|Unpublished")
 _IMPRINT = re.compile(r"[A-Z][\w.' -]{2,25}(?:, [A-Z][\w. ]{1,15}){0,2} ?: ?[A-Z][^.:]{1,60}(?:[.,;]|$)")
 # Where a publisher's name starts cannot be told from its capitals, so these are the common ones.
 _PUBLISHER_LAST = words.long_pattern(
@@ -103,6 +109,16 @@ def title_end(styled: Styled, start: int, limit: int, commas: bool) -> int:
     return end
 
 
+def colon_before_source(styled: Styled, start: int, limit: int) -> int | None:
+    """Where the title ends, if a colon parts it from a journal with its volume, or from a publisher."""
+    for colon in _COLON_BEFORE_SOURCE.finditer(styled.shape, start, min(limit, start + MAX_TITLE)):
+        name, is_numbered = colon["name"], styled.peek(colon.end("name"), 1) == ","
+        is_source = words.names_publisher(name) or name.isupper() or (is_numbered and words.is_capitalised(name))
+        if is_source and not _SOURCE_BEGUN.search(styled.shape, start, colon.start()):
+            return None if _PLACE_LAST.search(styled.shape, start, colon.start()) else colon.start()
+    return None
+
+
 def _before_editors(styled: Styled, start: int, end: int) -> int:
     """Some styles put "K. Kim & A. Wu, eds." after the title with no mark between."""
     if styled.peek(end, 4) == ", ed":
@@ -143,7 +159,9 @@ def _best(boundaries: list[_Boundary], shape: str, start: int) -> int:
     *earlier, last = boundaries
     locator = LOCATOR.search(shape, start + 1, last.end + 14)
     overrun = bool(locator and locator.start() <= last.end + 2 and last.kind != "stop") or bool(
-        locator and locator.start() < last.end and last.evidence < 2
+        locator
+        and locator.start() < last.end
+        and (last.evidence < 2 or _ONLY_NUMBERS.fullmatch(shape, locator.start(), last.end))
     )
     stops = [boundary for boundary in earlier if boundary.kind == "stop"]
     if last.kind == "stop" and last.evidence and not overrun:
@@ -180,6 +198,8 @@ def _weigh(styled: Styled, start: int, mark: re.Match[str], limit: int) -> _Boun
     evidence = _source_evidence(rest, part, kind)
     if any(span.kind == "italic" and span.end > position + 3 for span in styled.spans_in(position, position + 1)):
         evidence = max(evidence, 2 if rest[:1].isupper() else 0)
+    if mark[0] == "?" and evidence == 1 and re.match(r"[.,] [Ii]n\b", rest[len(_segment(rest)) :]):
+        evidence = 0  # the answer is the rest of the title
     if kind == "dash":
         return _Boundary(end, "stop", evidence) if evidence > 1 or _is_remark(rest) else None
     return _Boundary(end, kind, evidence)
@@ -227,6 +247,8 @@ def _source_evidence(rest: str, part: str, kind: str) -> int:
     segment = _segment(rest)
     if part in ("edition", "editors", "thesis", "report", "pages") or (part == "volume" and rest[1:2] != "."):
         return 3
+    if kind == "comma" and _WITHIN.match(rest) and (rest[2] == ":" or words.names_source(_segment(rest[3:]))):
+        return 3
     if part == "number" and kind == "comma" and LOCATOR.match(f" {rest}", 1):
         return 0  # the volume: the journal came before it
     if part and part != "number":
@@ -240,7 +262,7 @@ def _source_evidence(rest: str, part: str, kind: str) -> int:
         return 2 if is_name and words.lower_words(segment) < 2 else 0
     if _WITHIN.match(rest) and (kind != "comma" or not re.match(r"in (?:the )?[A-Z]\w+ [a-z]{4}", rest)):
         return 2
-    if not (segment[:1].isupper() or segment[:1].isdigit() or has_cjk(segment) or re.match("[a-z]+[A-Z]", rest)):
+    if not (segment[:1].isupper() or segment[:1].isdigit() or has_cjk(segment) or re.match("[a-z]+[A-Z]|npj", rest)):
         return 0
     locator = LOCATOR.search(rest)
     name = rest[: locator.start()] if locator else segment
