@@ -1,12 +1,18 @@
 """Keeps every test and notebook away from the user's settings and from the network, unless asked for."""
 
 import os
+from pathlib import Path
 
 import pytest
 
 from refkeeper_nb import settings
+from refkeeper_nb.claims import embedding
 
 DEAD_PROXY = "http://127.0.0.1:9"
+USERS_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+USERS_MODELS = Path(
+    os.environ.get("HF_HUB_CACHE") or Path(os.environ.get("HF_HOME") or USERS_CACHE / "huggingface", "hub")
+)
 
 
 def is_live(config):
@@ -24,6 +30,7 @@ def isolated_environment(home):
     proxies = dict.fromkeys(("HTTPS_PROXY", "HTTP_PROXY", "https_proxy", "http_proxy"), DEAD_PROXY)
     direct = dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1,localhost,::1")
     folders = {"XDG_CACHE_HOME": str(home / "cache"), "XDG_CONFIG_HOME": str(home / "config")}
+    proxies["HF_HUB_OFFLINE"] = "1"
     return proxies | direct | folders | dict.fromkeys(settings.NAMES, "") | {"ZOTERO_URL": DEAD_PROXY}
 
 
@@ -31,7 +38,8 @@ def isolated_environment(home):
 def pytest_sessionstart(session):
     """Fixtures do not reach the kernels that nbval starts, so the whole run is isolated too."""
     if not is_live(session.config):
-        os.environ.update(isolated_environment(session.config._tmp_path_factory.mktemp("home")))
+        home = session.config._tmp_path_factory.mktemp("home")
+        os.environ.update(isolated_environment(home), HF_HUB_CACHE=str(home / "hub"))
 
 
 @pytest.fixture(autouse=True)
@@ -40,3 +48,17 @@ def own_home(request, tmp_path_factory, monkeypatch):
         return
     for name, value in isolated_environment(tmp_path_factory.mktemp("home")).items():
         monkeypatch.setenv(name, value)
+
+
+@pytest.fixture
+def claims_model():
+    """Lends the test the model that `refkeeper claims --download` has fetched. All other tests run without it."""
+    name = "models--" + embedding.NAME.replace("/", "--")
+    files = USERS_MODELS / name / "snapshots" / embedding.REVISION
+    if not (embedding.is_installed() and all((files / each).exists() for each in embedding.FILES)):
+        pytest.skip("needs the claims extra, and `refkeeper claims --download`")
+    link = Path(os.environ["HF_HUB_CACHE"], name)
+    link.parent.mkdir(exist_ok=True)
+    link.symlink_to(USERS_MODELS / name, target_is_directory=True)
+    yield
+    link.unlink()

@@ -5,7 +5,7 @@ import time
 from string import ascii_lowercase
 
 from refkeeper_nb.records import Date, Name, Record
-from refkeeper_nb.research.cite import suggestions, uncited
+from refkeeper_nb.research.cite import matching, uncited
 from refkeeper_nb.research.search import works
 from refkeeper_nb.services.http import loop
 from refkeeper_nb.services.http.client import Client
@@ -33,8 +33,9 @@ def merge(pool: list[Record], limit: int) -> list[Record]:
 
 
 def match(pool: list[Record], number: int) -> None:
+    matcher = matching.Matcher(lambda *step: None)
     for claim in uncited.find_claims(" ".join(sentence(14) for _ in range(number))):
-        suggestions.matches(claim, chance.sample(pool, 75))
+        matcher.matches(claim, chance.sample(pool, 75))
 
 
 if __name__ == "__main__":

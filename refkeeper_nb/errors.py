@@ -21,6 +21,10 @@ class ServiceError(RefkeeperError):
     """An outside service gave no usable answer. This is never evidence that a work does not exist."""
 
 
+class ModelTimeout(ServiceError):
+    """The user's language model has not answered in the time allowed."""
+
+
 class MissingExtraError(UsageError):
     """An optional dependency is not installed."""
 

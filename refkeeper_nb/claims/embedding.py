@@ -31,6 +31,18 @@ def is_installed() -> bool:
     return all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub")))
 
 
+def is_ready() -> bool:
+    """Whether the model can run without a download."""
+    return is_installed() and all(_cached_files().values())
+
+
+def _cached_files() -> dict[str, str]:
+    from huggingface_hub import try_to_load_from_cache
+
+    kept = {name: try_to_load_from_cache(NAME, name, revision=REVISION) for name in FILES}
+    return {name: path if isinstance(path, str) else "" for name, path in kept.items()}
+
+
 class Embedder:
     """The model is loaded, and if need be downloaded, only for a text that the cache does not know."""
 
@@ -62,13 +74,10 @@ class Embedder:
 
     def download(self) -> list[str]:
         """The paths of the model's files in Hugging Face's cache."""
-        from huggingface_hub import try_to_load_from_cache
-
-        kept = {name: try_to_load_from_cache(NAME, name, revision=REVISION) for name in FILES}
-        return [path if isinstance(path, str) else self._fetch(name) for name, path in kept.items()]
+        return [path or self._fetch(name) for name, path in _cached_files().items()]
 
     def _fetch(self, name: str) -> str:
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
         from tqdm import tqdm
 
         report, label = self._report, f"Downloading the claims model, {MEGABYTES} MB (kB)"
@@ -83,6 +92,8 @@ class Embedder:
 
         report(label, 0, MEGABYTES * 1000)
         try:
+            # Without a network this fails at once, where the download would retry for half a minute.
+            get_hf_file_metadata(hf_hub_url(NAME, name, revision=REVISION), token=False)
             path = hf_hub_download(NAME, name, revision=REVISION, token=False, tqdm_class=Progress)
         except Exception as error:  # the hub passes on the errors of whichever client it uses
             raise ServiceError(

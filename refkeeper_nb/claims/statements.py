@@ -19,7 +19,6 @@ _BETWEEN_MARKS = re.compile(r"[\s,;–\[\]()，；-]*(?:(?:and|also|see also|e\.
 _DEBRIS = re.compile(r"https?://\S+|[(\[（](?:[\s,;–\d-]|e\.g\.|see|also|cf\.|pp?\.)*[)\]）]|~")
 _OPENS_CLAUSE = re.compile(r"(?i);|\b(?:whereas|while|but|although)\b")
 _POINTS_BACK = re.compile(r"(?i)\W*(?:\w+ly,? |however, |also,? )?(?:this|these|that|those|it|its|they|their|such)\b")
-_QUOTED = re.compile(r"[“\"]([^“”\"]+)[”\"]|「([^」]+)」|«([^»]+)»|(?<!\w)[‘']((?:[^‘’']|[’'](?=\w))+)[’'](?!\w)")
 
 
 @dataclass(frozen=True)
@@ -88,13 +87,12 @@ class _Paragraph:
         edges = [first, *(self._boundary(first, marks, at) for at in range(1, len(marks))), last]
         clause, sentence = _tidy(self._text[edges[own] : edges[own + 1]]), _tidy(self._text[first:last])
         leans = number and (_POINTS_BACK.match(sentence) or len(ranking.subject_words(sentence)) < 2 * ENOUGH_WORDS)
-        quoted = ("".join(groups) for groups in _QUOTED.findall(clause))
         return Statement(
             clause=clause if ranking.subject_words(clause) else sentence,
             sentence=sentence if len(marks) > 1 else "",
             previous=_tidy(self._text[self._starts[number - 1] : first]) if leans else "",
             lead=_tidy(self._text[edges[own] : marks[own][0]]),
-            quotations=tuple(filter(is_quotation, quoted)),
+            quotations=tuple(filter(is_quotation, sentences.quoted_words(clause))),
         )
 
     def _boundary(self, first: int, marks: Sequence[_Range], at: int) -> int:

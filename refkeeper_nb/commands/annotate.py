@@ -10,7 +10,7 @@ from refkeeper_nb.commands.base import Commands, Key, command
 from refkeeper_nb.commands.results import Interrupted, count, some
 from refkeeper_nb.commands.results.entries import EntriesResult
 from refkeeper_nb.commands.results.library import AnnotateResult
-from refkeeper_nb.errors import RefkeeperError, UsageError
+from refkeeper_nb.errors import ModelTimeout, RefkeeperError, UsageError
 from refkeeper_nb.library.annotations import copy_from_sources, may_write, write
 from refkeeper_nb.library.store import Library
 from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
@@ -47,15 +47,18 @@ class _Round:
 class Annotating(Commands):
     @command
     def annotate(
-        self, *, ids: Sequence[Key] = (), limit: int = BATCH, timeout: float = SECONDS, again: bool = False
+        self, *keys: Key, ids: Sequence[Key] = (), limit: int = BATCH, timeout: float = SECONDS, again: bool = False
     ) -> AnnotateResult:
         """Give entries a summary, relevance, evidence and caveats. What you wrote or cleared yourself stays.
 
         Evidence is copied from the citing sentence and a summary from the abstract. If you have named a model, it gets
         the titles, abstracts and citing sentences of verified and manual entries, 12 to a call, and writes all four.
+        Name one with `config REFKEEPER_MODEL`, and give `config OPENAI_API_KEY` or, for a server of your own,
+        `config OPENAI_BASE_URL`. In a notebook, the variable REFKEEPER_MODEL may hold a name or a function.
 
         Args:
-            ids: Only these entries.
+            keys: Only these entries.
+            ids: The same, as an option.
             limit: How many entries the model annotates.
             timeout: The seconds that each call to the model may take.
             again: Also ask about entries that the model has annotated before.
@@ -63,10 +66,11 @@ class Annotating(Commands):
         Examples:
             annotate
             annotate --limit=100 --timeout=300
-            annotate --ids=lecun2015deep --again
+            annotate lecun2015deep --again
         """
         if limit < 1 or not timeout > 0:
             raise UsageError("--limit and --timeout take numbers above 0, such as --limit=24 --timeout=120")
+        ids = [*keys, *ids]
         entries, changed = self._copy_annotations(ids)
         has_model = self._named_model() != ""
         waiting = _waiting(entries, again=again) if has_model else []
@@ -131,7 +135,8 @@ class Annotator:
                 self.report("Annotating", start, len(entries))
                 outcome.annotated |= self._store_proposals(batch, propose(Model.of(self.model), batch, timeout))
         except RefkeeperError as error:
-            outcome.failure = str(error)
+            longer = f", or allow more time with `annotate --timeout={5 * timeout:g}`"
+            outcome.failure = str(error) + (longer if isinstance(error, ModelTimeout) else "")
         except KeyboardInterrupt:
             outcome.interrupted = True
         return outcome

@@ -23,7 +23,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, cast
 
 from refkeeper_nb import settings
 from refkeeper_nb.commands.arguments import fit, fit_one
-from refkeeper_nb.commands.results import Progress
+from refkeeper_nb.commands.results import Progress, some
 from refkeeper_nb.commands.results.entries import EntriesResult
 from refkeeper_nb.commands.results.jobs import JobResult
 from refkeeper_nb.commands.schema import Between, Command
@@ -157,7 +157,12 @@ class Commands:
         described = [Entry(cited=Citation.of(record)) for record in records]
         for entry in described:
             entry.cited.source = self.source or entry.cited.source
-        return check_and_store(self.library, described, self._check)
+        result = check_and_store(self.library, described, self._check)
+        if failed := [f"{each.key} ({each.status})" for each in result.entries if not each.is_confirmed]:
+            result.notes.append(f"Not confirmed, so left out of exports: {some(failed)}.")
+            if any(record.source == "Zotero" for record in records):
+                result.notes.append("If you trust your Zotero library, `catalog zotero` and `promote` confirm them.")
+        return result
 
     def _read(
         self,

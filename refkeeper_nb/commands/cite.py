@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from refkeeper_nb.services.pages import Query
 
 _TYPES = {"preprints": "article", "conferences": "paper-conference"}
-CAUTION = "These are suggestions, matched by their words: read each work before you cite it, as it may say otherwise."
+CAUTION = "These are suggestions: read each work before you cite it, as it may say otherwise."
 
 
 class Citing(Commands):
@@ -81,7 +81,7 @@ class Citing(Commands):
             return self._suggest(text, style, years, exclude) if service == "free" else self._buy(text, style, wishes)
 
         request = ("cite", sha256(text.encode(errors="replace")).hexdigest(), style, years, service, wishes)
-        return numbered_list(self.folder, self.save_records, request, CiteResult, find, save)
+        return numbered_list(self.paths, self.save_records, request, CiteResult, find, save)
 
     def _text_to_cite(self, text: str, file: str) -> str:
         from refkeeper_nb.conversation import read_text
@@ -117,7 +117,7 @@ class Citing(Commands):
             if claim not in chosen:
                 return Suggestion(claim.text, remark="nothing fits" if claim in proposals.matches else "not searched")
             position, passage = chosen[claim]
-            return Suggestion(claim.text, position + 1, passage, "" if passage else "Only the title matched.")
+            return Suggestion(claim.text, taken + position + 1, passage, "" if passage else "Only the title matched.")
 
         rows = list(map(row, claims))
         left = [f"Left uncited ({each.remark}): {each.claim}" for each in rows if each.number is None]
@@ -125,6 +125,7 @@ class Citing(Commands):
             summary=f"Suggestions for {len(chosen)} of {count(len(claims), 'claim')}.",
             notes=left + notes + ([CAUTION] if records else []),
             records=records,
+            offset=taken,
             failed=proposals.failed,
             text=uncited.with_marks(text, claims, {claim: marks[position] for claim, (position, _) in chosen.items()}),
             references=reference_list(padded, style)[taken:],

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import PurePath
+from typing import Literal
 
 from refkeeper_nb.commands.base import Commands, FilePath, command
 from refkeeper_nb.commands.results.capture import ReportResult
@@ -18,6 +19,7 @@ class Reporting(Commands):
         *files: FilePath,
         out: FilePath = "refs/exports/report.html",
         cited_only: bool = False,
+        claims: Literal["auto", "on", "off"] = "auto",
         catalog: Sequence[FilePath] = (),
         chat: str = "",
         text: str | None = None,
@@ -31,6 +33,7 @@ class Reporting(Commands):
             files: Files, folders or quoted globs. In Jupyter, by default this notebook.
             out: The .html file to write.
             cited_only: Of a bibliography, check only the entries that the manuscript cites.
+            claims: Add what `claims` finds. auto does so if its model is on this machine, and asks no language model.
             catalog: A .bib, .ris or CSL-JSON file of records that you trust, or zotero.
             chat: Which conversation of a ChatGPT or Claude export to read, by number or title.
             text: Text to read, such as the body of a `%%refs report` cell.
@@ -51,6 +54,16 @@ class Reporting(Commands):
         names = [self.paths.locate(name).resolve().name for name in files]
         notes = [*checked.verdicts.notes, *reading.notes_on_files]
         page = page_of(found, names or [each.source for each in reading.conversations if each.source], notes)
+        if claims != "off" and any(cited.mentions for cited, _ in checked.pairs):
+            from refkeeper_nb.claims.embedding import is_ready
+            from refkeeper_nb.commands.reporting.claims import add_claims
+            from refkeeper_nb.commands.shared.claim_check import ClaimCheck
+
+            if claims == "on" or is_ready():
+                check = ClaimCheck(
+                    self.paths, self._online, self._report, self._named_model() if claims == "on" else ""
+                )
+                add_claims(page, check.run(checked.pairs, reading.found))
         write_exports(self.library, {path: page.html().encode()})
         shown = project.shown(self.folder, path)
         return ReportResult(

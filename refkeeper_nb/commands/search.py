@@ -4,20 +4,28 @@ from collections.abc import Sequence
 from typing import Literal
 
 from refkeeper_nb.commands.base import Commands, Key, Natural, Positive, billed, command
-from refkeeper_nb.commands.results import some
+from refkeeper_nb.commands.results import count, some
+from refkeeper_nb.commands.results.entries import EntriesResult
 from refkeeper_nb.commands.results.papers import (
     AuthorsResult,
     PapersResult,
     authors_result,
     details_result,
+    failure_notes,
     known_authors_result,
     papers_result,
 )
 from refkeeper_nb.commands.shared.numbered_lists import numbered_list
 from refkeeper_nb.errors import UsageError
+from refkeeper_nb.library.keys import stored_keys
+from refkeeper_nb.records import Entry, Record
+from refkeeper_nb.text.markup import plain
+from refkeeper_nb.text.paper_ids import id_of
+from refkeeper_nb.view import Alert
 
 Source = Literal["semantic", "pubmed", "openalex", "arxiv", "biorxiv", "medrxiv", "crossref"]
 
+_CANDIDATES = 4  # that are searched for, for each similar work shown
 _MOST_IDS = 1000
 _RELATIONS = {
     "citations": "citing",
@@ -75,15 +83,55 @@ class Searching(Commands):
                 found = self._online(lambda client: works.search(client, asked, source, limit, offset))
             else:
                 found = self._online(lambda client: works.search_semantic(client, asked, mode, limit, offset))
-            return papers_result(found, f"for “{asked.text}”", limit, offset)
+            result = papers_result(found, f"for “{asked.text}”", limit, offset)
+            result.notes += map(Alert, other_titles(result.records))
+            return result
+
+        def other_titles(records: Sequence[Record]) -> list[str]:
+            return [
+                f"The closest work has another title, “{plain(each.title)}”. If it is the one that you mean, "
+                f"`paper {id_of(each)} --save=1` stores it."
+                for each in records
+                if mode == "title" and not works.bears_title(each, asked.text)
+            ]
+
+        def save_meant(records: Sequence[Record]) -> EntriesResult:
+            if others := other_titles(records):
+                raise UsageError(f"Nothing was saved. {others[0]}")
+            return self.save_records(records)
 
         return numbered_list(
-            self.folder,
-            self.save_records,
+            self.paths,
+            save_meant,
             ("search", asked, list(source), mode, limit, offset),
             PapersResult,
             find,
             save,
+        )
+
+    def papers_like(self, entry: Entry, *, limit: int = 5) -> PapersResult:
+        """Real works in place of one that failed: found by its title, and ranked by the sentence that cites it."""
+        from refkeeper_nb.claims.statements import statements_of
+        from refkeeper_nb.extract import Extraction
+        from refkeeper_nb.research.cite.matching import Matcher
+        from refkeeper_nb.research.cite.uncited import Claim
+
+        title, matcher = plain(entry.cited.title), Matcher(self._report)
+        found = self.search(title, limit=_CANDIDATES * limit)
+        said = [Claim(statement.clause, 0, 0) for _, _, statement in statements_of([entry.cited], Extraction())]
+        summary, matches = f"No work fits “{title}” closely.", []
+        for claim in [*(each for each in said[:1] if len(each.words) >= 3), Claim(title, 0, 0)]:
+            if matches := matcher.matches(claim, found.records)[:limit]:
+                summary = f"{count(len(matches), 'work')} for “{claim.text}”"
+                break
+        records = [match.record for match in matches]
+        return PapersResult(
+            summary=summary,
+            notes=[*failure_notes(found.failed), *matcher.notes],
+            records=records,
+            passages=[[match.passage] if match.passage else [] for match in matches],
+            keys=stored_keys(self.library.read(), records),
+            failed=found.failed,
         )
 
     @command
@@ -149,7 +197,7 @@ class Searching(Commands):
             return papers_result(found, f"{_RELATIONS[show]} {names}", limit, offset, also)
 
         return numbered_list(
-            self.folder,
+            self.paths,
             self.save_records,
             ("paper", wanted, show, source, unwanted, pool, limit, offset),
             PapersResult,
@@ -204,7 +252,7 @@ class Searching(Commands):
             return papers_result(found, f"by {label}", limit, offset)
 
         return numbered_list(
-            self.folder, self.save_records, ("author", name, source, limit, offset), PapersResult, find, save
+            self.paths, self.save_records, ("author", name, source, limit, offset), PapersResult, find, save
         )
 
 

@@ -115,7 +115,7 @@ class ZoteroLibrary(Commands):
             )
 
         return numbered_list(
-            self.folder, self.save_records, ("zotero search", library, wanted, limit, offset), ItemsResult, find, save
+            self.paths, self.save_records, ("zotero search", library, wanted, limit, offset), ItemsResult, find, save
         )
 
     @command

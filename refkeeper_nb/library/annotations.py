@@ -75,12 +75,12 @@ def citing_sentences(entry: Entry) -> list[str]:
 
 
 def verbatim(quote: str, entry: Entry) -> str:
-    """The quote without its quotation marks, if a sentence that cites the work holds those very words; else ""."""
+    """The whole citing sentence that holds the quote's very words, or "". A part might leave out a "not"."""
     quote = " ".join(quote.split())
-    sentences = citing_sentences(entry)
     for words in (quote, quote.strip("\"“”'‘’「」")):
-        if words in sentences or (len(words) >= _SHORTEST_QUOTE and any(words in each for each in sentences)):
-            return words
+        for sentence in citing_sentences(entry):
+            if words == sentence or (len(words) >= _SHORTEST_QUOTE and words in sentence):
+                return sentence
     return ""
 
 

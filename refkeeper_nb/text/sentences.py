@@ -13,6 +13,7 @@ _END = re.compile(
     rf"[.!?。！？\n](?:(?<=[.!?]){_NO_ABBREVIATION}(?<![.!?].)[.!?]*+[\"”’)*_]*{_LATE_MARKS}(?:\s+(?![a-z]+\b|\()|$)"
     r"|(?<=[。！？])[。！？]*[”’）]*\s*|(?<=\n)(?=[ \t\r]*\n|[ \t]*(?:[-*+]|\d+[.)])\s))"
 )
+_QUOTED = r"[“\"]([^“”\"]+)[”\"]|「([^」]+)」|«([^»]+)»|(?<!\w)[‘'](?=\w)((?:[^‘’']|[’'](?=\w))+)[’'](?!\w)"
 _REACH = 400  # of a sentence, to either side of a place in it
 
 
@@ -37,6 +38,11 @@ def around(text: str, start: int, end: int) -> str:
         first = stop.end() if stop.end() <= start else first
     last = _END.search(text, max(start, end - 1), end + _REACH)
     return " ".join(text[first : last.end() if last else end + _REACH].split())
+
+
+def quoted_words(text: str) -> list[str]:
+    """What stands in quotation marks, double or single."""
+    return ["".join(groups) for groups in re.findall(_QUOTED, text)]
 
 
 def opening(text: str, length: int) -> str:

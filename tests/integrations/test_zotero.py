@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from fake_papers import pdf
 from loopback import HANG_UP, SILENCE, Reply
 
 from refkeeper_nb.commands.schema import commands_of
@@ -379,3 +380,17 @@ def test_the_examples_in_the_help_run(keeper, zotero, cli):
 
 def test_a_tag_may_hold_a_comma(zotero, cli):
     assert "Risk, uncertainty" in cli('zotero search --tag="Knight, Frank"')[1]
+
+
+@every_release
+@pytest.mark.parametrize("name", ["zotero:DEEP2222", "zotero://select/library/items/DEEP2222"])
+def test_read_takes_an_item_s_pdf(keeper, zotero, name):
+    zotero.own.texts["PDF22222"] = {"content": "A cover sheet.", "indexedPages": 1, "totalPages": 9}
+    zotero.own.files["PDF22222"].write_bytes(pdf())
+    zotero.own.files["PDF22222"].with_name(".zotero-ft-cache").unlink()
+    assert "Tea spills" in keeper.read(name).text
+
+
+def test_saving_names_the_works_that_failed_and_the_remedy(keeper, zotero):
+    notes = " ".join(keeper.zotero_search(save="all").notes)
+    assert "Not confirmed" in notes and "`catalog zotero`" in notes and "lecun" not in notes

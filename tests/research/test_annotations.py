@@ -25,7 +25,7 @@ TEXT = (f"The patient is called Zebedee. {CITING} It took a week.", DEEP_LINE)
 NOTE = {
     "summary": "A review of neural networks.",
     "relevance": "The source of our network.",
-    "evidence": "We train a convolutional network",
+    "evidence": CITING,
     "caveats": "It predates transformers.",
 }
 MANY = [article(f"Rainfall in region {n}", f"Li{'n' * n}, Mei", 2000 + n, f"10.5555/r{n}") for n in range(1, 16)]
@@ -101,7 +101,7 @@ def test_preview_verify_and_save_ask_no_model(keeper, server):
     ("quote", "kept"),
     [
         (f"“{CITING}”", CITING),
-        ("a convolutional\n network", "a convolutional network"),
+        ("a convolutional\n network", CITING),
         ("We train a recurrent network", None),
         ("We train ... on the station data.", None),
         (OPENING, None),
@@ -264,3 +264,10 @@ def test_annotate_creates_nothing_and_refuses_nonsense(keeper):
     assert snapshot(keeper.folder) == {}
     with pytest.raises(UsageError, match="above 0"):
         keeper.annotate(limit=0)
+
+
+def test_a_summary_loses_an_invented_quotation(keeper, server):
+    true = "It says 'models learn representations of data'."
+    server.replies = [{KEY: NOTE | {"summary": f"It calls depth “the end of all theory”. {true}"}}]
+    keeper.capture(text="\n\n".join(TEXT), save=True)
+    assert keeper.annotate(KEY).entries[0].annotation.summary == true

@@ -10,7 +10,7 @@ from refkeeper_nb.view import Cell, View
 @dataclass
 class Suggestion:
     claim: str
-    number: int | None = None  # the work's row, from 1; none if the claim is left uncited
+    number: int | None = None  # of the work's row, which is that of its mark; none if the claim is left uncited
     passage: str = ""  # of the abstract
     remark: str = ""  # why there is no work, or no passage
 
@@ -33,7 +33,7 @@ class CiteResult(PapersResult):
         reasons = [
             line
             for each in self.claims
-            if each.number == at + 1
+            if each.number == self.offset + at + 1
             for line in (f"For: {each.claim}", f"Abstract: “{each.passage}”" if each.passage else each.remark)
         ]
         return replace(cell, details=[*cell.details[:1], *reasons]) if reasons else cell
@@ -41,4 +41,6 @@ class CiteResult(PapersResult):
     def rows(self) -> list[dict[str, Any]]:
         """One for each claim."""
         works = [{"status": status} | row for status, row in zip(self.statuses, super().rows(), strict=True)]
-        return [vars(each) | (works[each.number - 1] if each.number else {}) for each in self.claims] or works
+        return [
+            vars(each) | (works[each.number - self.offset - 1] if each.number else {}) for each in self.claims
+        ] or works

@@ -9,6 +9,10 @@ from refkeeper_nb.commands.results import Result, count
 from refkeeper_nb.records import where
 from refkeeper_nb.view import Cell, View
 
+CAUTION = (
+    "This is advice. “Related” means the same subject, not agreement. Where miscitations are rare, about half of the "
+    "doubts are wrong, so read the passage."
+)
 _TONES = {"contradicted": "bad", "unrelated": "warn", "unchecked": "", "supported": "good", "related": "good"}
 
 

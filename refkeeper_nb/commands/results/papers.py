@@ -27,6 +27,7 @@ class PapersResult(Result):
     records: list[Record] = field(default_factory=list)
     found_by: list[list[str]] = field(default_factory=list)  # for each record, if given: the sources that have it
     passages: list[list[str]] = field(default_factory=list)  # for each record, if given: text that matched or cites
+    keys: list[str] = field(default_factory=list)  # for each record, if given: its key in the library, or ""
     offset: int = 0
     next_offset: int | None = None
     total: int | None = None
@@ -44,7 +45,8 @@ class PapersResult(Result):
         """How `records[at]` is shown."""
         record = self.records[at]
         cited = f"cited by {record.cited_by:,}" if record.cited_by else ""
-        facts = [f"PMID:{record.pmid}" if record.pmid and not record.doi else "", cited, self._sources(at)]
+        held = f"in your library as {self.keys[at]}" if self.keys and self.keys[at] else ""
+        facts = [held, f"PMID:{record.pmid}" if record.pmid and not record.doi else "", cited, self._sources(at)]
         quotes = [f"“{passage}”" for passage in self._passages(at)[:3]]
         abstract = record.abstract if self.whole_abstracts else "" if quotes else _excerpt(record.abstract)
         details = [byline(record), " · ".join(filter(None, facts)), *quotes, abstract]

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
 from refkeeper_nb.commands.results.entries import EntriesResult
 from refkeeper_nb.commands.results.papers import PapersResult
-from refkeeper_nb.errors import UsageError
+from refkeeper_nb.commands.shared.paths import Paths
+from refkeeper_nb.errors import LibraryError, UsageError
+from refkeeper_nb.library.keys import stored_keys
 from refkeeper_nb.records import Record
 
 _Papers = TypeVar("_Papers", bound=PapersResult)
@@ -19,7 +20,7 @@ _SHOWN_LIFETIME = 7 * 86400
 
 
 def numbered_list(
-    folder: Path,
+    paths: Paths,
     save_records: Callable[[Sequence[Record]], EntriesResult],
     request: object,
     shape: type[_Papers],
@@ -33,7 +34,7 @@ def numbered_list(
     from refkeeper_nb.services.http.cache import Cache
 
     spans = _read_spans(save)
-    key = repr((str(folder), request)).encode(errors="backslashreplace")
+    key = repr((str(paths.folder), request)).encode(errors="backslashreplace")
     result = None
     with closing(Cache()) as cache:
         if spans and (shown := cache.get("shown", key)):
@@ -43,11 +44,13 @@ def numbered_list(
         if result is None:
             result = find()
             with suppress(UnicodeError):
-                cache.put("shown", [(key, msgspec.json.encode(result), _SHOWN_LIFETIME)])
+                cache.put("shown", [(key, msgspec.json.encode(result, enc_hook=str), _SHOWN_LIFETIME)])
     if spans and result.records:
         saved = save_records(_picked(result, spans))
         result.summary, result.entries = saved.summary, saved.entries
         result.notes += saved.notes
+    with suppress(LibraryError):
+        result.keys = stored_keys(paths.library.read(), result.records)
     return result
 
 

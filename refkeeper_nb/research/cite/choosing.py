@@ -9,7 +9,7 @@ from refkeeper_nb.identity import same_work
 from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.library.keys import keys_for
 from refkeeper_nb.records import ALARMS, Entry, Record
-from refkeeper_nb.research.cite.suggestions import Match
+from refkeeper_nb.research.cite.matching import Match
 from refkeeper_nb.research.cite.uncited import Claim
 
 _CHECKS = 3  # rounds in which a work that fails the check gives way to the next best

@@ -1,16 +1,16 @@
-"""Looking for works whose abstracts speak of a claim. Matching is by words, so every result is a suggestion."""
+"""Searching for works that may speak of a claim."""
 
 import asyncio
-import math
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count, pairwise
+from itertools import count
 
 from refkeeper_nb import settings
 from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.records import Record
 from refkeeper_nb.research import Report
+from refkeeper_nb.research.cite.matching import Match, Matcher
 from refkeeper_nb.research.cite.uncited import SEARCH_WORDS, Claim
 from refkeeper_nb.research.search.duplicates import Works
 from refkeeper_nb.research.search.works import ROUND, SOURCES, TIME_LIMIT, ask_all
@@ -18,14 +18,12 @@ from refkeeper_nb.services import openalex, titles
 from refkeeper_nb.services.http.client import Client
 from refkeeper_nb.services.http.lookup import Hits
 from refkeeper_nb.services.pages import Query
-from refkeeper_nb.text import ranking, sentences
-from refkeeper_nb.text.markup import plain
+from refkeeper_nb.text import ranking
 
 # How many of a claim's words each source gets. Those that require every word find nothing for many.
 FIRST_SOURCES = {"semantic": SEARCH_WORDS, "crossref": SEARCH_WORDS, "pubmed": 5}
 SECOND_SOURCES = {"openalex": 6}
 KEYLESS_SEARCHES = 5  # at OpenAlex, whose daily credits the checking of references needs more
-ENOUGH = 0.6  # of a claim's words, in a passage and the title above it
 AT_ONCE = 3
 ABSTRACTS_SOUGHT = 5
 
@@ -33,12 +31,6 @@ _NOTICE = re.compile(
     r"(?i)(?:(?:author |publisher )?correction|erratum|corrigendum|retract(?:ion|ed)|withdrawn|reply|response|comment"
     r"|(?:faculty opinions|f1000prime) recommendation)(?: article| note| notice)?(?::| to\b| on\b| of “| for\b)"
 )
-
-
-@dataclass(frozen=True)
-class Match:
-    record: Record
-    passage: str  # verbatim from the abstract; "" if only the title matched
 
 
 @dataclass
@@ -58,7 +50,7 @@ async def propose(
         report("Searching for claims", next(done), len(claims))
 
     step()
-    candidates = _Candidates(client, years, unwanted)
+    candidates = _Candidates(client, years, unwanted, Matcher(report))
     await candidates.search([claim for claim in claims if claim.words], FIRST_SOURCES, step)
     await candidates.add_abstracts()
     met = {claim: candidates.matches(claim) for claim in claims}
@@ -69,48 +61,12 @@ async def propose(
         raise candidates.error
     note = f"OpenAlex was asked about only {allowed} of the claims: set OPENALEX_API_KEY to ask it about all."
     found = {claim: met[claim] or candidates.matches(claim) for claim in candidates.found}
-    return Proposals(found, candidates.failed, [note] if len(unmet) > allowed else [])
-
-
-def matches(claim: Claim, records: Sequence[Record]) -> list[Match]:
-    """The works that hold enough of the claim's words in one place, best first."""
-    fitting = [(at, *fit) for at, record in enumerate(records) for fit in _fits(claim, record)]
-    scored = ranking.rank(" ".join(claim.words), [f"{plain(records[at].title)} {text}" for at, text, _ in fitting])
-    best: dict[int, tuple[float, str]] = {}
-    for position, score in scored:
-        at, passage, share = fitting[position]
-        # Among works that fit equally well, the one that everybody cites is likely the source of the claim.
-        merit = share + 0.2 * score / scored[0][1] + 0.04 * math.log10(1 + (records[at].cited_by or 0))
-        merit += 0.1 if passage else 0  # evidence that can be shown
-        best[at] = max(best.get(at, (0, "")), (merit, passage))
-    return [Match(records[at], best[at][1]) for at in sorted(best, key=lambda at: -best[at][0])]
-
-
-def _fits(claim: Claim, record: Record) -> Iterator[tuple[str, float]]:
-    """The passages that say enough, each with the share of the claim's words that it and the title hold."""
-    wanted, title = claim.terms, set(ranking.terms(record.title))
-    needed = max(2, min(3, len(wanted)), math.ceil(ENOUGH * min(len(wanted), SEARCH_WORDS)))
-    if len(wanted & title.union(ranking.terms(record.abstract))) < needed:
-        return
-    for passage in ["", *_passages(record.abstract)]:
-        shared = wanted.intersection(ranking.terms(passage))
-        held = shared | (wanted & title)
-        # A title by itself counts only if it says little besides, since a longer one is about a special case.
-        telling = len(shared) >= 2 if passage else 2 * len(held) >= len(title)
-        if telling and len(held) >= needed and (held & claim.names or not claim.names):
-            yield passage, len(held) / len(wanted)
-
-
-def _passages(abstract: str) -> list[str]:
-    """Each sentence, and each pair of neighbours."""
-    spans = list(sentences.spans(abstract))
-    pairs = [(one[0], other[1]) for one, other in pairwise(spans)]
-    return [abstract[start:end].strip() for start, end in spans + pairs]
+    return Proposals(found, candidates.failed, candidates.matcher.notes + ([note] if len(unmet) > allowed else []))
 
 
 class _Candidates:
-    def __init__(self, client: Client, years: Query, unwanted: Collection[str]) -> None:
-        self.client, self.years, self.unwanted = client, years, unwanted
+    def __init__(self, client: Client, years: Query, unwanted: Collection[str], matcher: Matcher) -> None:
+        self.client, self.years, self.unwanted, self.matcher = client, years, unwanted, matcher
         self.found: dict[Claim, Works] = {}
         self.failed: dict[str, str] = {}
         self.error: ServiceError | None = None
@@ -139,7 +95,7 @@ class _Candidates:
 
     def matches(self, claim: Claim) -> list[Match]:
         records = [work.record for work in self.found.get(claim, Works()).all]
-        return matches(claim, [record for record in records if self._may_be_cited(record)])
+        return self.matcher.matches(claim, [record for record in records if self._may_be_cited(record)])
 
     def _may_be_cited(self, record: Record) -> bool:
         described = record.title and record.author and record.year and self.years.admits(record)

@@ -21,11 +21,17 @@ _NOT_PROSE = re.compile(
     r"|^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|\$\$.*?\$\$|<!--.*?(?:-->|\Z)|\A---\n.*?\n---"
     r"|^[ \t]*(?:[#|%]|!\[|\\(?:(?:sub)*section|chapter|begin|end|usepackage|documentclass|title|author)\b)[^\n]*"
 )
-_NOT_WORDS = re.compile(r"https?://\S+|(?<!\S)[^\s@]+@\S+|`[^`\n]*`|\$[^$\n]*\$|\\[A-Za-z]+")
+_CODE = re.compile(r"```[\s\S]*?```|\$\$[^$]*\$\$|`[^`\n]*`|\$[^$\n]*\$")
+_NOT_WORDS = re.compile(rf"https?://\S+|(?<!\S)[^\s@]+@\S+|{_CODE.pattern}|\\[A-Za-z]+")
 _NAME = re.compile(r"\b(?:[a-z]-)?[A-Za-z]{0,9}[A-Z][a-z-]?[A-Z0-9][A-Za-z0-9]{0,12}(?:-\d+)?\b", re.ASCII)
 _NUMBERED = re.compile(r"\[([1-9]\d{0,2}(?: ?[,;–-] ?[1-9]\d{0,2})*)\]")
+_BEFORE_INTERVAL = re.compile(
+    r"(?i)(?:\b(?:intervals?|ranges?|shape|size|between|within|(?:scaled|normali[sz]ed|clipped|mapped) (?:in)?to|CI)"
+    r"\b(?: (?:of|is|was))?|[∈=])[ :]*$"
+)
+_WIDEST_PAIR = 90  # two works that are cited together are seldom further apart in the list
 _CITED = re.compile(
-    rf"{_NUMBERED.pattern}|\[[@^]\w|\\\w*cite|\bet al\b|\b{DOI_PREFIX}/|(?i:arxiv):|[.,][¹²³⁴⁵⁶⁷⁸⁹]"
+    rf"\[[@^]\w|\\\w*cite|\bet al\b|\b{DOI_PREFIX}/|(?i:arxiv):|[.,][¹²³⁴⁵⁶⁷⁸⁹]"
     r"|[(（](?:[^()（）]{0,80}[^\W\d][,，] ?|[A-Z][^\W\d]+ )?(?:19|20)\d\d[a-z]?[);,）]"
 )
 _OWN = re.compile(
@@ -70,7 +76,7 @@ def find_claims(text: str) -> list[Claim]:
     """What stands before each [CITE]. Without marks: each statement that has no citation and is not about own work."""
     if len(text) > LONGEST_TEXT:
         raise InputError(f"cite reads up to {LONGEST_TEXT:,} characters: give it one section at a time")
-    prose = _NOT_PROSE.sub(lambda match: "\n" * len(match[0]), text)
+    prose = _prose(text)
     claims = list(islice(_marked(prose), MOST_CLAIMS + 1)) or list(_unmarked(prose))
     if len(claims) > MOST_CLAIMS:
         raise InputError(f"cite takes up to {MOST_CLAIMS} claims: give it less text, or put [CITE] after just some")
@@ -84,7 +90,7 @@ def with_plain_marks(text: str) -> str:
 
 def highest_number(text: str) -> int:
     """Of the text's own marks, such as [3] or [4-6], after which ours must go on."""
-    return max((int(number) for found in _NUMBERED.findall(text) for number in re.findall(r"\d+", found)), default=0)
+    return max(_cited_numbers(_CODE.sub(" ", text)), default=0)
 
 
 def with_marks(text: str, claims: Sequence[Claim], marks: Mapping[Claim, str]) -> str:
@@ -100,6 +106,27 @@ def with_marks(text: str, claims: Sequence[Claim], marks: Mapping[Claim, str]) -
                 before += " "
             text = before + mark + after
     return text
+
+
+def _prose(text: str) -> str:
+    """Of the same length, with all else blanked. A table's row that has a mark is read as a sentence."""
+
+    def blank(match: re.Match[str]) -> str:
+        is_marked_row = match[0].lstrip().startswith("|") and _MARK.search(match[0])
+        if not is_marked_row:
+            return "\n" * len(match[0])
+        return re.sub(r"^\s*\||\|\s*$", lambda edge: "\n" * len(edge[0]), match[0]).replace("|", " ")
+
+    return _NOT_PROSE.sub(blank, text)
+
+
+def _cited_numbers(text: str) -> Iterator[int]:
+    """Those of marks such as [3, 4], as against the interval [1, 255]."""
+    for mark in _NUMBERED.finditer(text):
+        numbers = [int(number) for number in re.findall(r"\d+", mark[1])]
+        announced = _BEFORE_INTERVAL.search(text, max(0, mark.start() - 30), mark.start())
+        if len(numbers) != 2 or not (announced or numbers[1] - numbers[0] > _WIDEST_PAIR):
+            yield from numbers
 
 
 def _marked(prose: str) -> Iterator[Claim]:
@@ -119,7 +146,8 @@ def _unmarked(prose: str) -> Iterator[Claim]:
         at = start + len(re.sub(r"(?<![.!。！])[.!。！]+[*_]*$", "", sentence))
         claim = Claim(_one_line(sentence), at, at)
         is_statement = not sentence.endswith(("?", "？", ":", "："))
-        if is_statement and len(claim.words) >= 3 and not (_CITED.search(claim.text) or _OWN.search(claim.text)):
+        is_cited = _CITED.search(claim.text) or any(_cited_numbers(_CODE.sub(" ", claim.text)))
+        if is_statement and len(claim.words) >= 3 and not (is_cited or _OWN.search(claim.text)):
             yield claim
 
 

@@ -9,7 +9,7 @@ from refkeeper_nb.errors import ServiceError
 from refkeeper_nb.library.annotations import citing_sentences, verbatim
 from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
 from refkeeper_nb.research.llm.filler import is_filler
-from refkeeper_nb.research.llm.grounding import ADDRESS
+from refkeeper_nb.research.llm.grounding import ADDRESS, Material, without_misquotes
 from refkeeper_nb.research.llm.model import CutShort, Model
 from refkeeper_nb.text.markup import plain, tidy
 from refkeeper_nb.text.sentences import opening, sentences_of
@@ -91,6 +91,7 @@ def _checked(answer: dict[str, str], entry: Entry) -> dict[str, str]:
         return not is_filler(sentence) and all(address in given for address in ADDRESS.findall(sentence))
 
     def prose(text: str) -> str:
-        return opening("".join(filter(stands, sentences_of(tidy(text[: 4 * _FIELD_LENGTH])))), _FIELD_LENGTH)
+        quoting_truly = without_misquotes(tidy(text[: 4 * _FIELD_LENGTH]), Material(given))
+        return opening("".join(filter(stands, sentences_of(quoting_truly))), _FIELD_LENGTH)
 
     return {field: verbatim(text, entry) if field == "evidence" else prose(text) for field, text in answer.items()}

@@ -10,7 +10,7 @@ from refkeeper_nb.records import Record
 from refkeeper_nb.text.identifiers import LINK_START
 from refkeeper_nb.text.markup import fold, plain
 from refkeeper_nb.text.scripts import count_cjk
-from refkeeper_nb.text.sentences import sentences_of
+from refkeeper_nb.text.sentences import quoted_words, sentences_of, spans
 
 _NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?|(?<![\w.])\.\d+")
 _SPELLED = (
@@ -23,7 +23,7 @@ _OTHER_MARK = re.compile(
     r"|\b(?:refs?\.?|reference|paper|source) #?\d{1,2}\b(?![.,]\d)"
 )
 ADDRESS = re.compile(rf"(?i){LINK_START}[!-~]*[a-z0-9]")
-_QUOTED = re.compile(r"[“\"]([^“”\"]+)[”\"]|《([^》]+)》|(?<![*\w])[*_]([A-Z][^*_]+)[*_](?![*\w])")
+_TITLED = re.compile(r"《([^》]+)》|(?<![*\w])[*_]([A-Z][^*_]+)[*_](?![*\w])")
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]"
 _NAME = rf"[A-ZÀ-ÖØ-ÞĀ-ſ]{_LETTER}{{0,30}}(?:['’-]{_LETTER}{{1,30}}){{0,3}}"
 _YEAR = r"(?:1[6-9]|20)\d\d"
@@ -94,11 +94,17 @@ class Grounder:
         start = match.end() if (match := _LINE_START.match(line)) else 0
         if not line[start:].strip():
             return ""
-        if self._is_list_entry(line[start:]):
+        if self._is_list_entry(line[start:]) or self._misquotes(line[start:]):
             self.dropped += 1
             return None
         kept = "".join(map(self._sentence, sentences_of(line[start:]))).rstrip()
         return line[:start] + kept if kept else None
+
+    def _misquotes(self, line: str) -> bool:
+        """In a blockquote, or in quotation marks around several sentences."""
+        long = [words for words in quoted_words(line) if len(sentences_of(words)) > 1]
+        quotes = [line] if line.startswith(">") else long
+        return not all(any(each.has(without_marks(words)) for each in self.materials) for words in quotes)
 
     def _is_list_entry(self, line: str) -> bool:
         """A line like "[3] Doe, J. A title.", as against "[3] shows that ..."."""
@@ -120,7 +126,7 @@ class Grounder:
 
     def _stands(self, sentence: str, sources: Sequence[Material]) -> bool:
         known = {str(len(self.materials))} if self.numbered else set()
-        quotes = ["".join(groups) for groups in _QUOTED.findall(sentence)]
+        quotes = [*quoted_words(sentence), *map("".join, _TITLED.findall(sentence))]
         verbatim = ADDRESS.findall(sentence) + _OTHER_MARK.findall(sentence)
         credits = [(list(filter(None, found[:2])), "".join(found[2:])) for found in _CREDIT.findall(sentence)]
         return (
@@ -138,6 +144,13 @@ class Grounder:
         real = [str(number) for number in numbers if self._exists(number)]
         self.stray_marks += len(real) < len(numbers)
         return f"{mark[1]}[{', '.join(real)}]" if real else ""
+
+
+def without_misquotes(prose: str, material: Material) -> str:
+    """Without each sentence that quotes, in whole or in part, words which the material lacks."""
+    invented = [words for words in quoted_words(prose) if _may_be_title(words) and not material.has(words)]
+    ranges = [(prose.find(words), prose.find(words) + len(words)) for words in invented]
+    return "".join(prose[a:b] for a, b in spans(prose) if not any(start < b and a < end for start, end in ranges))
 
 
 def numbers_in(text: str) -> set[str]:
@@ -164,8 +177,8 @@ def _without_bare_headings(lines: list[str]) -> list[str]:
 
 
 def _cited(mark: str) -> list[int]:
-    spans = re.findall(r"(\d+)(?: ?[-–—] ?(\d+))?", mark)
-    ranges = (range(int(first), min(max(int(last or 0), int(first)), int(first) + 200) + 1) for first, last in spans)
+    bounds = re.findall(r"(\d+)(?: ?[-–—] ?(\d+))?", mark)
+    ranges = (range(int(first), min(max(int(last or 0), int(first)), int(first) + 200) + 1) for first, last in bounds)
     return list(dict.fromkeys(number for each in ranges for number in each))
 
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from refkeeper_nb import settings
-from refkeeper_nb.errors import MissingExtraError, ServiceError, UsageError
+from refkeeper_nb.errors import MissingExtraError, ModelTimeout, ServiceError, UsageError
 from refkeeper_nb.services.http import loop
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class Model:
         try:
             text, finished = self._reply(_Question(prompt, system, json_schema, max_tokens, timeout))
         except TimeoutError:
-            raise ServiceError(f"The model {self.name} gave no answer in {timeout:g} s: try a faster one") from None
+            raise ModelTimeout(f"The model {self.name} gave no answer in {timeout:g} s: try a faster one") from None
         text = _THOUGHTS.sub("", text).strip().encode(errors="replace").decode()
         if not finished:
             raise CutShort(self.name, text)
@@ -144,7 +144,9 @@ class _Endpoint(Model):
         except openai.APIStatusError as error:
             raise ServiceError(f"The model {self.name} at {self._host} {_refusal(error)}") from None
         except openai.OpenAIError:
-            raise ServiceError(f"No model answers at {self._host}: check the network and OPENAI_BASE_URL") from None
+            raise ServiceError(
+                f"No model answers at {self._host}: start its server, or correct `config OPENAI_BASE_URL`"
+            ) from None
         try:
             choice = json.loads(body)["choices"][0]
             text, ending = choice["message"].get("content") or "", choice.get("finish_reason")

@@ -7,14 +7,17 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
+from rapidfuzz import fuzz
+
 from refkeeper_nb.errors import InputError, ServiceError, UsageError
 from refkeeper_nb.integrations.ai4scholar import scholar
 from refkeeper_nb.records import Record
 from refkeeper_nb.research.search.duplicates import Work, Works
-from refkeeper_nb.services import europepmc
+from refkeeper_nb.services import europepmc, titles
 from refkeeper_nb.services.arxiv import discovery as arxiv
 from refkeeper_nb.services.crossref import discovery as crossref
 from refkeeper_nb.services.http.client import NO_NETWORK, Client
+from refkeeper_nb.services.http.lookup import Hits
 from refkeeper_nb.services.openalex import discovery as openalex
 from refkeeper_nb.services.pages import Page, Query, Sort
 from refkeeper_nb.services.pubmed import discovery as pubmed
@@ -109,6 +112,11 @@ async def search_semantic(client: Client, query: Query, mode: str, limit: int, o
     deepest = DEEPEST_BULK if mode == "bulk" else DEEPEST
     check_stretch(limit, offset, deepest)
     return await combine(client, query, {"Semantic Scholar": searches[mode]}, limit, offset, deepest)
+
+
+def bears_title(record: Record, title: str) -> bool:
+    """Give or take a subtitle, or a slip of the keyboard."""
+    return titles.has_title(title, Hits([record])) or fuzz.ratio(fold(title), fold(record.title)) >= 95
 
 
 async def combine(

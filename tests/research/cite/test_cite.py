@@ -3,7 +3,7 @@ from literature import paper, preprint
 from loopback import Reply
 
 from refkeeper_nb.errors import ServiceError, UsageError
-from refkeeper_nb.records import Update
+from refkeeper_nb.records import Citation, Entry, Mention, Update
 
 PASSAGE = "On average, earthworms raised crop yields by a quarter."
 WORMS = paper(1, title="Soil fauna and farming", abstract=f"We pooled many trials. {PASSAGE} Rain mattered less.")
@@ -154,3 +154,51 @@ def test_a_work_that_no_registry_confirms_says_so_wherever_it_shows(keeper, lite
     assert "Not verified" in result.bibtex
     assert result.cell(0).alerts == ["UNVERIFIED"]
     assert any("not confirmed by a registry" in note for note in result.notes)
+
+
+SONGS = "Convolutional neural networks can classify bird songs"
+CANCER = paper(
+    4,
+    title="Convolutional Neural Networks for Classifying Cancer Through DNA Methylation",
+    abstract="We show that convolutional neural networks can classify tumours from methylation arrays.",
+)
+BY_SOUND = "Our convolutional network classifies the songs of 984 bird species."
+BIRDS = paper(5, title="Avian monitoring by deep learning", abstract=f"Surveys are costly. {BY_SOUND}")
+
+
+@pytest.fixture(params=["words", "model"])
+def either_way(request):
+    if request.param == "model":
+        request.getfixturevalue("claims_model")
+
+
+def test_uncited_is_better_than_off_topic(keeper, literature, either_way):
+    stock(literature, CANCER)
+    assert keeper.cite(f"{SONGS}.").records == []
+
+
+def test_the_work_on_the_claim_s_own_subject_is_chosen(keeper, literature, either_way):
+    stock(literature, CANCER, BIRDS)
+    assert keeper.cite(f"{SONGS}.").claims[0].passage == BY_SOUND
+
+
+def test_the_model_knows_a_claim_in_other_words(keeper, literature, claims_model):
+    stock(literature, CLAY, WORMS)
+    assert keeper.cite("Earthworms make harvests bigger on farms.").claims[0].passage == PASSAGE
+
+
+def test_papers_like_a_failed_one_are_ranked_by_its_sentence_which_stays_here(keeper, literature, server, either_way):
+    stock(literature, CANCER, BIRDS)
+    cited = Citation(title="Neural classifiers at large", mentions=[Mention(text="[1]", sentence=f"{SONGS} [1].")])
+    found = keeper.papers_like(Entry(cited=cited))
+    assert ([each.doi for each in found.records], found.passages) == ([BIRDS.doi], [[BY_SOUND]])
+    assert not any("songs" in f"{request.target}{request.body}" for request in server.requests)
+
+
+def test_rows_are_numbered_as_their_marks(keeper, literature):
+    stock(literature, WORMS)
+    text = f"We saw it rain [1-3]. We keep values in [1, 255]. {CLAIM} [CITE]."
+    result = keeper.cite(text, style="ieee")
+    assert result.text.endswith("[4].") and result.view().rows[0][0] == "4" and result.claims[0].number == 4
+    assert result.to_frame()["title"][0] == WORMS.title
+    assert [entry.work.doi for entry in keeper.cite(text, style="ieee", save="4").entries] == [WORMS.doi]

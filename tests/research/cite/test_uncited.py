@@ -1,7 +1,7 @@
 import pytest
 
 from refkeeper_nb.errors import InputError
-from refkeeper_nb.research.cite.uncited import find_claims, with_marks
+from refkeeper_nb.research.cite.uncited import find_claims, highest_number, with_marks
 from refkeeper_nb.text.ranking import rank, terms
 
 WORMS = "Earthworms raise crop yields"
@@ -97,3 +97,15 @@ def test_rank_prefers_rare_words_and_leaves_out_the_unrelated():
 )
 def test_forms_of_a_word_are_one_term(forms):
     assert len(set(terms(forms))) == 1
+
+
+@pytest.mark.parametrize("interval", ["in [1, 255]", "in the range [2, 8]", "as $x[3]$", "as `row[7]`"])
+def test_an_interval_or_an_index_is_no_citation(interval):
+    text = f"Cameras store pixel intensities {interval}."
+    assert (len(find_claims(text)), highest_number(text)) == (1, 0)
+
+
+def test_a_mark_in_a_table_asks_for_its_row():
+    table = f"| Claim | Source |\n|---|---|\n| {WORMS} | [CITE] |\r\n| Clay soils hold water [CITE] | old |\n"
+    assert [claim.text for claim in find_claims(table)] == [WORMS, "Clay soils hold water"]
+    assert marked(table) == table.replace("[CITE]", "[1]")

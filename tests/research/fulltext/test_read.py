@@ -219,3 +219,13 @@ def test_a_preprint_is_told_of_its_published_versions_retraction(site, keeper, c
 def test_a_registry_that_is_down_does_not_keep_arxiv_from_answering(site, keeper):
     site.pages |= {HTML: latexml(), "api.datacite.org/dois": Reply(status=503)}
     assert keeper.read(ID).title == "Tides in a Teacup"
+
+
+def test_a_pdf_on_this_machine(site, keeper, tmp_path):
+    (tmp_path / "my paper.PDF").write_bytes(pdf())
+    assert "Tea spills" in keeper.read("my paper.PDF").text and not site.requests
+    (tmp_path / "my paper.PDF").write_bytes(b"%PDF-1.4 cut short")
+    with pytest.raises(InputError, match=r"my paper\.PDF is a damaged PDF"):
+        keeper.read("my paper.PDF")
+    with pytest.raises(InputError, match=r"There is no file other\.pdf"):
+        keeper.read("other.pdf")

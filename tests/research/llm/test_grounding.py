@@ -65,3 +65,15 @@ def test_the_models_own_list_goes(heading):
 @pytest.mark.parametrize("entry", ["3. Doe, J. Telepathy. Nature, 2015.", "- J. Doe and R. Roe. Telepathy. Nature."])
 def test_a_reference_under_another_heading_goes(entry):
     assert kept(f"{FIRST}\n\n## More\n{entry}") == FIRST
+
+
+@pytest.mark.parametrize("form", ["They say '{}' [2].", "They say ‘{}’ [2].", "> {} [2]", "“So it is. {}.” [2]"])
+def test_an_invented_quotation_goes_in_any_form(form):
+    assert kept(f"{FIRST}\n{form.format('Solutions never diverge at all')}") == FIRST
+
+
+@pytest.mark.parametrize(
+    "line", ["They say 'solutions diverge after 64 steps' [2].", "> Solutions diverge after 64 steps [2]."]
+)
+def test_a_true_quotation_stays(line):
+    assert kept(line) == line

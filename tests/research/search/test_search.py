@@ -328,3 +328,18 @@ def test_no_key_is_shown_logged_or_kept(keeper, literature, server, monkeypatch,
         carried = {key for key in keys.values() if f"hush-{key}" in f"{request.headers}{request.body}"}
         assert carried == {key for host, key in keys.items() if host in request.host}
         assert "hush" not in request.target
+
+
+def test_a_work_of_another_title_is_not_saved_unseen(keeper, literature):
+    literature.lists |= {"semantic": [paper(1)], "crossref": [paper(1)]}
+    with pytest.raises(UsageError, match=r"another title, “Soil study 1”.*paper DOI:10.5555/soil.1 --save=1"):
+        keeper.search("a study of rocks", mode="title", save="1")
+    assert keeper.list().entries == []
+    assert keeper.search("soil study 1", mode="title", save="1").entries[0].status == "verified"
+
+
+def test_results_mark_what_the_library_holds(keeper, literature):
+    literature.lists["crossref"] = papers(2)
+    keeper.search("soil", save="2")
+    found = keeper.search("soil")
+    assert found.keys == ["", "okafor2020soil"] and "in your library as okafor2020soil" in repr(found)
