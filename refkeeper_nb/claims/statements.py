@@ -86,7 +86,7 @@ class _Paragraph:
         own = bisect_right(marks, position, key=lambda mark: mark[0]) - 1
         edges = [first, *(self._boundary(first, marks, at) for at in range(1, len(marks))), last]
         clause, sentence = _tidy(self._text[edges[own] : edges[own + 1]]), _tidy(self._text[first:last])
-        leans = number and (_POINTS_BACK.match(sentence) or len(ranking.subject_words(sentence)) < 2 * ENOUGH_WORDS)
+        leans = number and (_POINTS_BACK.match(sentence) or len(ranking.subject_words(sentence)) <= ENOUGH_WORDS)
         return Statement(
             clause=clause if ranking.subject_words(clause) else sentence,
             sentence=sentence if len(marks) > 1 else "",

@@ -26,7 +26,7 @@ STARS = paper(
     2018,
     "Lind",
     title="Quillon: a solver for stellar interiors",
-    abstract="We model convection in the envelopes of red giant stars. Their spectra reveal lithium dredged from the core.",
+    abstract="We model convection in the envelopes of red giant stars. Their spectra reveal dredged-up lithium.",
 )
 BARE = paper(3, 2019, "Moss", title="Mosses of the northern bogs")
 TEA = preprint(4, by="Reed", title="Tides in a Teacup", abstract=PROSE)
@@ -107,10 +107,10 @@ def test_withheld_abstracts_come_in_one_batch(keeper, site):
     assert len(site.asked("openalex")) == 1
 
 
-def test_the_library_s_entries_give_the_same_under_their_own_keys(keeper):
-    text = f"{RIGHT} [1]. {WRONG} [2].{LIST}"
-    entries = keeper.capture(text=text, save=True).entries
-    stored, read = keeper.check_claims(entries).claims, keeper.claims(text=text).claims
+def test_the_library_s_entries_give_the_same_under_their_own_keys(keeper, tmp_path):
+    (tmp_path / "a.md").write_text(f"{RIGHT} [1]. {WRONG} [2].{LIST}", encoding="utf-8")
+    entries = keeper.capture("a.md", save=True).entries
+    stored, read = keeper.check_claims(entries).claims, keeper.claims("a.md").claims
     assert [(c.key, c.finding) for c in stored] == [(c.key, c.finding) for c in read]
     assert {claim.key for claim in read} == {entry.key for entry in entries[:2]}
 

@@ -162,7 +162,7 @@ CANCER = paper(
     title="Convolutional Neural Networks for Classifying Cancer Through DNA Methylation",
     abstract="We show that convolutional neural networks can classify tumours from methylation arrays.",
 )
-BY_SOUND = "Our convolutional network classifies the songs of 984 bird species."
+BY_SOUND = "Our convolutional neural network classifies the songs of 984 bird species."
 BIRDS = paper(5, title="Avian monitoring by deep learning", abstract=f"Surveys are costly. {BY_SOUND}")
 
 
