@@ -26,7 +26,8 @@ STARS = paper(
     2018,
     "Lind",
     title="Quillon: a solver for stellar interiors",
-    abstract="We model convection in the envelopes of red giant stars. Their spectra reveal dredged-up lithium.",
+    abstract="We model convection in the envelopes of red giant stars. Their spectra reveal lithium dredged up."
+    " It comes from the core.",
 )
 BARE = paper(3, 2019, "Moss", title="Mosses of the northern bogs")
 TEA = preprint(4, by="Reed", title="Tides in a Teacup", abstract=PROSE)

@@ -6,7 +6,7 @@ from fake_registries import FakeRegistries
 from filelock import FileLock
 from loopback import HANG_UP, SILENCE
 from msgspec.structs import replace
-from scenario import DEEP, DEEP_LINE, FLOW, FLOW_LINE, INVENTED, article, capture, snapshot
+from scenario import DEEP, DEEP_LINE, FLOW, FLOW_LINE, INVENTED, article, snapshot
 
 from refkeeper_nb import Keeper
 from refkeeper_nb.commands import annotate
@@ -45,6 +45,12 @@ def server(monkeypatch):
     with FakeModel(everything) as server:
         server.name_in(monkeypatch)
         yield server
+
+
+def capture(keeper, *lines):
+    """From a file, since the library keeps only those sentences that a file of the project holds."""
+    (keeper.folder / "draft.md").write_text("\n\n".join(lines), encoding="utf-8")
+    return keeper.capture("draft.md", save=True)
 
 
 def stored(keeper, key=KEY):
@@ -269,5 +275,5 @@ def test_annotate_creates_nothing_and_refuses_nonsense(keeper):
 def test_a_summary_loses_an_invented_quotation(keeper, server):
     true = "It says 'models learn representations of data'."
     server.replies = [{KEY: NOTE | {"summary": f"It calls depth “the end of all theory”. {true}"}}]
-    keeper.capture(text="\n\n".join(TEXT), save=True)
+    capture(keeper, *TEXT)
     assert keeper.annotate(KEY).entries[0].annotation.summary == true
