@@ -22,6 +22,11 @@ def test_repeated_authors(ditto, names, gap):
     assert (cited.title, surnames(cited), cited.year) == ("Snow and Ice", names, 1996)
 
 
+def test_a_dash_does_not_reach_past_an_unread_entry():
+    found = read(f"{BOOK}\n\nRoe, Q. 2019 ???\n\n———. 1996. *Snow and Ice*. London: Verso.")
+    assert (found.citations[-1].title, found.citations[-1].authors, len(found.unread)) == ("Snow and Ice", [], 1)
+
+
 def test_ibid_stands_for_the_journal_before():
     found = citations("[1] A. Kim, Phys. Rev. 47, 777 (1935); B. Wu and C. Lee, ibid. 48, L15 (1936).")
     assert [*map(place, found)] == [("Phys. Rev.", "47", "", "777"), ("Phys. Rev.", "48", "", "L15")]
@@ -147,6 +152,12 @@ def test_styles_of_typeset_papers(shape, venue):
     cited = only(shape.format("Rapid floods: a view from space"))
     assert (cited.title, cited.year, cited.venue) == ("Rapid floods: a view from space", 2020, venue)
     assert ([name.lower() for name in surnames(cited)], cited.pages) == (["kim", "yu"], "1-9")
+
+
+@pytest.mark.parametrize(("name", "page"), [("S. Kim", " 573"), ("S. Kim", ""), ("Su Kim", " 573")])
+def test_a_journal_without_a_title_is_no_book_with_a_page(name, page):
+    cited = only(f"[1] {name}, B. Wu, Political Psychology 5 (1984){page}.")
+    assert (cited.title, place(cited)) == ("", ("Political Psychology", "5", "", page.strip()))
 
 
 def test_a_suffix_is_no_part_of_the_surname():

@@ -57,7 +57,8 @@ def read_prose(collector: Collector, question: str) -> None:
     for passage in passages:
         passage.last = last
         find_works(passage)
-        last = passage.works[-1].cited if passage.works else last
+        if passage.works or _looks_like_reference(passage):  # a dash must not reach past an entry that was not read
+            last = passage.works[-1].cited if passage.works else None
     find_in_lists(passages)
     for index, passage in enumerate(passages):
         if not passage.absorbed:

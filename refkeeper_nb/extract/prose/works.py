@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 
 from refkeeper_nb.extract import words
-from refkeeper_nb.extract.markup.styled import Styled, shape_of
+from refkeeper_nb.extract.markup.styled import Styled
 from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.prose.link_lists import read_listing
 from refkeeper_nb.extract.prose.titled import find_titled
@@ -147,8 +147,11 @@ def _may_head_reference(styled: Styled, end: int) -> bool:
 
 def _without_authors(passage: Passage, position: Position) -> Work | None:
     work = read_reference(passage.styled, passage.start, None, position, passage.scholarly)
-    if not work or INITIALLED.match(title := shape_of(work.cited.title)):
+    if not work:
         return None
+    title = work.cited.title
+    if INITIALLED.match(passage.styled.shape, passage.start) and work.cited.text.startswith(title):
+        return None  # its authors were taken for the title
     is_short_form = " " not in title and passage.styled.starts_italic(passage.start + len(title) + 2)  # "Kim, *Rivers*"
     return None if is_short_form else work
 

@@ -13,7 +13,7 @@ from refkeeper_nb.text.names import PARTICLES, is_group, parse_name
 from refkeeper_nb.text.scripts import has_cjk
 from refkeeper_nb.text.stop_words import word_set
 
-_FAMILY = rf"{PARTICLE}{{0,3}}{NAME}(?: (?:{PARTICLE}|[yie] ){{0,2}}(?!AND ){NAME}){{0,2}}"
+_FAMILY = rf"{PARTICLE}{{0,3}}{NAME}(?: (?:{PARTICLE}|[yie] ){{0,2}}(?!AND |[A-Z]{{2}} [A-Z][a-z]){NAME}){{0,2}}"
 # Yu. abbreviates a Russian name, unless a title follows.
 _YU = r"Y[aeu](?=\.(?! [A-Z][\w-]* (?!and |et |\()))"
 _DOTTED = (
@@ -26,7 +26,7 @@ _INITIALS = (
     rf"(?:[A-Z](?:(?:\. ?-?|[ -])(?:(?:Y[aeu]|[KSZ]h)(?=\.)|[A-Z])){{0,4}}(?:\.|{_ENDS})"
     rf"|[A-Z][A-Z-]{{0,3}}[A-Z]{_ENDS}|{_DOTTED}"
     rf"|[A-Z]{{1,3}}(?: [A-Z])?(?: (?:van|von|de[rnl]?|d[ai]|la)){{1,2}}(?=[.,]))"
-    rf"(?:(?<=\.)-[a-z]\.|(?<=\.) (?:d[aeo]s?|van|von|e)(?: de[rn]?)?(?=[,.;]| \()|(?<=\.) \.(?! \.)"
+    rf"(?:(?<=\.) ?-[a-z]\.|(?<=\.) (?:d[aeo]s?|van|von|e)(?: de[rn]?)?(?=[,.;]| \()|(?<=\.) \.(?! \.)"
     r"|(?<=\.) v\.(?: d\.)?)?"
 )
 _SUFFIX = r"(?:,? (?:Jr\b\.?|Sr\b\.?|II\b|III\b|2nd\b(?! ed)|3rd\b(?! ed)))?"

@@ -19,7 +19,8 @@ _FORMS = [
     # A book in the Bluebook: "52 (3d ed. 1996)"
     long_pattern(
         rf"""(?<=[a-z])(?P<venue>)(?: {_PINPOINT}|(?= \(\d+\w+ ed))
-        [ ]\((?:[^()]{{3,60}} (?:eds?|trans)\., )?(?:(?P<edition>\d+)\w+ ed\. )?(?P<year>{YEAR})\)"""
+        [ ]\((?:[^()]{{3,60}} (?:eds?|trans)\., )?(?:(?P<edition>\d+)\w+ ed\. )?(?P<year>{YEAR})\)
+        (?=[.;]| \(|$)"""
     ),
 ]
 _HINT = re.compile(r"\d{4}[)\]]")

@@ -68,7 +68,8 @@ def read_reference(
     title_start = _read_head(styled, start, reading)
     limit = min(len(styled.shape), title_start + _MAX_LENGTH)
     legal = find_legal_source(styled, title_start, limit) if authors and "," in reading.joint else None
-    if legal and (legal["venue"] or is_note):
+    # After initials, "Political Psychology 5 (1984)" is a journal and its volume, not a book and a page.
+    if authors and legal and (legal["venue"] or (is_note and (legal["edition"] or "initials" not in authors.form))):
         end = _read_legal(styled, title_start, legal, reading)
     else:
         after = _read_title(styled, title_start, limit, reading)
