@@ -229,9 +229,9 @@ def _fault(mend: Mend, now: Citation) -> str:
 def _objection(mend: Mend, verdict: Entry) -> str:
     """A verdict that is put off by an outage is none."""
     known = {_field(correction) for correction, _ in mend.left}.union(mend.request.own)
-    if verdict.status == "quarantined" or any(_field(each) not in known for each in verdict.corrections):
-        return f"the mended reference would fail another check: {verdict.reason}"
-    return ""
+    reasons = [each.reason for each in verdict.corrections if _field(each) not in known]
+    reasons += [verdict.reason] if verdict.status == "quarantined" else []
+    return f"once mended, it would fail another check. {reasons[0]}" if reasons else ""
 
 
 def _wrong_fields(cited: Citation, record: Record) -> set[str]:
