@@ -53,7 +53,7 @@ class Fixing(Commands):
             fix thesis.bib chapter.md --write
             fix --write --ids=lecun2015deep
         """
-        from refkeeper_nb.commands.shared.reading import judge
+        from refkeeper_nb.commands.shared.reading import judge, libraries
         from refkeeper_nb.fix.plan import Plan
         from refkeeper_nb.fix.requests import requests
 
@@ -65,7 +65,9 @@ class Fixing(Commands):
             checked = judge(reading, citations, verdicts, self.paths)
             undecided = dict(zip(map(id, citations), verdicts.entries, strict=True))
             judged = ((cited, undecided[id(cited)], final) for cited, final in checked.pairs)
-            asked = requests(judged, contents, ids, use_published)
+            below = (library.read() for library, sources in libraries(reading, self.paths) if sources)
+            entries = [entry for each in (contents, *below) for entry in each.by_key.values()]
+            asked = requests(judged, entries, ids, use_published)
             plan.make(asked, lambda mended: self._check_to_end(mended, catalog).entries if mended else [])
             result = _result(plan)
         if unverified := sum(each.status == "unverified" for each in checked.entries):

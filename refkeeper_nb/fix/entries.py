@@ -10,9 +10,9 @@ from refkeeper_nb.records import Record
 from refkeeper_nb.text.letters import Range
 
 _KINDS = {
-    "article-journal": ("article", "journal"),
-    "paper-conference": ("inproceedings", "booktitle"),
-    "chapter": ("incollection", "booktitle"),
+    "article-journal": ("Article", "journal"),
+    "paper-conference": ("InProceedings", "booktitle"),
+    "chapter": ("InCollection", "booktitle"),
 }
 _VENUE_FIELDS = ("journal", "journaltitle", "booktitle")
 _OWN_FIELDS = ("", "file", "pdf", "local-url", "abstract", "annote", "annotation", "comment", "keywords")
@@ -41,8 +41,9 @@ def retyped(site: Site, record: Record) -> list[Edit]:
     kind, right_field = _KINDS[record.type]
     old_kind = re.split(r"\W", site.written)[1]
     edits, start = [], entry.span.start + 1
-    if old_kind.lower() not in (("article",) if kind == "article" else ("inproceedings", "incollection", "conference")):
-        edits.append(Edit(start, start + len(old_kind), kind.upper() if old_kind.isupper() else kind, "type"))
+    if old_kind.lower() not in (("article",) if kind == "Article" else ("inproceedings", "incollection", "conference")):
+        kind = kind.upper() if old_kind.isupper() else kind.lower() if old_kind.islower() else kind
+        edits.append(Edit(start, start + len(old_kind), kind, "type"))
     if field in entry.values and not field.startswith(right_field):
         if right_field in entry.values:
             raise Doubt("the entry has both a journal and a booktitle")

@@ -1,7 +1,9 @@
 """A file or an open notebook as something to mend: its texts, and how they read once they are edited."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,6 +16,8 @@ from refkeeper_nb.fix.edits import Edit, applied
 from refkeeper_nb.fix.files import TextFile
 
 _WRITTEN = (".bib", ".bibtex", ".md", ".markdown", ".qmd", ".rmd", ".txt", ".tex", ".bbl", ".ipynb")
+
+_PARENT = re.compile(r'(?i)\b(?:crossref|xdata)\s*=\s*[{"]([^{}"]*)')
 
 Edits = Mapping[str, Sequence[Edit]]  # by cell id; a file without cells is the one cell ""
 
@@ -68,6 +72,12 @@ class Manuscript:
     @property
     def encoding(self) -> str:
         return self.file.decoded.encoding if self.file else "utf-8"
+
+    @cached_property
+    def parents(self) -> set[str]:
+        """The keys of the entries from which others inherit fields."""
+        lists = (keys for text in self.texts.values() for keys in _PARENT.findall(text))
+        return {key.strip().lower() for keys in lists for key in keys.split(",")}
 
     def mended(self, edits: Edits) -> dict[str, str]:
         return {id: applied(self.texts[id], each) for id, each in edits.items()}

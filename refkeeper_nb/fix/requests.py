@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.identity import Index, fingerprint, identifiers_of, same_work
 from refkeeper_nb.library import edits
-from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.records import Citation, Correction, Entry, Record
 from refkeeper_nb.verify.compare.comparison import Comparison, cited_identifiers
 from refkeeper_nb.verify.verdict.corrections import differences
@@ -27,14 +26,15 @@ class Request:
 
 
 def requests(
-    judged: Iterable[tuple[Citation, Entry, Entry]], contents: Contents, ids: Sequence[str], published: bool
+    judged: Iterable[tuple[Citation, Entry, Entry]], entries: Sequence[Entry], ids: Sequence[str], published: bool
 ) -> list[Request]:
     """
     Args:
         judged: Each citation with its verdict, before and after the user's decisions.
+        entries: Those of the libraries.
         ids: Keys in the library or in the .bib, or identifiers.
     """
-    stored, found, unmatched = _Stored(contents), [], set(ids)
+    stored, found, unmatched = _Stored(entries), [], set(ids)
     for cited, verdict, final in judged:
         if not (ids or verdict.status != "verified" or verdict.corrections or (published and verdict.warnings)):
             continue
@@ -42,7 +42,7 @@ def requests(
         unmatched -= (names := _names_of(cited, verdict, entry, ids) if ids else set())
         if names or not ids:
             found.append(_request(cited, verdict, entry, final, published))
-    if unknown := sorted(unmatched - contents.by_key.keys()):
+    if unknown := sorted(unmatched - {entry.key for entry in entries}):
         raise UsageError(f"Nothing here is cited as {unknown[0]}: name a key of the .bib or the library, or a DOI")
     return [each for each in found if each.corrections]
 
@@ -90,11 +90,10 @@ def _names_of(cited: Citation, verdict: Entry, entry: Entry | None, ids: Sequenc
 class _Stored:
     """Finds the library's entry for a citation."""
 
-    def __init__(self, contents: Contents) -> None:
-        self._entries = contents.by_key.values()
-        self._cited = {fingerprint(each): entry for entry in self._entries for each in entry.occurrences}
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._cited = {fingerprint(each): entry for entry in entries for each in entry.occurrences}
         self._index: Index[Entry] = Index()
-        for entry in self._entries:
+        for entry in entries:
             if entry.record:
                 self._index.add(entry.record, entry)
 

@@ -18,6 +18,9 @@ _ABBREVIATED = re.compile(r"\w\.(?:\s|$)")
 
 
 def year(site: Site, record: Record) -> list[Edit]:
+    cited = site.cited
+    if not (cited.venue or cited.doi or cited.arxiv or record.is_preprint) and (cited.year or 0) + 1 == record.year:
+        raise Doubt("you name no venue, and yours may be the year of a preprint")
     return [site.replace(site.ranges("year")[0], str(record.year))]
 
 

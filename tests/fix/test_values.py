@@ -102,6 +102,15 @@ def test_a_doubtful_record_is_not_written_over_the_users_value(mend, record, cit
     assert [reason in each.reason for each in result.unmended] == [True]
 
 
+def test_a_year_that_may_be_the_preprints_stays(mend):
+    prose = f'Read "{ROUTING.title}" by Hale et al. (2019).'
+
+    text, result = mend("a.md", prose, ROUTING)
+
+    assert text == prose
+    assert "preprint" in result.unmended[0].reason
+
+
 def test_a_doi_changes_in_a_links_text_and_target(mend):
     linked = line(place="*Journal of Coastal Physics*, 12, 436–444. [10.5555/tides](https://doi.org/10.5555/tides)")
 
