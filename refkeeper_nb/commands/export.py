@@ -13,6 +13,7 @@ from refkeeper_nb.errors import RefkeeperError, UsageError
 from refkeeper_nb.library import project
 from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.library.decisions import is_overruled
+from refkeeper_nb.library.garbage import without_collection
 from refkeeper_nb.records import Entry, where
 from refkeeper_nb.view import Alert, Hint
 
@@ -94,12 +95,13 @@ class Exporting(Commands):
             exported = {entry.key for entry in entries + copies}
             result.missing = {key: file for key, file in used.items() if key not in exported}
             result.notes += _missing_notes(result.missing)
-        rendered = {
-            path: render(
-                entries if kind == "ris" else entries + copies, kind, annotated=annotated, escape_doi=escape_doi
-            )
-            for kind, path in targets.items()
-        }
+        with without_collection():
+            rendered = {
+                path: render(
+                    entries if kind == "ris" else entries + copies, kind, annotated=annotated, escape_doi=escape_doi
+                )
+                for kind, path in targets.items()
+            }
         write_exports(self.library, {path: each.text.encode() for path, each in rendered.items()})
         result.files = list(rendered)
         result.notes += dict.fromkeys(note for each in rendered.values() for note in each.notes)

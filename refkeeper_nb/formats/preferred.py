@@ -177,7 +177,7 @@ def _with_line(entry: Entry, cited: Citation) -> Record:
     record = entry.work
     if getattr(cited, "status", entry.status) != "verified":
         return record
-    overruled = _overruled(entry, cited)
+    overruled = _overruled(entry, cited) if entry.corrections or entry.edits or entry.pinned else set()
     values: dict[str, Any] = {}
     if cited.title != record.title and "title" not in entry.edits:
         has_subtitle = "title" not in overruled and fold(cited.title.partition(":")[0]) == fold(record.title) != ""

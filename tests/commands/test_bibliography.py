@@ -75,7 +75,9 @@ def test_only_this_text_counts_and_the_library_needs_no_network(keeper, notebook
     keeper.capture("a.ipynb", "b.ipynb", save=True)
     keeper.edit("volume=9", id="wang2020deep")
     network(False)
-    first, second = keeper.bibliography("b.ipynb", style="vancouver").references
+    result = keeper.bibliography("b.ipynb", style="vancouver")
+    assert "without a reference" not in repr(result)
+    first, second = result.references
     assert (first[:7], "2020;9" in first, second[:9]) == ("1. Wang", True, "2. Lorenz")
 
 

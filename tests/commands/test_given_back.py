@@ -238,14 +238,14 @@ def test_a_thin_record_does_not_worsen_a_line(keeper, registries, thin, field, v
     assert fields(keeper, entry.key)[field].startswith(value)
 
 
-def test_a_line_lends_its_acronyms_venue_and_link(keeper, registries):
+def test_a_line_lends_its_acronyms_venue_pages_and_link(keeper, registries):
     venue, page = "International Conference on Machine Learning", "https://dblp.org/rec/conf/icml/Wang20"
     record = replace(SOIL, type="paper-conference", title="Meg networks for soil moisture", venue="ICML", url=page)
-    registries.records = [replace(record, doi="")]
-    line = f"Wang, L. (2020). MEG networks for soil moisture. In {venue}, pp. 1-9. https://mlr.example/w.html"
+    registries.records = [replace(record, doi="", pages="1994-2003")]
+    line = f"Wang, L. (2020). MEG networks for soil moisture. In {venue}, pp. 1989-1998. https://mlr.example/w"
     (entry,) = capture(keeper, line).entries
-    after = [fields(keeper, entry.key)[name] for name in ("title", "booktitle", "url")]
-    assert after == ["{MEG} networks for soil moisture", venue, "https://mlr.example/w.html"]
+    after = [fields(keeper, entry.key)[name] for name in ("title", "booktitle", "pages", "url")]
+    assert after == ["{MEG} networks for soil moisture", venue, "1989--1998", "https://mlr.example/w"]
 
 
 def test_a_remark_in_a_line_is_no_part_of_its_venue(keeper, registries):

@@ -1,6 +1,6 @@
 """The works that a text cites, as the library has them or else as a check finds them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from msgspec.structs import replace
 
@@ -10,6 +10,7 @@ from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.library.works import by_work
 from refkeeper_nb.projects.keys import cited_keys
 from refkeeper_nb.records import Citation, Entry, Mention, Occurrence
+from refkeeper_nb.text.turn import Turn
 
 
 def cited_works(
@@ -36,6 +37,8 @@ def cited_works(
             mention = Mention(text=use.key, source=use.source, cell=use.cell, line=use.line, order=order)
             cited = Citation(source=use.source, cell=use.cell, line=use.line, mentions=[mention])
             places.setdefault(by_key[use.key].key, []).append(Occurrence.judged(cited, by_key[use.key]))
+    found = reading.found
+    found.unresolved = [each for each in found.unresolved if not _names_only(each, by_key)]
     checked, new = verify(unknown), []
     index: Index[Entry] = Index()
     for entry in confirmed if unknown else ():
@@ -46,4 +49,9 @@ def cited_works(
             places.setdefault(key, []).extend(work.occurrences)
         else:
             new.append(work)
-    return [*(replace(contents.by_key[key], occurrences=found) for key, found in places.items()), *new], checked
+    return [*(replace(contents.by_key[key], occurrences=at) for key, at in places.items()), *new], checked
+
+
+def _names_only(mention: Mention, keys: Container[str]) -> bool:
+    uses = cited_keys([Turn(text=mention.text)])
+    return bool(uses) and all(use.key in keys for use in uses)

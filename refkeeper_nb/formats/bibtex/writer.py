@@ -60,14 +60,12 @@ def write(works: Sequence[Description], *, annotated: bool, escape_doi: bool) ->
             ours = "".join(value for line in lines if (value := line[1]) and line not in item.fields)
         else:
             kind, values = _description(work)
-            more = _extras(described.extras)
-            annote = " // ".join(filter(None, (more.pop("annote", ""), annote and latex.escape(annote))))
-            printed, links = (
-                _lines(values | {n: v for n, v in more.items() if not values.get(n)}),
-                _lines(_links(work, escape_doi)),
-            )
+            if described.extras:
+                values |= {name: value for name, value in _extras(described.extras).items() if not values.get(name)}
+            annote = " // ".join(filter(None, (values.pop("annote", ""), annote and latex.escape(annote))))
+            ours = printed = _lines(values)
+            links = _lines(_links(work, escape_doi))
             unprinted = _lines({"abstract": latex.escape_signs(tidy(work.abstract)), "annote": annote})
-            ours = printed
         comment = "".join([f"% {flag}\n" for flag in flags(entry)])
         blocks[entry.key.casefold()] = f"{comment}@{kind}{{{entry.key},\n{printed}{links}{unprinted}}}\n"
         for is_needed, note in _NEEDS.items():

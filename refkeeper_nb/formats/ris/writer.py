@@ -125,6 +125,9 @@ def _description(work: Record) -> tuple[str, Tags]:
 
 
 def _name(name: Name) -> str:
+    letters = name.family + name.given
+    if name.family and name.given and letters.isascii() and letters.isalpha() and not (name.literal or name.suffix):
+        return f"{name.family}, {name.given}"
     family, given = fields.text(name.family), fields.text(name.given)
     if family and given and not name.literal:
         return f"{family}, {given}, {fields.text(name.suffix)}" if name.suffix else f"{family}, {given}"

@@ -152,10 +152,17 @@ class Comparison:
     def first_page(self) -> bool | None:
         return numbers.same_first_page(self.citation.pages, self.record)
 
+    def _is_paginated_twice(self) -> bool:
+        """DBLP also keeps the first numbering of ICML's proceedings, from which PMLR's has moved by a few pages."""
+        acronyms = {venue.acronyms[0] for venue in venues.known(self.record.venue)}
+        ours, theirs = map(numbers.first_page, (self.citation.pages, self.record.pages))
+        is_near = ours.isdecimal() and theirs.isdecimal() and abs(int(ours) - int(theirs)) < 10
+        return bool(acronyms & _PAGINATED_TWICE) or ("ICML" in acronyms and self.record.source == "DBLP" and is_near)
+
     @cached_property
     def pages(self) -> bool | None:
         agrees = numbers.same_pages(self.citation.pages, self.record)
-        if agrees is False and any(venue.acronyms[0] in _PAGINATED_TWICE for venue in venues.known(self.record.venue)):
+        if agrees is False and self._is_paginated_twice():
             count = numbers.page_count(self.citation.pages)
             return None if count and count == numbers.page_count(self.record.pages) else False
         return agrees
