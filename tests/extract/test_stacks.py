@@ -53,6 +53,12 @@ def test_a_reference_is_not_the_source_of_the_one_above():
     assert citations(text)[-1].title == "Powers of Rain"
 
 
+def test_a_reference_is_not_the_title_of_the_one_above():
+    first = "Ann Kim, Peasant Russia, Civil War: The Volga in Revolution (Oxford: Clarendon Press, 1989)"
+    second = "Bo Wu, “River Flow,” in Essays on Rain (New York: Library of America, 1983), 427."
+    assert citations(f"{first}\n\n{second}")[-1].title == "River Flow"
+
+
 def test_the_head_of_a_notebook_cites_nothing():
     found = read("Analysis of River Discharge in the Alps\nJane Kim and Bo Wu\nMarch 2024")
     assert (found.citations, found.unread) == ([], [])

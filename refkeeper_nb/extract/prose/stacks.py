@@ -30,6 +30,7 @@ _CREDIT_LAST = re.compile(rf"(?: -+ | by | \().*{YEAR}\)?$")
 _ENDS_WITH_MARK = re.compile(r"[.,:?!。，：][*_\"”]*$")
 _UNKNOWN_VENUE = re.compile(r"\)?(?:, ?| [·|-] )[^.,:]{2,40}\.?")
 _LOCATED = re.compile(r"\d[,:] ?\d+ ?(?:[-–] ?\d|\(\d{4})")
+_DATED = re.compile(rf"(?:, ?|\(){YEAR}(?!-)|{_CREDIT_LAST.pattern}")
 _FIGURES = re.compile(rf"{YEAR}|\d-\d")
 
 
@@ -59,7 +60,7 @@ class _Line:
         if not self.is_one_phrase or self.styled.shape.endswith(":") or INITIALLED.match(self.styled.shape):
             return False
         title = re.sub(rf" ?\({YEAR}\)$", "", self.styled.shape).strip('". ')
-        if _FIGURES.search(title) and (self.is_headline or self.is_source or _CREDIT_LAST.search(title)):
+        if _FIGURES.search(title) and (_DATED.search(title) or self.is_headline or self.is_source):
             return False
         return looks_like_title(title, 2) and not (self.credit and (self.credit.year or self.credit.et_al))
 
