@@ -86,7 +86,8 @@ _PUBLISHER = re.compile(
 _PLACE = re.compile(
     r"(?:New York|London|Paris|Berlin|Oxford|Cambridge|Boston|Chicago|Washington|Amsterdam|Heidelberg|Princeton|Cham"
     r"|San (?:Francisco|Diego|Mateo)|Los Angeles|Philadelphia|Dordrecht|Madrid|Barcelona|Rome?a?|Milano?|Munchen|Geneva"
-    r"|Frankfurt|Stuttgart|Leipzig|Wien|Bruxelles|Montreal|Toronto|Tokyo|Beijing|Singapore|Berkeley|Reading|USA|UK"
+    r"|Frankfurt(?: am Main)?"
+    r"|Stuttgart|Leipzig|Wien|Bruxelles|Montreal|Toronto|Tokyo|Beijing|Singapore|Berkeley|Reading|USA|UK"
     r"|Boulder|Baltimore|Edinburgh|Leiden|Gottingen|Tubingen|Hamburg|Zurich|Basel|Lyon|Torino|Bologna|Firenze|Lisboa"
     r"|Moscow|Sydney|Melbourne|New Delhi|New Haven|Ithaca|Thousand Oaks|Buenos Aires|Sao Paulo|Rio de Janeiro)"
     r"(?=\s*(?:[,.:;)]|\d|$))"
@@ -97,7 +98,8 @@ _TALK = re.compile(
     r"|articles?|books?|chapter|notebook|tutorial|section|review|link|repo|one)\b(?! of)|[Tt]he (?:authors?|paper)\b"
     r"|(?:see|shown|described|given|discussed|available|found) (?:also|here|below|above)|click|e\.g\.|i\.e\.|TODO"
     r"|(?:is|are|was|were) (?:explained|described|discussed|given|shown|taken|presented|introduced|proposed)"
-    r" (?:in|by|from)|(?<!to )see (?=[A-Z])|et al\b)"
+    r" (?:in|by|from)"
+    r"|(?<!to )see (?=[A-Z])|et al\b|supra(?:,| note))"
     r"|本文|该论文|这篇|该文|我们|提出了|介绍了|参见|详见|可以|如下|证明了|展示了|讨论了|使用了|首次"
 )
 _OPENER = re.compile(

@@ -13,7 +13,7 @@ FOREIGN = word_set("das de der des di die du et fur la le les und y zur")
 # What stays in lower case in a capitalised title.
 UNCAPITALISED = (SMALL - {"it"} | FOREIGN) | word_set(
     """vs versus over under through using its not but nor without within between among across about after against beyond
-    towards toward than en von im e da do dos del della d l sur pour para voor van och"""
+    towards toward than en von am im e da do dos del della d l sur pour para voor van och"""
 )
 # What a citekey passes over at the start of a title.
 OPENING = (SMALL | FOREIGN) | word_set(

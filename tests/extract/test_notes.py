@@ -160,6 +160,41 @@ def test_a_journal_without_a_title_is_no_book_with_a_page(name, page):
     assert (cited.title, place(cited)) == ("", ("Political Psychology", "5", "", page.strip()))
 
 
+def test_german_books_and_notes():
+    text = (
+        "## Literatur\n\nRoth, Eva (1984): Soziale Systeme. Frankfurt am Main: Suhrkamp.\n\n"
+        "Dies. (1997): Die Stadt der Stadt. Frankfurt am Main: Suhrkamp.\n\n"
+        "[^1]: Vgl. Paul Meier, Faktizität und Geltung, Frankfurt am Main 1992, S. 151."
+    )
+    assert [*map(summary, citations(text))] == [
+        ("Soziale Systeme", "Roth", 1984),
+        ("Die Stadt der Stadt", "Roth", 1997),
+        ("Faktizität und Geltung", "Meier", 1992),
+    ]
+
+
+def test_entries_in_one_line():
+    text = "[1]张三.河流研究[J].水利学报,2012,29(08):6-9.[2]王五.径流研究[D].河海大学,2019."
+    text += "[3]Ann Kim,Bo A. Wu.Rivers[J].Nature,2015,5:4."
+    assert [*map(summary, citations(text))] == [
+        ("河流研究", "张三", 2012),
+        ("径流研究", "王五", 2019),
+        ("Rivers", "Kim", 2015),
+    ]
+
+
+@pytest.mark.parametrize("last", ["Y. Wu, and G. Lee", "and G. Lee", "G. Lee"])
+def test_an_author_without_initials_does_not_hide_the_first(last):
+    cited = only(f"A. Kim, Suharto, {last}, “River flow,” Nature, vol. 1, pp. 2-3, 2001.")
+    assert summary(cited) == ("River flow", "Kim", 2001)
+
+
+def test_listings_in_tex_are_no_references():
+    entry = "@article{a, title={River flow}, doi={10.1000/a}}"
+    found = citations(f"\\begin{{lstlisting}}\n{entry}\n\\end{{lstlisting}}\ndoi:10.1000/b", format="tex")
+    assert [(cited.doi, cited.line) for cited in found] == [("10.1000/b", 4)]
+
+
 def test_a_suffix_is_no_part_of_the_surname():
     (name,) = only("Bogardus Jr, S.T. (2001). River flow. Nature, 1, 2-3.").authors
     assert (name.family, name.suffix) == ("Bogardus", "Jr")
@@ -180,6 +215,11 @@ def test_a_short_doi_is_listed():
 def test_an_entry_that_cannot_be_read_is_listed(line):
     found = read(f"## References\n\n{line}")
     assert len(found.citations + found.unread) == 1
+
+
+def test_an_unread_reference_among_others_in_one_note_is_listed():
+    found = read("[1] A. Kim, Phys. Rev. 47, 777 (1935); B. Wu, ??? (1936); C. Lee, Phys. Rev. 48, 7 (1937).")
+    assert (len(found.citations), [unread.text for unread in found.unread]) == (2, ["B. Wu, ??? (1936)"])
 
 
 def test_names_in_a_link_are_no_title():

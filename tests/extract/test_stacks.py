@@ -55,8 +55,13 @@ def test_a_reference_is_not_the_source_of_the_one_above():
 
 def test_a_reference_is_not_the_title_of_the_one_above():
     first = "Ann Kim, Peasant Russia, Civil War: The Volga in Revolution (Oxford: Clarendon Press, 1989)"
-    second = "Bo Wu, “River Flow,” in Essays on Rain (New York: Library of America, 1983), 427."
+    second = "Bo Wu, “River Flow,” in Essays on Rain (London: Verso, 1983), 427."
     assert citations(f"{first}\n\n{second}")[-1].title == "River Flow"
+
+
+def test_surnames_are_not_taken_for_given_names():
+    cited = only(f"Papers:\n{TITLES[0]}\nXu, Hu, Leskovec, Jegelka (2019)")
+    assert ([*map(str, cited.authors)], cited.et_al) == (["Xu"], True)
 
 
 def test_the_head_of_a_notebook_cites_nothing():

@@ -18,6 +18,7 @@ _WRAPPER = re.compile(
 _TRANSPARENT = re.compile(
     r"\\(?:bibf?namefont|citenamefont|natexlab|showarticletitle|bibsc|mbox|protect|translation)\b\s*"
 )
+_LISTING = re.compile(r"(?ms)^[ \t]*\\begin\{([Vv]erbatim\*?|lst\w+|minted|alltt|comment)\}.*?(?:\\end\{\1\}|\Z)")
 _MAX_ITEM = 20_000
 
 
@@ -41,6 +42,11 @@ def split_tex(text: str, is_tex: bool) -> tuple[str, list[Item]]:
         position, line = end, line + lines
     text = "".join([*prose, text[position:]])
     return _URL.sub(_address, text).replace("~\\", " \\") if is_tex else text, items
+
+
+def without_listings(text: str) -> str:
+    """Lines keep their numbers."""
+    return _LISTING.sub(lambda listing: "\n" * listing[0].count("\n"), text)
 
 
 def without_comments(text: str, filler: str = "") -> str:

@@ -11,6 +11,7 @@ from refkeeper_nb.text.sentences import sentences_of
 
 _WORKS = long_pattern(
     r"""(?i)\b(?:references?|bibliography|works cited|literature|readings?|papers|publications|articles|(?:text)?books
+    |literatur(?:verzeichnis)?|quellen|bibliogra(?:phie|f[ií]a)|références|refer[eê]ncias|(?:список )?литератур[аы]
     |studies|preprints|read (?:these|the following)|(?:'d|would|should|to) read(?=[,:])
     |(?P<or_pages>(?:re)?sources|citations?|works(?= on|:)|see(?=:$)))\b|文献|论文|书籍|书单|阅读|(?P<or_links>参考)"""
 )

@@ -185,7 +185,8 @@ def _is_unmarked_title(cues: _Cues) -> bool:
         return False
     # A writer's sentence has its source in brackets, and a title has it after a full stop or a comma.
     is_worded_so = (cues.sourced and not cues.bracketed) or _SUBTITLE.search(cues.title)
-    return (cues.announced and words.is_academic(cues.title)) or bool(cues.linked and is_worded_so)
+    is_credited = cues.sourced and cited.authors and cited.year and not cues.bracketed
+    return (bool(cues.announced or is_credited) and words.is_academic(cues.title)) or bool(cues.linked and is_worded_so)
 
 
 def _is_marked_title(cues: _Cues) -> bool:

@@ -1,13 +1,14 @@
 """Reading one turn of Markdown or TeX."""
 
 import re
+from collections.abc import Iterator
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.collector import Collector
 from refkeeper_nb.extract.markup.blocks import Block, read_blocks, without_artefacts
 from refkeeper_nb.extract.markup.embedded import split_embedded
 from refkeeper_nb.extract.markup.link_targets import with_inline_links
-from refkeeper_nb.extract.markup.tex import split_tex
+from refkeeper_nb.extract.markup.tex import split_tex, without_listings
 from refkeeper_nb.extract.mentions.markers import find_mentions
 from refkeeper_nb.extract.passage import Passage
 from refkeeper_nb.extract.prose.adjacent_ids import is_web_page, join_ids
@@ -28,11 +29,13 @@ _SCHOLARLY = words.long_pattern(
     |publications?|published|journal|citations?|cited?
     |bibliography|et al|arxiv|doi|survey|thesis)\b|论文|文献|研究|教材"""
 )
+_UNREADABLE = "no title, journal or identifier could be made out"
 _FLAWS = {
     "isbn": "the check digit of this ISBN is wrong",
     "doi": "no registry knows a shortDOI: write the full DOI, to which this one leads",
 }
 _INLINE_LABEL = re.compile(r"\[(\d{1,4})\] ?$")
+_NEXT_ENTRY = re.compile(rf"[ .;]*(?=\[\d+\] ?\w|{words.INITIALLED.pattern})")
 _MARK_NEXT = re.compile(r"\.|. ?[.,:;(\"]")
 # A year, or pages, as one part among others, and not in a mention such as "(Kim, 2008)".
 _PARTED = words.long_pattern(
@@ -44,10 +47,11 @@ _VERB_NEXT = re.compile(r"[ ,]*(?:\(\d{4}\w?\))?,? (?!(?:d[aeu]s?|der|of|for|f[u
 
 def read_prose(collector: Collector, question: str) -> None:
     """`question` is the turn before, which may be all that says that the answer lists papers."""
-    text, bibliographies = split_embedded(without_artefacts(collector.turn.text))
+    text, is_tex = without_artefacts(collector.turn.text), collector.turn.format == "tex"
+    text, bibliographies = split_embedded(without_listings(text) if is_tex else text)
     for bibliography in bibliographies:
         collector.add_bibliography(bibliography)
-    text, items = split_tex(text, is_tex=collector.turn.format == "tex")
+    text, items = split_tex(text, is_tex)
     blocks = unstack(read_blocks(with_inline_links(text)))
     read_lead_ins(blocks, question)
     blocks += [Block(item.markup, item.line, "item", bracketed=True, listed=True, key=item.key) for item in items]
@@ -83,8 +87,10 @@ def _collect(collector: Collector, passage: Passage, *, announced: bool) -> None
             written = styled.cut(found.start, found.end)
             collector.add_unread(written, passage.line_at(found.start), _FLAWS[found.field])
     if (announced and words.length(styled.shape) > 2) or (not passage.works and _looks_like_reference(passage)):
-        collector.add_unread(styled.cut(0, 500), block.line, "no title, journal or identifier could be made out")
+        collector.add_unread(styled.cut(0, 500), block.line, _UNREADABLE)
         return
+    for start, end in _unread_neighbours(passage):
+        collector.add_unread(styled.cut(start, min(end, start + 500)), passage.line_at(start), _UNREADABLE)
     if title := _untaken_title(passage):
         collector.add_unread(
             title, block.line, "this may be the title of the identifier beside it, but was not compared"
@@ -120,6 +126,22 @@ def _mention(collector: Collector, passage: Passage, start: int, end: int) -> Me
     mention = collector.mention(passage.styled.cut(start, end, strip=" "), sentence, passage.line_at(start), start)
     collector.add_origin(mention, passage, start, end)
     return mention
+
+
+def _unread_neighbours(passage: Passage) -> Iterator[tuple[int, int]]:
+    """In a note or a run of references, what follows one and starts as another would."""
+    shape = passage.styled.shape
+    ends = [*(work.start for work in passage.works[1:]), len(shape)]
+    for work, end in zip(passage.works if passage.block.label else [], ends, strict=False):
+        entry = _NEXT_ENTRY.match(shape, work.end, end) if work.cited.formal else None
+        if (
+            entry
+            and re.search(words.YEAR, rest := shape[entry.end() : end])
+            and not passage.styled.ids_in(work.end, end)
+        ):
+            authors = read_authors(passage.styled, entry.end())
+            if len(rest) > 15 and not (authors and _VERB_NEXT.match(shape, authors.end)):
+                yield entry.end(), end
 
 
 def _untaken_title(passage: Passage) -> str:

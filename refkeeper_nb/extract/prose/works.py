@@ -17,7 +17,7 @@ from refkeeper_nb.extract.words import CASELESS, INITIALLED, SIGNAL
 from refkeeper_nb.records import Citation
 
 _OPENS_SENTENCE = re.compile(r"(?:[.:;\])\x00]|\s-) ?[(\[]?$")
-_CLAUSE = re.compile(rf"[.;] (?:{SIGNAL})|(?<=[\d)]); ")  # a note cites several works in a row
+_CLAUSE = re.compile(rf"[.;] (?:{SIGNAL})|(?<=[\d)]); |(?<=\d)\. ?\[\d+\] ?")  # a note cites several works in a row
 _SAME_SOURCE = re.compile(r"(?i)(?:ibid(?:em)?|ib|ebd|ebenda|там же|同上)\.?")
 _UNREAD_NAME = re.compile(r"[A-Z][^\d:\"]{1,34}(?:\.[,;]|,? &|, and) ")
 _CJK_ENTRY = re.compile(rf"(?<=\d\]) ?(?={CASELESS}{{2,4}}[,.])")
@@ -137,7 +137,9 @@ def _with_fewer_names(passage: Passage, start: int, authors: Authors, position: 
     if not fewer:
         return None
     work = read_reference(passage.styled, start, fewer, position, passage.scholarly, is_note=bool(passage.block.label))
-    return work if work and (work.cited.publisher or work.cited.volume) and work.cited.year else None
+    return (
+        work if work and (work.cited.publisher or work.cited.place or work.cited.volume) and work.cited.year else None
+    )
 
 
 def _may_head_reference(styled: Styled, end: int) -> bool:

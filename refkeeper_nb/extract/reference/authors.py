@@ -82,7 +82,7 @@ _WROTE = re.compile(" ?编?著")
 _MORE_NAMES = re.compile(
     rf"(?:[,;]|\.(?= \w+, [A-Z])| and| &| (?=\w+, \w+ [A-Z]\. |[a-z]{{1,3}} [&(a]))"
     r" ?[^\d\"(\x00:]{1,300}?"
-    rf"(?=\. \"[A-Z]|[ ,.]*\({words.YEAR}\w?\)\.? \S+ [A-Za-z]|[.,] {words.YEAR}\w?\. \D)"
+    rf"(?=[.,] \"[A-Z]|[ ,.]*\({words.YEAR}\w?\)\.? \S+ [A-Za-z]|[.,] {words.YEAR}\w?\. \D)"
 )
 # In Vancouver style nothing but a name or a group stands between the last comma and the title.
 _LAST_NAME = re.compile(
@@ -208,6 +208,8 @@ def _skip_garbled(styled: Styled, authors: Authors) -> None:
     """If the list goes on after a name or separator that could not be read, it is as good as cut short there."""
     for _ in range(3):
         resumed = INITIALLED.search(styled.shape, authors.end, authors.end + 50)
+        if resumed and authors.form == "initials family" and "," in resumed[0]:  # a name without initials, and the next
+            resumed = INITIALLED.search(styled.shape, resumed.start() + 1, resumed.end() + 30)
         junk = styled.shape[authors.end : resumed.start()] if resumed else ""
         if not resumed or words.length(junk) > 4 or re.search(r'[\d"]|\((?![A-Z][a-z]+\))|\b[Ii]n\b|\w{2}\. ', junk):
             return

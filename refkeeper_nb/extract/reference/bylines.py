@@ -97,6 +97,9 @@ def _read_people(styled: Styled, start: int, limit: int, cited: Citation, announ
         several = (authors.is_sure or len(authors.names) > 2 or "&" in written) and authors.form != "han"
         if not (dated or authors.et_al or (several and is_person)):
             return start
+    if authors.form == "family, given" and re.fullmatch(rf"{NAME}(?:, {NAME})+", written):
+        # These may as well be surnames, of which only the first is sure.
+        authors.names, authors.et_al = [Name(family=authors.names[0].family)], len(authors.names) > 1
     if is_person or authors.is_group:
         credit(cited, authors)
     return authors.end

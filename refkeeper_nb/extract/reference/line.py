@@ -30,6 +30,7 @@ _UNREAD_AUTHORS = long_pattern(
     rf"""[^\x00":]{{2,1500}}?(?=(?:\.? \({YEAR}\w?\)\.?|\. {YEAR}\w?\.)[ ]
     (?!In\b)(?P<title>[^.\x00]{{0,80}}?(?: [^ .,\d]{{1,30}}){{2}}).{{0,450}}?\. .)"""
 )
+_NEXT_IN_NOTE = re.compile(r"\)(?<=\d{4}\)); [A-Z]\. ?[A-Z]")
 _CLOSED = re.compile(r"[.,?!] ?[\"']?$")
 _AFTER_TITLE = long_pattern(
     rf""" ?(?:[.,;(\[\x00|]|- |$)| (?:in|by)\b(?! [A-Z]\w+ [a-z])| \d| [A-Z]\w*(?!\w| [a-z]{{4}})|{CASELESS}"""
@@ -67,6 +68,8 @@ def read_reference(
     reading = Reading(cited, authors, position, scholarly)
     title_start = _read_head(styled, start, reading)
     limit = min(len(styled.shape), title_start + _MAX_LENGTH)
+    if following := _NEXT_IN_NOTE.search(styled.shape, title_start, limit):
+        limit = following.start() + 1
     legal = find_legal_source(styled, title_start, limit) if authors and "," in reading.joint else None
     # After initials, "Political Psychology 5 (1984)" is a journal and its volume, not a book and a page.
     if authors and legal and (legal["venue"] or (is_note and (legal["edition"] or "initials" not in authors.form))):

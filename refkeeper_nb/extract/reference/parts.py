@@ -61,7 +61,7 @@ MEETING = re.compile(r"\b(?:Proc|Proceedings|Conf|Conference|Symp|Symposium|Work
 
 _NO_JOURNAL = re.compile(r'[\x00"]|\([Ee]ds?\b|\beds?\b|[Ee]dited|[Ee]ditors?\b')
 _NO_VOLUME = re.compile(rf"pp?\.|pages|{YEAR}\)?(?:, ?(?:pp?\.|\d+-)|: ?\d)")
-_TRAILING_DATE = re.compile(rf"[ ,.(]+(?:(?:{_DATE},? )?{YEAR}[a-z]?|{_DATE})[ ,.;)]*$")
+_TRAILING_DATE = re.compile(rf"[ ,.(][ ,.(-]*(?:(?:{_DATE},? )?{YEAR}[a-z]?|{_DATE})(?:[ ,.;)]| -)*$")
 _PHRASE_END = long_pattern(
     rf"""[,;:(\[)\]\x00"|]|\.(?= |$|{CASELESS})|(?<={CASELESS})\.|(?<!\d) - |(?<={CASELESS})(?={YEAR}年)
     | (?={YEAR}\b(?! [A-Z]| ?-))

@@ -154,7 +154,8 @@ def _suffices_with_names(reading: Reading) -> bool:
     if reading.position < Position.BLOCK:
         return _has_known_source(cited) and reading.position == Position.SENTENCE
     stopped = "." in reading.joint
-    if sourced or (cited.place and cited.publisher) or cited.type in ("thesis", "report"):
+    has_imprint = cited.place and (cited.publisher or reading.position == Position.LIST)
+    if sourced or has_imprint or cited.type in ("thesis", "report"):
         if not (authors.is_sure or cited.year) and words.is_claim(reading.title):
             return False
         if reading.dated and (authors.is_sure or authors.names[1:]) and reading.joint.strip() in ("", "-", ":"):
