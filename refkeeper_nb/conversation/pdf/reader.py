@@ -25,8 +25,10 @@ def read_pdf(content: bytes, name: str) -> Conversation:
     except UnreadablePdfError as error:
         raise InputError(f"{name} is {error}: {error.remedy}") from None
     drop_line_numbers(pages)
+    for page in pages:
+        page.lines = _with_labels(page.lines)
     drop_running_heads(pages)
-    lines, joiner = [line for page in pages for line in _with_labels(page.lines)], Joiner(pages)
+    lines, joiner = [line for page in pages for line in page.lines], Joiner(pages)
     found: dict[int, Paragraph] = {}  # by first line
     listed: set[int] = set()
     for entry in find_entries(lines):
