@@ -61,7 +61,7 @@ _TAGGED = [
     _Tagged(  # PubMed
         r"PMID- ?\d+\s*\n[A-Z]",
         "PMID",
-        r"([A-Z]{2,4}) {0,2}- ?(.*)",
+        r"([A-Z]{2,4}) {0,2}[-–] ?(.*)",
         "title=TI,BTI author=FAU,AU,CN container-title=JT,TA journalAbbreviation=TA issued=DP volume=VI issue=IP"
         " page=PG DOI=AID,LID PMID=PMID ISBN=ISBN source=SO",
     ),
@@ -101,6 +101,7 @@ _PROSE = (".md", ".markdown", ".qmd", ".rmd", ".html", ".htm")
 
 def read_export(text: str, name: str) -> Conversation | None:
     """None if the text is no structured data. Raises InputError if it is of a kind that we do not know."""
+    text = text.replace("\ufeff", "").replace("\xa0", " ")  # exports are often joined, or copied from a web page
     suffix, opening = PurePath(name).suffix.lower(), text.lstrip()[:5000]
     bibliography = Bibliography()
     if tagged := next((each for each in _TAGGED if re.search(rf"(?m)^{each.opening}", opening)), None):
@@ -123,7 +124,7 @@ def _records(text: str, tagged: _Tagged) -> Iterator[tuple[int, str, Values]]:
     """The line of each record, that line's text, and the values of its tags."""
     records: list[tuple[int, str, Values]] = []
     tag, pattern = "", re.compile(tagged.line)
-    for number, line in enumerate(text.replace("\ufeff", "").replace("\xa0", " ").split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if match := pattern.match(line):
             if (tag := match[1]) == tagged.start:
                 records.append((number, line, defaultdict(list)))
@@ -140,6 +141,7 @@ def _read_table(text: str, name: str, bibliography: Bibliography) -> bool:
     is_table = name.lower().endswith(_TABLES)
     for delimiter in "\t,;" if is_table else "\t":
         rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t")
+        fields = ""
         try:
             for row in rows:
                 if fields := _header(row, is_table):
@@ -156,7 +158,7 @@ def _read_table(text: str, name: str, bibliography: Bibliography) -> bool:
             for row in rows:
                 if any(map(str.strip, row[len(header) :])):
                     bibliography.broken.append(Broken(line, row[0], "it has more columns than the header"))
-                elif any(map(str.strip, row)) and [*map(_column, row)] != header:
+                elif any(map(_column, row)) and [*map(_column, row)] != header:
                     values = {column: [value.strip()] for column, value in zip(header, row, strict=False)}
                     _add(bibliography, line, row[0], _fields(fields, values))
                 line = rows.line_num + 1
@@ -195,8 +197,10 @@ def _add(bibliography: Bibliography, line: int, written: str, values: Values) ->
     item: dict[str, Any] = {name: value[0] for name, value in values.items()}
     item["DOI"] = next((doi.removesuffix(" [doi]") for doi in values.get("DOI", ()) if not doi.endswith("[pii]")), "")
     if source := _PUBMED_SOURCE.match(item.get("source", "")):
-        item |= {name: value for name, value in source.groupdict().items() if not item.get(name)}
+        item |= {name: value for name, value in source.groupdict("").items() if not item.get(name)}
         item.setdefault("container-title", source["venue"])
+    for name in item.keys() & {"volume", "issue", "page", "last", "PMID"}:  # as a spreadsheet or pandas writes numbers
+        item[name] = re.sub(r"[.,]0$|[., ]" if name == "PMID" else r"\.0$", "", item[name])
     item["page"] = "-".join(filter(None, (item.get("page"), item.get("last"))))
     item["type"] = TYPES.get(_column(item.get("type", "")), "")
     item["title"] = re.sub(r"(?<!\.\w)\.$", "", item.get("title", ""))

@@ -47,7 +47,10 @@ def from_text(text: str, source: str = "") -> Conversation:
     """A cell's body, standard input or an agent's text."""
     if len(text) > TEXT_LIMIT:
         raise _too_large(source or "The text", TEXT_LIMIT)
-    return read_markdown(_as_shown(text.removeprefix("\ufeff")), source, include_tools=False, is_quarto=False)
+    text = _as_shown(text.removeprefix("\ufeff"))
+    if export := read_export(text, "The text"):
+        return export.named(source)
+    return read_markdown(text, source, include_tools=False, is_quarto=False)
 
 
 def read_text(path: Path) -> str:

@@ -27,7 +27,8 @@ _WORD = r"[^\W\d_a-z][\w'’-]+"
 _SURNAME = rf"(?:(?:{'|'.join(sorted(PARTICLES))}) )*{_WORD}(?: {_WORD})?"
 _INITIAL = r"[^\W\d_a-z]\."
 _NAMES = re.compile(
-    rf"{_SURNAME}(?:, ?{_INITIAL}|,? [A-Z]{{1,3}}(?:[,.:;]| \(| et al| and | &| \d{{4}})|, {_WORD}(?: {_INITIAL}|[.,]))"
+    rf"{_SURNAME}(?:, ?{_INITIAL}|,? [A-Z]{{1,3}}(?:[,.:;]| \(| et al| and | &| \d{{4}})"
+    rf"|, {_WORD}(?: {_WORD})?(?: {_INITIAL}|[.,]))"
     rf"|(?:{_INITIAL}[ -]?){{1,4}}{_SURNAME}|{_WORD} (?:{_INITIAL}? ){{0,2}}{_SURNAME}(?:[,.] | and {_WORD}| et al)"
     rf"|[{CJK}]{{2,4}}[,，.．]|[-—–_]{{2,}}"
 )
@@ -72,7 +73,11 @@ def may_be_reference(text: str) -> bool:
 
 def is_surely_reference(text: str) -> bool:
     """Enough to tell a list that has no heading from the text."""
-    return len(text) < 1500 and starts_with_names(text) and bool(_DATE.search(text) and _SOURCE.search(text))
+    return starts_with_names(text) and has_source(text)
+
+
+def has_source(text: str) -> bool:
+    return len(text) < 1500 and bool(_DATE.search(text) and _SOURCE.search(text))
 
 
 def escaped(text: str) -> str:

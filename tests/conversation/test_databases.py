@@ -1,6 +1,6 @@
 import pytest
 
-from refkeeper_nb.conversation import read_file
+from refkeeper_nb.conversation import from_text, read_file
 from refkeeper_nb.errors import InputError
 from refkeeper_nb.extract import extract
 
@@ -60,6 +60,16 @@ def test_an_export_gives_its_work_and_nothing_else(read, name, encoding, line_en
 def test_each_record_has_its_line_and_one_without_a_work_is_reported(read):
     found = read("a.enw", EXPORTS["endnote.enw"] + "\n%0 Book\n%D 2001\n\n" + EXPORTS["endnote.enw"])
     assert ([cited.line for cited in found.citations], [unread.line for unread in found.unread]) == ([1, 15], [12])
+
+
+def test_an_export_may_be_pasted():
+    (cited,) = extract(from_text(EXPORTS["refworks.txt"].replace(" ", "\xa0")).turns).citations
+    assert (cited.title, cited.year) == (TITLE, 2015)
+
+
+def test_numbers_are_read_as_pandas_and_spreadsheets_write_them(read):
+    found = read("a.csv", 'Title,Year,Volume,PMID\nTides,2015.0,12.0,770.0\nSalt,2016,3,"25,719,000"\n')
+    assert [(c.year, c.volume, c.pmid) for c in found.citations] == [(2015, "12", "770"), (2016, "3", "25719000")]
 
 
 def test_a_row_with_too_many_cells_is_reported(read):

@@ -146,6 +146,8 @@ def test_an_accent_that_is_drawn_apart_finds_its_letter(read):
         ("di\ue000erent", "different"),
         ("e\ue001cient", "efficient"),
         ("Arti\x1ccial", "Artificial"),
+        ("bene\ue000ts", "benefits"),
+        ("sta\ue000", "staff"),
         ("ﬁeld", "field"),
     ],
 )

@@ -24,7 +24,7 @@ _LETTERS = str.maketrans(
 _LIGATURES = [
     ("ffl", re.compile(rf"(?<=[a-z]){LOST_THREE}(?=e|in|ue)", re.I)),
     ("ffi", re.compile(rf"(?<=[a-z]){LOST_THREE}", re.I)),
-    ("ff", re.compile(rf"(?:(?<=\b[aeo])|(?<=di|[bs]u|co)){LOST}(?=[aeou])|(?<=[aeiou]){LOST}(?=s?\b)", re.I)),
+    ("ff", re.compile(rf"(?:(?<=\b[aeo])|(?<=di|[bs]u|co)){LOST}(?=[aeou])|(?<=[aeiou]){LOST}(?=s?(?![a-z]))", re.I)),
     ("fi", re.compile(rf"(?<=i){LOST}(?=[ae])|{LOST}(?=[b-df-hj-np-tv-xz]|el)", re.I)),
     ("fl", re.compile(rf"{LOST}(?=[a-z])", re.I)),
 ]

@@ -74,15 +74,16 @@ class _List:
         form, label, _ = manuscripts.split_label((line := self.lines[at]).text)
         if self.form or form:
             return form == self.form and self._follows(last.label, label) and abs(line.size - self.size) < 1
-        return self._may_belong(line) and manuscripts.starts_with_names(line.text) and self._margin(at) == line.left
+        may_start = manuscripts.starts_with_names(line.text) or (self.hang > 0 and line.text[:1].isupper())
+        return may_start and self._may_belong(line) and self._margin(at) == line.left
 
     def entries(self, start: int, sure: int) -> list[Entry]:
-        """None unless so many of the first are sure to be references, and the very first if any must be."""
+        """None unless so many of the first show their source, and the very first if any must."""
         entries: list[Entry] = []
         doubtful = 0
         for entry in self._cut(start):
             entries.append(entry)
-            if sure and len(entries) == 1 and not manuscripts.is_surely_reference(entry.text):
+            if sure and len(entries) == 1 and not manuscripts.has_source(entry.text):
                 return []
             is_counted = entry.label and (len(entries) > 1 or self.form == "square")
             doubtful = 0 if is_counted or manuscripts.may_be_reference(entry.text) else doubtful + 1
@@ -92,7 +93,7 @@ class _List:
         return entries if self._has(sure, entries) else []
 
     def _has(self, sure: int, entries: list[Entry]) -> bool:
-        return sum(manuscripts.is_surely_reference(entry.text) for entry in entries[:5]) >= sure
+        return sure < _SURE or sum(manuscripts.is_surely_reference(entry.text) for entry in entries[:5]) >= sure
 
     def _cut(self, at: int) -> Iterator[Entry]:
         while self._may_belong(self.lines[at]) or self.form:
@@ -164,7 +165,9 @@ class _List:
         above, line = self.lines[entry.at[-1]], self.lines[at]
         margin = above.left - (self.hang if len(entry.at) > 1 else 0) if below else self._margin(at)
         if margin is None:
-            return "next" if above.text.endswith(".") and manuscripts.starts_with_names(line.text) else "within"
+            if above.text.endswith(".") and manuscripts.starts_with_names(line.text):
+                return "next"
+            return "within" if self._is_long(at) else ""
         steps = round((line.left - margin) / self.hang)
         if steps == 1 and not (below and above.y - line.y > 1.6 * self.pitch):
             return "within"

@@ -206,8 +206,8 @@ class _Text:
     def _unknown(self, match: re.Match[str]) -> str:
         if pdfium.FPDFText_IsHyphen(self.handle, at := match.start()) == 1:
             return "\x02"
-        box = self._box(at)
-        return glyphs.LOST_THREE if box.right - box.left > 0.75 * self._size(at) else glyphs.LOST
+        width = self._origin(at + 1)[0] - self._origin(at)[0]
+        return glyphs.LOST_THREE if width > 0.75 * self._size(at) else glyphs.LOST
 
     def _is_italic(self, at: int) -> bool:
         pdfium.FPDFText_GetFontInfo(self.handle, at, self.font, len(self.font), None)
