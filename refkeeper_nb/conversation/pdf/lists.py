@@ -67,7 +67,8 @@ class _List:
         usual = Counter(round(abs(shift)) for shift in shifts).most_common(1)
         # How far an entry's further lines stand to the right of its first. It is negative if the first is indented.
         self.hang = next((shift for shift in shifts if abs(abs(shift) - usual[0][0]) < 1), 0.0)
-        self.width = max((line.right - line.left for line in sample), default=0.0)
+        widths = sorted(line.right - line.left for line in sample) or [0.0]
+        self.width = widths[len(widths) * 9 // 10]  # a line or two may stick out
         self.margins: list[float] = []  # at which entries have started
 
     def may_resume(self, at: int, last: Entry) -> bool:
