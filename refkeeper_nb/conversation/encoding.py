@@ -6,7 +6,8 @@ from typing import NamedTuple
 from refkeeper_nb.errors import InputError
 
 # Left to choose among all code pages, the library reads "Lefèvre" as "Lefčvre": names give it little to go by.
-_ENCODINGS = ["utf_16", "cp1252", "gb18030", "big5", "cp932"]
+# Given Big5 or the Korean code page, it takes short Chinese texts for those.
+_ENCODINGS = ["utf_16", "cp1252", "gb18030"]
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 

@@ -11,7 +11,7 @@ from refkeeper_nb.conversation import chats
 from refkeeper_nb.conversation.cells import COLOUR_CODE, Cell, cell_turns, cells_of, read_notebook
 from refkeeper_nb.conversation.databases import read_export
 from refkeeper_nb.conversation.documents import read_markdown, read_tex
-from refkeeper_nb.conversation.encoding import decode
+from refkeeper_nb.conversation.encoding import Decoded, decode
 from refkeeper_nb.conversation.turns import Conversation
 from refkeeper_nb.errors import InputError, MissingExtraError
 from refkeeper_nb.text.turn import Turn
@@ -55,9 +55,13 @@ def from_text(text: str, source: str = "") -> Conversation:
 
 def read_text(path: Path) -> str:
     """The text of a file, with Unix line ends."""
+    return _as_shown(_decoded(path).text)
+
+
+def _decoded(path: Path) -> Decoded:
     if other := _SAVE_AS.get(path.suffix.lower()):
         raise InputError(f"{path.name} is not a text file: save it as {other}")
-    return _as_shown(decode(read_bytes(path, TEXT_LIMIT), path.name).text)
+    return decode(read_bytes(path, TEXT_LIMIT), path.name)
 
 
 def read_cells(path: Path) -> list[Cell]:
@@ -91,7 +95,11 @@ def _read(path: Path, include_tools: bool, pick: str) -> Conversation:
         return _read_json(path, include_tools, pick)
     if suffix in MANUSCRIPTS:
         return _read_manuscript(read_bytes(path, MANUSCRIPT_LIMIT), name)
-    return read_source(read_text(path), name, include_tools)
+    text, encoding, _ = _decoded(path)
+    conversation = read_source(text, name, include_tools)
+    if not encoding.startswith("utf"):
+        conversation.notes.append(f"{name} was read as {encoding}. If its letters look wrong, save it as UTF-8.")
+    return conversation
 
 
 def read_source(text: str, name: str, include_tools: bool = False) -> Conversation:

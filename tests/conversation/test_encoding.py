@@ -1,5 +1,6 @@
 import pytest
 
+from refkeeper_nb.conversation import read_file
 from refkeeper_nb.conversation.encoding import decode
 from refkeeper_nb.errors import InputError
 
@@ -16,6 +17,7 @@ CHINESE = "[1] 周志华. 机器学习[M]. 北京: 清华大学出版社, 2016.\
         (WESTERN, "utf-16-le", "\ufeff"),
         (CHINESE, "utf-16-be", "\ufeff"),
         (CHINESE, "gbk", ""),
+        ("@article{a, author={周志华}, title={Deep learning}}", "gbk", ""),
         ("# coding: latin-1\né ╔══╗", "utf-8", ""),
     ],
 )
@@ -24,6 +26,11 @@ def test_text_is_read_and_written_back_as_it_was_saved(text, encoding, mark):
     decoded = decode(raw, "a.bib")
     assert decoded.text == text
     assert decoded.encode(decoded.text) == raw
+
+
+def test_a_guessed_encoding_is_named(tmp_path):
+    (tmp_path / "a.bib").write_bytes(WESTERN.encode("cp1252"))
+    assert "read as cp1252" in read_file(tmp_path / "a.bib").notes[-1]
 
 
 def test_what_is_no_text_is_refused():

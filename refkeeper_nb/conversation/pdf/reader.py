@@ -32,10 +32,9 @@ def read_pdf(content: bytes, name: str) -> Conversation:
     found: dict[int, Paragraph] = {}  # by first line
     listed: set[int] = set()
     for entry in find_entries(lines):
-        number = lines[entry.at[0]].page
-        found[entry.at[0]] = Paragraph(
-            _with_italics(joiner.joined(entry.texts, number), [lines[at] for at in entry.at]), "entry", number, entry.label
-        )
+        own = [lines[at] for at in entry.at]
+        text = _with_italics(joiner.joined(entry.texts, own[0].page), own)
+        found[entry.at[0]] = Paragraph(text, "entry", own[0].page, entry.label)
         listed.update(entry.at)
     sizes = Counter(round(line.size, 1) for at, line in enumerate(lines) if len(line.words) > 5 and at not in listed)
     usual = max(sizes, key=sizes.__getitem__, default=0.0)
