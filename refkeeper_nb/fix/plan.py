@@ -157,7 +157,7 @@ def _edits(site: Site, request: Request, name: str) -> list[Edit]:
 
 def _is_same_version(cited: Citation, record: Record) -> bool:
     """Though the venue differs."""
-    return not record.is_preprint and (cited.doi == record.doi != "" or record.type == "chapter")
+    return not record.is_preprint and (cited.doi == record.doi != "" or values.may_be_chapter(cited, record))
 
 
 def _sentence_of(mention: Mention) -> tuple[object, ...]:

@@ -6,8 +6,9 @@ from refkeeper_nb.fix import entries
 from refkeeper_nb.fix.edits import Doubt, Edit
 from refkeeper_nb.fix.sites import Site, is_shouting
 from refkeeper_nb.formats import fields
-from refkeeper_nb.records import Record
+from refkeeper_nb.records import Citation, Record
 from refkeeper_nb.text.letters import Range
+from refkeeper_nb.text.markup import fold
 from refkeeper_nb.verify.compare import numbers, venues
 from refkeeper_nb.verify.compare.comparison import Comparison
 
@@ -87,12 +88,20 @@ def venue(site: Site, record: Record) -> list[Edit]:
     if record.is_preprint:
         raise Doubt("only a preprint was found, and whether to cite that is for you to decide")
     cited, comparison = site.cited, Comparison.of(site.cited, record)
-    if record.type == "chapter" and not (venues.known(cited.venue) or venues.known(record.venue)):
+    if may_be_chapter(cited, record):
         raise Doubt("a chapter may be cited by its book or by the book's series")
+    if comparison.volume and comparison.first_page and _stems(cited.venue) & _stems(record.venue):
+        raise Doubt("the volume and pages agree, so yours may be another name of the same journal")
     if (cited.volume and comparison.volume is None) or (cited.pages and not record.pages):
         raise Doubt("the record cannot say what becomes of the volume and pages")
     edit = site.replace(site.ranges("venue")[0], venue_name(site, record, like=cited.venue))
     return [edit, *entries.retyped(site, record)] if site.entry else [edit]
+
+
+def may_be_chapter(cited: Citation, record: Record) -> bool:
+    """Registries file some chapters as articles without a volume."""
+    is_part = record.type == "chapter" or not (record.volume or cited.volume or record.type == "paper-conference")
+    return is_part and not (venues.known(cited.venue) or venues.known(record.venue))
 
 
 def venue_name(site: Site, record: Record, like: str = "") -> str:
@@ -115,6 +124,10 @@ def venue_name(site: Site, record: Record, like: str = "") -> str:
     if not name or is_shouting(name):
         raise Doubt(f"the record has the venue only as “{name}”" if name else "the record names no venue")
     return site.spelled(name)
+
+
+def _stems(name: str) -> set[str]:
+    return {word[:4] for word in fold(name).split() if len(word) > 3} - {"jour"}
 
 
 def _number(site: Site, field: str, value: str) -> Edit:

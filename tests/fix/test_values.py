@@ -88,6 +88,7 @@ def test_spelling_follows_the_entry(mend, found, note, written):
         (by("Moss, Ida; Okafor, Z.; Lind, Carl"), {}, "only the initials"),
         (by("Moss, Ida; MCDONALD, Ben; Lind, Carl"), {}, "capitals"),
         (by("Moss, Ida; M?ller, Ben; Lind, Carl"), {}, "garbled"),
+        (replace(TIDES, venue="Revue de physique des côtes"), {}, "another name"),
         (replace(TIDES, pages="512"), {}, "one page"),
         (replace(TIDES, pages="436-445"), {}, "blank"),
         (replace(TIDES, title="TIDAL MIXING IN SHALLOW ARCTIC FJORDS"), {}, "capitals"),
@@ -100,6 +101,13 @@ def test_a_doubtful_record_is_not_written_over_the_users_value(mend, record, cit
 
     assert text == entry(**cited)
     assert [reason in each.reason for each in result.unmended] == [True]
+
+
+def test_a_book_is_not_exchanged_for_its_series(mend):
+    text, result = mend("a.bib", entry(volume="", pages="36--44"), replace(TIDES, venue="Polar Studies", volume=""))
+
+    assert text == entry(volume="")
+    assert "series" in result.unmended[0].reason
 
 
 def test_a_year_that_may_be_the_preprints_stays(mend):
