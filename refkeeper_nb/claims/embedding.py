@@ -6,6 +6,7 @@ from contextlib import closing
 from functools import cached_property
 from hashlib import sha256
 from importlib.util import find_spec
+from itertools import groupby
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,6 +26,7 @@ LIFETIME = 90 * 86400
 
 _KIND = f"vector {REVISION}"
 _MOST_THREADS = 4
+_BATCH_TOKENS = 768
 
 
 def is_installed() -> bool:
@@ -122,22 +124,27 @@ class Embedder:
         return tokenizer.compile(), session
 
     def _embed(self, texts: list[str], into: dict[str, bytes]) -> None:
-        """Each text runs alone: in a batch, a quantized model's result depends on the other texts."""
+        """A batch holds texts of one length, since padding would cost time and shift a quantized model's results."""
         if not texts:
             return
         from concurrent.futures import ThreadPoolExecutor
 
         tokenizer, session = self._model
+        tokens = {text: tokenizer.encode(text.encode(errors="replace").decode()).ids for text in texts}
+        batches = []
+        for length, same in groupby(sorted(texts, key=lambda text: len(tokens[text])), lambda text: len(tokens[text])):
+            waiting, size = list(same), _BATCH_TOKENS // length
+            batches += [waiting[start : start + size] for start in range(0, len(waiting), size)]
 
-        def embed(text: str) -> bytes:
-            ids = np.array([tokenizer.encode(text.encode(errors="replace").decode()).ids], np.int64)
+        def embed(batch: list[str]) -> list[bytes]:
+            ids = np.array([tokens[text] for text in batch], np.int64)
             inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            return unit(session.run(None, inputs)[0][0].mean(axis=0)).astype(np.float16).tobytes()
+            return [unit(row).astype(np.float16).tobytes() for row in session.run(None, inputs)[0].mean(axis=1)]
 
         pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
         try:
-            for text, vector in zip(texts, pool.map(embed, texts), strict=True):
-                into[text] = vector
+            for batch, vectors in zip(batches, pool.map(embed, batches), strict=True):
+                into.update(zip(batch, vectors, strict=True))
                 self._report("Comparing sentences", len(into), len(texts))
         finally:
             pool.shutdown(cancel_futures=True)

@@ -47,7 +47,7 @@ def _obstacle(statement: Statement, work: WorkText) -> str:
         return "The sentence says too little about the work."
     if not is_english(statement.sentence or statement.clause):
         return "The sentence is not in English, the only language that the model reads."
-    if not is_english(work.abstract or work.full_text[:5000] or work.title):
+    if not is_english(work.abstract or work.full_text or work.title):
         return "The work is not in English, the only language that the model reads."
     return ""
 

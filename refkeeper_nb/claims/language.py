@@ -12,12 +12,13 @@ _FOREIGN = (stop_words.FOREIGN - {"et", "y"}) | stop_words.word_set(
     il che della delle dei sono nel gli da do dos em uma um com nao het een van zijn voor och att av som
     og af er ja jest sie nie oraz ze dla bir ve ile icin yang dan untuk dengan pada cua va trong"""
 )
+_SAMPLE = 600  # characters
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-ZÀ-ɏḀ-ỿ]{2,}")
 
 
 def is_english(text: str) -> bool:
     """A Greek letter, or a name such as de la Torre, does not make it foreign."""
-    words = fold(text).split()
+    words = fold(text := text[:_SAMPLE]).split()
     if not text.isascii() and len("".join(_OTHER_SCRIPT.findall(text))) > max(
         2, len(re.findall("[a-zA-Z]{2,}", text)) // 2
     ):

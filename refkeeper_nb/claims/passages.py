@@ -38,6 +38,8 @@ class WorkText:
 
     def candidates(self, statement: Statement) -> list[str]:
         """A full text is too long to embed whole, so shared words choose among its passages."""
+        if not self.body:
+            return self.summary
         ranked = self._index.rank(" ".join(statement.texts), SHORTLIST)
         return list(dict.fromkeys([*self.summary, *(self.body[at] for at, _ in ranked)]))
 
