@@ -7,7 +7,7 @@ from refkeeper_nb.claims.embedding import Embedder
 from refkeeper_nb.claims.findings import CheckedClaim, Finding
 from refkeeper_nb.claims.language import is_english
 from refkeeper_nb.claims.passages import Fit, WorkText, fits
-from refkeeper_nb.claims.statements import ENOUGH_WORDS, Statement
+from refkeeper_nb.claims.statements import ENOUGH_WORDS, Statement, subject_words
 from refkeeper_nb.text import ranking
 from refkeeper_nb.text.markup import fold
 from refkeeper_nb.text.scripts import CJK
@@ -43,7 +43,7 @@ def judge(embedder: Embedder, claims: Sequence[tuple[CheckedClaim, Statement, Wo
 def _obstacle(statement: Statement, work: WorkText) -> str:
     if not work.seen:
         return "No text of the work was found."
-    if not ranking.subject_words(" ".join(statement.texts)) or not statement.clause:
+    if not subject_words(" ".join(statement.texts)) or not statement.clause:
         return "The sentence says too little about the work."
     if not is_english(statement.sentence or statement.clause):
         return "The sentence is not in English, the only language that the model reads."
@@ -57,7 +57,7 @@ def _finding(fit: Fit, statement: Statement, work: WorkText) -> tuple[Finding, s
         return "related", ""
     if work.seen == "title":
         return "unchecked", "No abstract was found, and a title is too little to judge by."
-    if len(ranking.subject_words(statement.sentence or statement.clause)) < ENOUGH_WORDS:
+    if statement.is_cut_off or len(subject_words(statement.sentence or statement.clause)) < ENOUGH_WORDS:
         return "unchecked", "The sentence says too little about the work."
     return "unrelated", f"By its {work.seen}, the work seems to be about something else."
 
@@ -76,6 +76,6 @@ def _shared_name(statement: Statement, work: WorkText) -> str:
             in_abstract = coined and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", work.abstract)
             if in_abstract or (name.isupper() and len(name) > 2 and name.lower() in initials):
                 return name
-            if name.casefold() in title and ranking.subject_words(name):
+            if name.casefold() in title and subject_words(name):
                 return name
     return ""

@@ -4,21 +4,32 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from refkeeper_nb.extract import Extraction
 from refkeeper_nb.records import Citation, Mention
 from refkeeper_nb.text import ranking, sentences
+from refkeeper_nb.text.private import without_private
 from refkeeper_nb.text.scripts import count_cjk
 
 ENOUGH_WORDS = 3  # that speak of a subject
 
+_LONGEST_REMARK = 400  # characters
 _Range = tuple[int, int]
 _BETWEEN_MARKS = re.compile(r"[\s,;–\[\]()，；-]*(?:(?:and|also|see also|e\.g\.|pp?\. ?[\d–-]+)[\s,;]*)?")
 _DEBRIS = re.compile(r"https?://\S+|[(\[（](?:[\s,;–\d-]|e\.g\.|see|also|cf\.|pp?\.)*[)\]）]|~")
 _OPENS_CLAUSE = re.compile(r"(?i);|\b(?:whereas|while|but|although)\b")
 _POINTS_BACK = re.compile(r"(?i)\W*(?:\w+ly,? |however, |also,? )?(?:this|these|that|those|it|its|they|their|such)\b")
+# Words with which a text points to a work.
+_POINTING = frozenset(
+    ranking.terms(
+        """see seen detail describe discuss discussion example review overview survey introduce introduction propose
+        present follow refer reference reader read recommend classic seminal original excellent great comprehensive
+        article book author colleagues et al elsewhere earlier similar consistent agreement topic subject background
+        start cite provide given pdf link free access accessible available online download library beginner"""
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,7 @@ class Statement:
     previous: str = ""  # the sentence before, if this one leans on it
     lead: str = ""  # the words of the clause before the mark, where a tool's name would stand
     quotations: tuple[str, ...] = ()
+    is_cut_off: bool = False  # it leans on a sentence that is not at hand
 
     @property
     def texts(self) -> list[str]:
@@ -49,7 +61,30 @@ def statements_of(citations: Sequence[Citation], found: Extraction) -> Iterator[
     paragraphs = {text: _Paragraph(text, sorted(ranges)) for text, ranges in marks.items() if text}
     for at, mention in mentions:
         text, (start, _) = places[id(mention)]
-        yield at, mention, paragraphs[text].statement(start)
+        statement = paragraphs[text].statement(start)
+        is_cut_off = id(mention) not in found.origins and bool(_POINTS_BACK.match(text))
+        yield at, mention, replace(statement, is_cut_off=is_cut_off)
+    for at, cited in enumerate(citations):
+        if remark := _remark_on(cited, found):
+            place = {name: getattr(cited, name) for name in ("source", "cell", "cell_id", "line", "page")}
+            quotations = tuple(filter(is_quotation, sentences.quoted_words(remark)))
+            yield at, Mention(text="", sentence=remark, **place), Statement(_tidy(remark), quotations=quotations)
+
+
+def _remark_on(cited: Citation, found: Extraction) -> str:
+    """What an annotated list says after a reference that stands by itself: "This paper shows that ..."."""
+    origin = found.origins.get(id(cited))
+    if not (origin and origin.passage and len(origin.passage.works) == 1 and origin.start <= origin.passage.start + 2):
+        return ""
+    remark = " ".join(origin.passage.styled.text[origin.end :].split()).lstrip(".,;:)]-–— ")
+    remark = sentences.opening(without_private(remark), _LONGEST_REMARK)
+    is_prose = sum(word.isalpha() and word.islower() for word in remark.split()) >= 5
+    is_prose = is_prose and (not cited.formal or bool(_POINTS_BACK.match(remark)))  # or it may be a journal's name
+    return remark if is_prose and not any(remark[:20] in each.sentence for each in cited.mentions) else ""
+
+
+def subject_words(text: str) -> list[str]:
+    return [word for word in ranking.subject_words(text) if ranking.stem(word) not in _POINTING]
 
 
 def is_quotation(words: str) -> bool:
@@ -86,9 +121,9 @@ class _Paragraph:
         own = bisect_right(marks, position, key=lambda mark: mark[0]) - 1
         edges = [first, *(self._boundary(first, marks, at) for at in range(1, len(marks))), last]
         clause, sentence = _tidy(self._text[edges[own] : edges[own + 1]]), _tidy(self._text[first:last])
-        leans = number and (_POINTS_BACK.match(sentence) or len(ranking.subject_words(sentence)) <= ENOUGH_WORDS)
+        leans = number and (_POINTS_BACK.match(sentence) or len(subject_words(sentence)) <= ENOUGH_WORDS)
         return Statement(
-            clause=clause if ranking.subject_words(clause) else sentence,
+            clause=clause if subject_words(clause) else sentence,
             sentence=sentence if len(marks) > 1 else "",
             previous=_tidy(self._text[self._starts[number - 1] : first]) if leans else "",
             lead=_tidy(self._text[edges[own] : marks[own][0]]),
@@ -100,7 +135,7 @@ class _Paragraph:
         start, end = marks[at - 1][1], marks[at][0]
         if turns := list(_OPENS_CLAUSE.finditer(self._text, start, end)):
             return turns[-1].start()
-        opens = not ranking.subject_words(re.sub(r"\S+ et al\b", "", self._text[first : marks[0][0]]))
+        opens = not subject_words(re.sub(r"\S+ et al\b", "", self._text[first : marks[0][0]]))
         return end if opens else start
 
     def _is_inside_mark(self, position: int) -> bool:
@@ -109,4 +144,4 @@ class _Paragraph:
 
 
 def _tidy(text: str) -> str:
-    return re.sub(r" (?=[.,;:)])", "", " ".join(_DEBRIS.sub(" ", text).split())).lstrip(",;: ")
+    return re.sub(r" (?=[.,;:)])", "", " ".join(_DEBRIS.sub(" ", text).split())).lstrip(",;:)-–— ")

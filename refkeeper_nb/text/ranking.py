@@ -69,15 +69,12 @@ def rank(query: str, passages: Sequence[str], limit: int | None = None) -> list[
     return Index(passages).rank(query, limit)
 
 
-# Words with which authors introduce a claim or point to a work, and which say nothing about its subject.
+# Words with which authors introduce a claim, and which say nothing about its subject.
 _FILLER = frozenset(
     terms(
         """according argue become believe common commonly considerably demonstrate evidence find found generally greatly
         important known largely literature long make made new paper previous previously prior recent recently report
         research researchers result show shown significant significantly studies substantially suggest typically
-        usually widely work approach effective good method novel simple see seen detail detailed describe discuss
-        discussion example review overview survey introduce introduction propose present follow refer reference reader
-        read recommend classic seminal original excellent great comprehensive article book author colleagues et al
-        elsewhere earlier similar consistent agreement topic subject background start cite provide given"""
+        usually widely work approach effective good method novel simple"""
     )
 )

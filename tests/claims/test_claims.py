@@ -211,3 +211,9 @@ def test_the_download_reports_its_size_and_happens_once(tmp_path):
         first, second = (json.loads(subprocess.check_output([sys.executable, "-c", script], env=env)) for _ in "12")
     assert first[0].startswith("Downloaded") and first[1][-1] == ["Downloading the claims model, 24 MB (kB)", 5]
     assert second[0].startswith("You already have") and second[1] == []
+
+
+def test_a_stored_sentence_is_not_doubted_for_lack_of_the_one_before(keeper, tmp_path):
+    (tmp_path / "a.md").write_text(f"{RIGHT}. This is what bankers told the senate [1].{LIST}", encoding="utf-8")
+    (claim,) = keeper.check_claims(keeper.capture("a.md", save=True).entries).claims
+    assert claim.finding == "unchecked"

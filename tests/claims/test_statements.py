@@ -79,3 +79,17 @@ def test_quoted_words_are_found_whatever_their_typography(words, passage):
 )
 def test_language(text, english):
     assert is_english(text) == english
+
+
+@pytest.mark.parametrize(
+    ("after", "clauses"),
+    [
+        (f". This paper shows that {WORMS}.", [f"This paper shows that {WORMS}."]),
+        (f" - it shows that {WORMS}.", [f"it shows that {WORMS}."]),
+        (". Publisher: Nature Publishing Group. Accessed on 3 May.", []),
+    ],
+)
+def test_a_remark_in_a_list_of_works_is_a_claim(after, clauses):
+    assert [
+        each.clause for each in statements(f"1. “Worms of the northern plains” (arXiv:2001.00001){after}")
+    ] == clauses

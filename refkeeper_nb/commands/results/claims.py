@@ -1,13 +1,18 @@
 """What `claims` returns."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import field
+from typing import TYPE_CHECKING
 
-from refkeeper_nb.claims.findings import CheckedClaim
 from refkeeper_nb.commands.results import Result, count
 from refkeeper_nb.records import where
 from refkeeper_nb.view import Cell, View
+
+if TYPE_CHECKING:
+    from refkeeper_nb.claims.findings import CheckedClaim
 
 CAUTION = (
     "This is advice. “Related” means the same subject, not agreement. Where miscitations are rare, about half of the "

@@ -48,7 +48,9 @@ class ClaimCheck:
         works = dict(zip(entries, self._texts([each.work for each in entries.values()], full_text, notes), strict=True))
         keys = dict(zip(entries, keys_for(self.paths.library.read(), list(entries.values())), strict=True))
         sources = list(dict.fromkeys(mention.source for _, mention, _ in stated))
-        stated.sort(key=lambda each: (sources.index(each[1].source), each[1].cell or 0, each[1].line or 0))
+        stated.sort(
+            key=lambda each: (sources.index(each[1].source), each[1].cell or 0, each[1].line or 0, each[1].order)
+        )
         claims = [
             (CheckedClaim.at(mention, keys[at], title_of(entries[at]), entries[at].work.link), statement, works[at])
             for at, mention, statement in stated
