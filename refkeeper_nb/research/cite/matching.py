@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -30,7 +30,7 @@ _RELATIONS = frozenset(
     )
 )
 
-_Fitting = Iterator[tuple[int, str, float]]  # a work's position, a passage or "" for its title, and how well it fits
+_Fitting = Iterable[tuple[int, str, float]]  # a work's position, a passage or "" for its title, and how well it fits
 
 
 @dataclass(frozen=True)
@@ -56,13 +56,17 @@ class Matcher:
 
     def _fitting(self, claim: Claim, records: Sequence[Record]) -> _Fitting:
         texts = [f"{plain(record.title)} {record.abstract}" for record in records]
-        if self._embedder and is_english(claim.text):
-            try:
-                return iter([*_by_meaning(self._embedder, claim, records, texts)])
-            except ServiceError as error:
-                self._embedder = None
-                self.notes.append(f"Matched by words alone. {error}.")
-        return _by_words(claim, records, [_terms_in(text, claim) for text in texts])
+        worded = [*_by_words(claim, records, [_terms_in(text, claim) for text in texts])]
+        if not (self._embedder and is_english(claim.text)):
+            return worded
+        try:
+            meant = [*_by_meaning(self._embedder, claim, records, texts)]
+        except ServiceError as error:
+            self._embedder = None
+            self.notes.append(f"Matched by words alone. {error}.")
+            return worded
+        # A title is so short that a few shared words make it similar, so by itself it must pass both tests.
+        return [fit for fit in meant if fit[1] or any(fit[0] == other[0] for other in worded)]
 
 
 def _terms_in(text: str, claim: Claim) -> set[str]:

@@ -202,3 +202,8 @@ def test_rows_are_numbered_as_their_marks(keeper, literature):
     assert result.text.endswith("[4].") and result.view().rows[0][0] == "4" and result.claims[0].number == 4
     assert result.to_frame()["title"][0] == WORMS.title
     assert [entry.work.doi for entry in keeper.cite(text, style="ieee", save="4").entries] == [WORMS.doi]
+
+
+def test_a_title_that_only_sounds_alike_does_not_fit(keeper, literature, either_way):
+    stock(literature, paper(6, title="Dropout reduces underfitting"))
+    assert keeper.cite("Dropout reduces overfitting in neural networks.").records == []
