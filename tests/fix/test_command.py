@@ -9,6 +9,8 @@ from refkeeper_nb.conversation.cells import Cell
 from refkeeper_nb.errors import InputError, UsageError
 from refkeeper_nb.fix import notebooks
 from refkeeper_nb.fix.files import TextFile
+from refkeeper_nb.ui.agents.policy import offered_parameters
+from refkeeper_nb.ui.front import all_commands
 
 RIGHT = (
     "Moss, I., Okafor, B., & Lind, C. (2015). Tidal mixing in narrow Arctic fjords. "
@@ -154,6 +156,12 @@ def test_a_format_that_we_do_not_write_gets_a_list(keeper, tmp_path):
     (left,) = keeper.fix("a.ris", write=True).unmended
 
     assert (left.field, left.old, left.new, text_of(tmp_path / "a.ris")) == ("year", "2011", "2015", ris)
+
+
+def test_an_agent_may_only_preview():
+    offered = offered_parameters(all_commands()["fix"], allow_credits=True)
+
+    assert [each.name for each in offered] == ["files", "ids", "use_published"]
 
 
 class Editor:
