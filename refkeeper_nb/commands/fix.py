@@ -11,6 +11,7 @@ from refkeeper_nb.commands.results import count
 from refkeeper_nb.commands.results.fix import Fix, FixResult, Unmended
 from refkeeper_nb.commands.shared.saving import updating
 from refkeeper_nb.errors import UsageError
+from refkeeper_nb.identity import fingerprint
 from refkeeper_nb.library import project
 from refkeeper_nb.library.exports import is_export
 from refkeeper_nb.library.garbage import without_collection
@@ -119,7 +120,11 @@ class Fixing(Commands):
         from refkeeper_nb.extract import extract
         from refkeeper_nb.library.sources import Sources
 
-        captured = {(each.source, each.cell_id) for entry in known.by_key.values() for each in entry.occurrences}
+        stored = [each for entry in known.by_key.values() for each in entry.occurrences]
+        captured = {(each.source, each.cell_id) for each in stored}
+        is_gone = Sources(self.folder, self.paths.locate, []).is_gone
+        if moved := {fingerprint(each) for each in stored if is_gone(each)}:  # a file may have been renamed since
+            captured |= {(each.source, each.cell_id) for each in plan.found.citations if fingerprint(each) in moved}
         read, cells = [], set()
         for name in written:
             manuscript, edits = plan.manuscripts[name], plan.edits(name)

@@ -85,6 +85,19 @@ def test_the_library_follows_a_mended_file_under_the_same_key(keeper, file):
     assert (fix.key, after.key, after.corrections) == (before.key, before.key, [])
 
 
+@pytest.mark.parametrize("suffix", [".md", ".ipynb"])
+def test_the_library_follows_a_file_that_was_renamed_before_it_was_mended(keeper, tmp_path, suffix):
+    notebook = json.dumps({"cells": [{"cell_type": "markdown", "id": "b", "source": WRONG}]})
+    (old := tmp_path / f"old{suffix}").write_text(WRONG if suffix == ".md" else notebook, encoding="utf-8")
+    (before,) = keeper.capture(old.name, save=True).entries
+    new = old.rename(old.with_stem("new"))
+
+    keeper.fix(new.name, write=True)
+
+    (after,) = keeper.library.read().entries
+    assert (after.key, after.corrections, [each.source for each in after.occurrences]) == (before.key, [], [new.name])
+
+
 def test_ids_choose_the_works(keeper, file):
     file.write_text(WRONG + OTHER, encoding="utf-8")
     key = keeper.capture("a.md", save=True).entries[0].key
