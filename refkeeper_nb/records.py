@@ -16,6 +16,7 @@ Status = Literal["verified", "quarantined", "unverified", "manual"]
 Origin = Literal["project", "outside", "text", "saved"]
 
 ALARMS = ("retracted", "expression_of_concern")  # the kinds of warning that a publisher gives
+CONFLICT = "conflicting_"  # with a field's name, the kind of warning that holds a value which a merge set aside
 UNKNOWN = "unknown fields"  # holds, as JSON, what a later release has added, until the library is written again
 
 
@@ -265,7 +266,7 @@ class Notice(_Sparse, kw_only=True):
     @property
     def is_about_work(self) -> bool:
         """As against one way of citing it."""
-        return self.kind in (*ALARMS, "published_version", "two_versions")
+        return self.kind in (*ALARMS, "published_version", "two_versions") or self.kind.startswith(CONFLICT)
 
 
 class Occurrence(Citation, kw_only=True):

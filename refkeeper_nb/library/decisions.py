@@ -8,7 +8,7 @@ from refkeeper_nb.errors import UsageError
 from refkeeper_nb.identity import fingerprint, same_title, same_work
 from refkeeper_nb.library import edits, works
 from refkeeper_nb.library.contents import Contents, retirement_ids
-from refkeeper_nb.records import Citation, Correction, Entry, Occurrence, Record
+from refkeeper_nb.records import CONFLICT, Citation, Correction, Entry, Occurrence, Record
 
 
 def vouch(entry: Entry, reason: str) -> list[str]:
@@ -84,6 +84,8 @@ def to_check(entry: Entry, values: Mapping[str, str]) -> Citation | None:
 
 def edit(entry: Entry, values: Mapping[str, str], verdict: Entry | None) -> None:
     entry.annotation = edits.annotate(entry.annotation, values)
+    settled = {CONFLICT + name for name in (*values, *("record" for name in values if name in edits.CHECKED))}
+    entry.warnings = [each for each in entry.warnings if each.kind not in settled]
     # Without a new verdict, the checked fields were retyped as they stood.
     changed = {
         name: text for name, text in values.items() if name in edits.DETAILS or (verdict and name in edits.CHECKED)

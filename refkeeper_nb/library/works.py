@@ -8,7 +8,7 @@ from refkeeper_nb.formats.preferred import preferred
 from refkeeper_nb.identity import Index, fingerprint, same_title, same_work
 from refkeeper_nb.library import annotations
 from refkeeper_nb.library.edits import amend, lasting
-from refkeeper_nb.records import ALARMS, Annotation, Citation, Correction, Entry, Notice, Occurrence, Record
+from refkeeper_nb.records import ALARMS, CONFLICT, Annotation, Citation, Correction, Entry, Notice, Occurrence, Record
 
 
 def citations_of(entry: Entry) -> list[Occurrence]:
@@ -119,16 +119,18 @@ def absorb(entry: Entry, twin: Entry) -> None:
     """Fold in another entry of the same work. Nothing that the user wrote or decided is lost."""
     if twin.record and not entry.record:
         set_record(entry, twin.record)
-    entry.edits = (
-        twin.edits if twin.record or not entry.record else lasting(twin.edits, has_record=False)
-    ) | entry.edits
-    set_record(entry, entry.record, twin.warnings)
+    theirs = twin.edits if twin.record or not entry.record else lasting(twin.edits, has_record=False)
+    entry.edits = theirs | entry.edits
+    conflicts = [_conflict(name, entry.edits[name], text) for name, text in theirs.items() if text != entry.edits[name]]
+    if entry.record and twin.record and not same_work(entry.record, twin.record):
+        conflicts.append(_conflict("record", *(f"{each.work.title} {each.work.link}".strip() for each in (entry, twin))))
+    set_record(entry, entry.record, [*conflicts, *twin.warnings])
     if twin.pinned and bool(twin.record) == bool(entry.record) and not entry.pinned:
         entry.pinned, entry.own = True, twin.own
     if entry.record and entry.own and entry.own.status != "verified":
         entry.pinned, entry.own = False, None
-    if bool(twin.record) == bool(entry.record):
-        entry.vouched = entry.vouched or twin.vouched
+    if bool(twin.record) == bool(entry.record) and twin.vouched not in entry.vouched:
+        entry.vouched = twin.vouched if entry.vouched in twin.vouched else f"{entry.vouched}; {twin.vouched}"
     entry.decided = sorted({*entry.decided, *twin.decided}) if entry.pinned or entry.vouched else []
     entry.cited_as = twin.cited_as | entry.cited_as
     entry.unknown = entry.unknown or twin.unknown
@@ -169,6 +171,12 @@ def distinct(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
 
 def holds_users_work(entry: Entry) -> bool:
     return bool(entry.pinned or entry.vouched or entry.edits) or annotations.has_own(entry.annotation)
+
+
+def _conflict(field: str, kept: str, other: str) -> Notice:
+    remedy = "set the doi or title" if field == "record" else f"set the {field}"
+    message = f"Two merged entries differed in the {field}: “{kept}” stands, not “{other}”. To settle it, {remedy}."
+    return Notice(kind=CONFLICT + field, message=message)
 
 
 def _prominence(entry: Entry, occurrence: Occurrence) -> tuple[int, ...]:
