@@ -16,7 +16,7 @@ from refkeeper_nb.formats.preferred import preferred
 from refkeeper_nb.formats.styles import Style, reference_list
 from refkeeper_nb.library import decisions, edits, project
 from refkeeper_nb.records import Entry
-from refkeeper_nb.view import Hint
+from refkeeper_nb.view import Alert, Hint
 
 
 class Curating(Commands):
@@ -48,6 +48,8 @@ class Curating(Commands):
             decisions.edit(entry, values, verdicts.entries[0] if claimed else None)
             if claimed:  # it may have become a work that is stored already
                 (entry,) = update.finish([update.touch(entry)])
+        if claimed and entry.status == "manual":  # the user's word stands, but they should know what speaks against it
+            verdicts.notes += [Alert(each.reason) for each in verdicts.entries[0].corrections if each.field in values]
         outcome = f" Checked again: {status_label(entry)}." if claimed else ""
         summary = f"Changed {', '.join(values)} of {entry.key}.{outcome}"
         return verdicts.conclude(EntriesResult(summary=summary, entries=[entry]))
@@ -77,7 +79,9 @@ class Curating(Commands):
         if all and not yes:
             raise UsageError(f"--all empties the {'quarantine' if quarantine else 'library'}: add --yes to confirm")
         if undo:
-            restored = self.library.undo_removal(ids)
+            from refkeeper_nb.library.sources import Sources
+
+            restored = self.library.undo_removal(ids, Sources(self.folder, self.paths.locate, []).still_held)
             lost = [key for key in ids if key not in {entry.key for entry in restored}]
             notes = [f"The next capture that finds it stores it again: {some(lost)}."] if lost else []
             return EntriesResult(summary=headline("Restored", restored), entries=restored, notes=notes)

@@ -10,6 +10,7 @@ from refkeeper_nb.commands.arguments import refuse_broken_text
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.library import edits
 from refkeeper_nb.records import ANNOTATION_FIELDS, Annotation, Citation, Entry
+from refkeeper_nb.text.private import public_address
 
 
 def read_json(value: object) -> Any:
@@ -39,7 +40,7 @@ def typed_entry(item: Mapping[str, Any]) -> Entry:
         cited = Citation.of(record_from_csl(given))
         ours = ("annotation", "authors", "venue", "journal", "pages", *ANNOTATION_FIELDS)  # beside CSL's own names
         changes = edits.read_changes({name: given[name] for name in ours if given.get(name)})
-        cited = edits.amend(cited, changes)
+        cited = edits.amend(cited, changes | {"url": public_address(cited.url)})
     else:
         changes = edits.read_changes(given)
         cited = edits.amend(Citation(), changes)

@@ -8,6 +8,7 @@ from refkeeper_nb.errors import UsageError
 from refkeeper_nb.identity import fingerprint, same_title, same_work
 from refkeeper_nb.library import edits, works
 from refkeeper_nb.library.contents import Contents, retirement_ids
+from refkeeper_nb.library.mending import Former, inherits_word
 from refkeeper_nb.records import CONFLICT, Citation, Correction, Entry, Occurrence, Record
 
 
@@ -96,6 +97,8 @@ def edit(entry: Entry, values: Mapping[str, str], verdict: Entry | None) -> None
     if after:
         entry.edits = edits.lasting(entry.edits, has_record=True)
     if verdict:
+        if not entry.is_confirmed:  # the word was given for a citation that has since been rewritten
+            entry.vouched = ""
         pin(entry, verdict)
     else:
         works.set_record(entry, entry.record)
@@ -117,7 +120,12 @@ def reconsider(entry: Entry, verdicts: Mapping[str, Entry], *, complete: bool) -
         return
     if own and works.improves(verdict, own, entry.rests_on_catalog, complete):
         entry.own = Occurrence.judged(own, verdict, own.origin)
+        had_record = own.status == "unverified" and any(each.status == "verified" for each in entry.occurrences)
+        made = edits.lasting(entry.edits, has_record=True)
         works.set_record(entry, verdict.record, verdict.warnings)
+        if had_record and verdict.record:  # it was edited in an outage
+            entry.edits = made
+            works.set_record(entry, verdict.record)
     elif entry.vouched:
         entry.vouched, entry.decided = "", []
 
@@ -142,10 +150,14 @@ def honoured(contents: Contents, verdicts: Sequence[Entry]) -> tuple[list[Entry]
     """The verdicts as the library's decisions leave them, and apart from them the citations of removed works."""
     decided = {each: entry for entry in contents.by_key.values() for each in entry.decided}
     removed = {id: each.key for each in contents.retired.values() if each.removed for id in each.ids}
+    vouched = Former()
+    for each in (each for each in contents.by_key.values() if each.status == "manual"):
+        for old in each.occurrences:
+            vouched.add(each, old)
     kept, left_out = [], []
     for verdict in verdicts:
         (occurrence,) = verdict.occurrences
-        if entry := decided.get(fingerprint(occurrence)):
+        if entry := decided.get(fingerprint(occurrence)) or (not verdict.record and _covering(vouched, occurrence)):
             works.honour(entry, occurrence)
             if entry.is_confirmed:
                 verdict.record = entry.record
@@ -156,6 +168,14 @@ def honoured(contents: Contents, verdicts: Sequence[Entry]) -> tuple[list[Entry]
             continue
         kept.append(verdict)
     return kept, left_out
+
+
+def _covering(vouched: Former, new: Occurrence) -> Entry | None:
+    """The entry that the next capture would take this for a later version, or another citation, of."""
+    for entry, old in vouched.rewritten_as(new, None):
+        if (old.source == new.source or same_work(old, new)) and inherits_word(old, new):
+            return entry
+    return None
 
 
 def _decide(entry: Entry) -> None:

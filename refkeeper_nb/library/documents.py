@@ -54,10 +54,20 @@ class Settings(Document, kw_only=True):
     catalogs: list[str] = []
 
 
-class Exported(Document, kw_only=True):
-    """For each exported file, the digests of what we wrote there."""
+class _Written(_Open, kw_only=True):
+    key: str
+    digests: list[str]
 
-    files: dict[str, list[str]] = {}
+
+class Exported(Document, kw_only=True):
+    """For each exported file, the digests of what we wrote there. After a merge, `entries` may name a file twice."""
+
+    files: dict[str, list[str]] = {}  # stored only in format 1
+    entries: list[_Written] = []
+
+    def __post_init__(self) -> None:
+        for each in self.entries:
+            self.files.setdefault(each.key, []).extend(each.digests)
 
 
 class _Header(msgspec.Struct):
@@ -71,7 +81,11 @@ _ENCODER = msgspec.json.Encoder(order="deterministic")
 def encode(document: Document) -> bytes | bytearray:
     """Each entry has one line, with a blank one between, so that git can merge a table line by line."""
     document.version = VERSION
-    if not isinstance(document, Table | RetiredKeys):
+    if isinstance(document, Exported):
+        document.entries = [
+            _Written(key=name, digests=sorted({*held})) for name, held in sorted(document.files.items())
+        ]
+    elif not isinstance(document, Table | RetiredKeys):
         return msgspec.json.format(_line(document), indent=2) + b"\n"
     data = bytearray(_line(Document(unknown=document.unknown))[:-1] + b',"entries":[')
     for number, entry in enumerate(document.entries):

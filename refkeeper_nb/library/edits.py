@@ -11,6 +11,7 @@ from refkeeper_nb.records import ANNOTATION_FIELDS, Annotation, Citation, Date, 
 from refkeeper_nb.text import identifiers
 from refkeeper_nb.text.markup import tidy
 from refkeeper_nb.text.names import parse_name
+from refkeeper_nb.text.private import public_address
 
 IDENTIFIERS = {"doi": identifiers.doi, "arxiv": identifiers.arxiv, "isbn": identifiers.isbn, "pmid": identifiers.pmid}
 
@@ -87,10 +88,10 @@ def names_a_work(cited: Citation) -> bool:
 def lasting(changes: Mapping[str, str], *, has_record: bool) -> dict[str, str]:
     """The changes that overrule a record. Mending a citation that has none only helps to find its record.
 
-    A cleared title, author list or year gives way to the record's.
+    A cleared title, author list or year gives way to the record's, as does whatever was cleared before it was found.
     """
-    naming = ("title", "authors", "year") if has_record else ()
-    return {field: text for field, text in changes.items() if field in DETAILS or (text and field in naming)}
+    naming, clearable = (("title", "authors", "year"), DETAILS) if has_record else (DETAILS, ())
+    return {field: text for field, text in changes.items() if field in clearable or (text and field in naming)}
 
 
 def _as_text(field: str, value: object) -> str:
@@ -116,6 +117,10 @@ def _checked(field: str, text: str) -> str:
             example = {"doi": "10.1038/nature14539", "arxiv": "1706.03762", "isbn": "978-0-262-03561-3"}
             raise UsageError(f"{text!r} is not a valid {field}: give one like {example.get(field, '26017442')}")
         return identifier
+    if text and field == "url":
+        if not (address := public_address(text)):
+            raise UsageError("That url is a path on this machine, and refs/ is shared: give a web address")
+        return address
     return text
 
 

@@ -9,9 +9,7 @@ from refkeeper_nb.errors import LibraryError
 from refkeeper_nb.library.documents import Exported, encode
 from refkeeper_nb.library.folder import replace_file
 from refkeeper_nb.library.project import is_inside, portable
-from refkeeper_nb.library.store import Library
-
-LEDGER = "exported.json"
+from refkeeper_nb.library.store import LEDGER, Library
 
 
 def write_exports(library: Library, files: Mapping[Path, bytes]) -> None:

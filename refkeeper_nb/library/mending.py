@@ -3,7 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from refkeeper_nb.identity import fingerprint, first_author, identifiers_of, same_title, same_work, title_key
+from refkeeper_nb.identity import (
+    fingerprint,
+    first_author,
+    identifiers_of,
+    same_title,
+    same_work,
+    statements,
+    title_key,
+)
+from refkeeper_nb.library.edits import IDENTIFIERS
 from refkeeper_nb.records import Citation, Entry, Occurrence, Record
 
 _SIMILAR = 80  # of 100
@@ -38,9 +47,8 @@ def carry_over(entry: Entry, old: Occurrence, new: Occurrence, record: Record | 
         is_sure = (record and old.status == "quarantined") or (old.origin == "text" and same_title(old, new))
         if not (is_sure and _gives_way(old, new)):
             return False
-    # No other title inherits the user's word, but one that they have touched up in their own .bib does.
-    keeps_title = same_title(old, new) or (entry.vouched and _same_key(old, new) and _similar_title(old, new))
-    if keeps_title and not record and fingerprint(old) in entry.decided:
+    is_covered = inherits_word(old, new) if entry.vouched else same_title(old, new)
+    if is_covered and not record and fingerprint(old) in entry.decided:
         entry.decided = sorted({*entry.decided, fingerprint(new)})
     elif entry.record and new.status == "unverified":
         if not same_title(old, new):
@@ -49,8 +57,24 @@ def carry_over(entry: Entry, old: Occurrence, new: Occurrence, record: Record | 
         return False
     if entry.status == "manual":  # it is exported from its citation, so it follows the user's changes to that
         entry.pinned, entry.own = False, None
+        retyped = [name for name in (*IDENTIFIERS, "url") if getattr(new, name) not in ("", getattr(old, name))]
+        entry.edits = {name: text for name, text in entry.edits.items() if text or name not in retyped}
     new.mentions = new.mentions + old.mentions if old.origin != "text" else new.mentions
     return True
+
+
+def inherits_word(old: Occurrence, new: Occurrence) -> bool:
+    """Whether vouching for a citation covers its later version."""
+    is_named_alike = same_title(old, new) and first_author(old) == first_author(new)
+    return (_similar_title(old, new) if _same_key(old, new) else is_named_alike) and not adds_failed_claim(old, new)
+
+
+def adds_failed_claim(vouched: Citation, new: Occurrence) -> bool:
+    """A first author, venue or identifier that the user never vouched for, in a citation that has failed the check."""
+    if new.status != "quarantined":
+        return False
+    before, now = (statements(each) | {"author": first_author(each)} for each in (vouched, new))
+    return any(now[name] != before.get(name) for name in ("author", "venue", *IDENTIFIERS) if now.get(name))
 
 
 def supersedes(new: Occurrence, old: Occurrence) -> bool:
@@ -77,9 +101,9 @@ def _similar_title(old: Citation, new: Citation) -> bool:
 
 
 def _may_become(entry: Entry, old: Occurrence, new: Occurrence, record: Record | None) -> bool:
-    if entry.record is None:
-        return not entry.vouched or _same_key(old, new) or record is not None
-    if record and same_work(entry.record, record, any_version=True):
+    if entry.record is None and not entry.vouched:
+        return True
+    if record and (same_work(entry.record, record, any_version=True) if entry.record else _is_mended(old, new, record)):
         return True
     return _same_key(old, new) and (_similar_title(old, new) or _byline(old)[:2] == _byline(new)[:2])
 

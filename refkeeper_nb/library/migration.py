@@ -1,19 +1,21 @@
 """Format 1 knew a work's citations, but kept one verdict for them all. Its entries get their occurrences here."""
 
+from hashlib import sha256
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from refkeeper_nb.identity import fingerprint
+from refkeeper_nb.library.edits import CHECKED, field_text
 from refkeeper_nb.library.project import is_file
 from refkeeper_nb.library.works import unplaced
-from refkeeper_nb.records import Citation, Entry, Occurrence, Origin
+from refkeeper_nb.records import Citation, Entry, Occurrence, Origin, Record
 
 _UNCHECKED = "An earlier release kept no verdict on it: capture its text again, or run `promote`."
 
 
 def from_format_1(entry: Entry, home: Path) -> None:
-    """Adds fields, and changes none that format 1 had."""
+    """Adds fields and edits, and changes no value that format 1 had."""
     citations = [entry.cited, *entry.aliases]
     if entry.pinned:
         own = replace(entry, corrections=[each for each in entry.corrections if not each.source])
@@ -21,6 +23,14 @@ def from_format_1(entry: Entry, home: Path) -> None:
     if entry.pinned or entry.status == "manual":
         entry.vouched = entry.reason if entry.status == "manual" else ""
         entry.decided = sorted(set(map(fingerprint, citations)))
+    if entry.pinned and (written := [each for each in entry.aliases if _place(each) == _place(entry.cited)]):
+        # `cited` is the user's edit of these, and stands in no text. Without a record, it alone held their values.
+        for name in () if entry.record else (*CHECKED, "url"):
+            if any(getattr(each, name) != getattr(entry.cited, name) for each in written):
+                entry.edits.setdefault(name, field_text(entry, name))
+        citations = [
+            replace(each, mentions=entry.cited.mentions) if each in written else each for each in entry.aliases
+        ]
     # Of citations that stated the same, one was kept. The others live on in their keys and corrections.
     for key, source in [*entry.cited_as.items(), *(("", each.source) for each in entry.corrections)]:
         if source and not any(each.source == source and key in ("", each.key) for each in citations):
@@ -37,6 +47,21 @@ def from_format_1(entry: Entry, home: Path) -> None:
             (each for each in there if str(getattr(each, correction.field, "")) == correction.cited), there[0]
         )
         holder.corrections = [*holder.corrections, replace(correction, source="")]
+
+
+def former_ids(cited: Citation, record: Record | None) -> list[str]:
+    """What format 1 stored with a retired key, to know its work again."""
+    ids = []
+    for each in (cited, *([Citation.of(record)] if record else ())):
+        naming = (each.doi, each.arxiv, each.isbn, each.pmid, each.report)
+        stated = (each.title, each.venue, each.volume, each.pages, each.edition, str(each.year), *naming)
+        rest = (*(name.surname for name in each.authors), "" if each.title or any(naming) else each.text)
+        ids.append("cited:" + sha256("\0".join(stated + rest).casefold().encode(errors="replace")).hexdigest()[:16])
+    return ids
+
+
+def _place(cited: Citation) -> tuple[str, int | None, str]:
+    return cited.source, cited.cell, cited.text
 
 
 def _origin(cited: Citation, home: Path) -> Origin:

@@ -8,6 +8,8 @@ from refkeeper_nb.identity import Index, Work, same_work, statements
 from refkeeper_nb.library import works
 from refkeeper_nb.library.contents import Contents, retirement_ids
 from refkeeper_nb.library.documents import Retired
+from refkeeper_nb.library.mending import adds_failed_claim
+from refkeeper_nb.library.migration import former_ids
 from refkeeper_nb.records import Entry, Occurrence, Record
 
 
@@ -60,7 +62,7 @@ class Register:
         return min(fitting, key=lambda entry: (not entry.record, entry is not previous), default=None)
 
     def retired_as(self, cited: Occurrence, record: Record | None, *, by_title: bool = False) -> Retired | None:
-        ids = retirement_ids([cited], record, by_title=by_title) if self._retired else []
+        ids = retirement_ids([cited], record, by_title=by_title) + former_ids(cited, record) if self._retired else []
         found = [self._retired[id] for id in ids if id in self._retired]
         return max(found, key=lambda retired: retired.removed, default=None)
 
@@ -130,6 +132,8 @@ def _accepts(entry: Entry, new: Occurrence, record: Record | None) -> bool:
         agrees = not record and any(same_work(each, new) for each in known)
         return agrees and (new.status == "unverified" or is_implied(new, entry))
     if record and (entry.status != "unverified" or (entry.cited.title and not new.title)):
+        return False
+    if entry.status == "manual" and adds_failed_claim(entry.cited, new):
         return False
     # A bare identifier says nothing about a title that has failed the check.
     if not record and bool(new.title) != bool(entry.cited.title) and {new.status, entry.status} != {"unverified"}:

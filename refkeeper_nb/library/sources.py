@@ -36,6 +36,7 @@ class Sources:
         self._exists = cache(lambda source: is_file(home / source))
         self._ignored = uncommitted(home, filter(self._exists, self.read))
         self._on_disk = cache(self._load)
+        self._folded = cache(lambda source: fold(" ".join(turn.text for turn in self._now(source).turns)))
 
     def origin(self, source: str) -> Origin:
         if source not in self.read or self.read[source].cells is None:
@@ -71,6 +72,9 @@ class Sources:
             m if self._exists(m.source) and m.source not in self._ignored else replace(m, sentence="") for m in mentions
         ]
 
+    def still_held(self, mentions: Iterable[Mention]) -> list[Mention]:
+        return [m if fold(m.sentence) in self._folded(m.source) else replace(m, sentence="") for m in mentions]
+
     def renames(self, entries: Iterable[Entry]) -> dict[str, str]:
         """The new name of each captured file that has been renamed or moved."""
         stored = defaultdict(list)
@@ -95,13 +99,12 @@ class Sources:
         return bool(ids) and is_suspect and ids.isdisjoint(self._now(source).cells or ids)
 
     def _continues(self, name: str, source: str, occurrences: Sequence[Occurrence]) -> bool:
-        conversation = self._now(name)
-        cells = set(conversation.cells or ()) - {""}
+        cells = set(self._now(name).cells or ()) - {""}
         if any(each.cell_id in cells for each in occurrences):
             return not self._exists(source) or cells.isdisjoint(self._now(source).cells or ())  # else it is a copy
         if self._exists(source):
             return False
-        text, sample = fold(" ".join(turn.text for turn in conversation.turns)), occurrences[:_MOST_READ]
+        text, sample = self._folded(name), occurrences[:_MOST_READ]
         return 2 * sum(fold(each.text) in text for each in sample if each.text) > len(sample)
 
     def _now(self, source: str) -> Conversation:

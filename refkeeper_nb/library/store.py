@@ -1,6 +1,6 @@
 """The library on disk."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -12,13 +12,14 @@ from refkeeper_nb.library.contents import Contents
 from refkeeper_nb.library.documents import Captures, Document, Retired, RetiredKeys, Settings, Table, decode, encode
 from refkeeper_nb.library.folder import Folder, make_private_folder, replace_file
 from refkeeper_nb.library.garbage import without_collection
-from refkeeper_nb.records import Entry
+from refkeeper_nb.records import Entry, Mention
 
 MAIN, QUARANTINE, RETIRED, SETTINGS = "refs.json", "quarantine.json", "retired.json", "settings.json"
+LEDGER = "exported.json"
 _READING_COPY = "annotated.md"
 _CAPTURES, _LAST_CAPTURE = ".work/captures.json", "last-capture.json"  # the latter in format 1
 _CONTENTS = (MAIN, QUARANTINE, RETIRED, _CAPTURES, _LAST_CAPTURE)
-_ATTRIBUTES = "".join(f"{name} merge=union\n" for name in (MAIN, QUARANTINE, RETIRED, _READING_COPY)).encode()
+_ATTRIBUTES = "".join(f"{name} merge=union\n" for name in (MAIN, QUARANTINE, RETIRED, LEDGER, _READING_COPY)).encode()
 
 _D = TypeVar("_D", bound=Document)
 
@@ -122,8 +123,8 @@ class Library:
         """Of removals, the newest first."""
         return sorted(self.path.glob("backups/removed-*.json"), key=_number, reverse=True)
 
-    def undo_removal(self, keys: Sequence[str] = ()) -> list[Entry]:
-        """Put back the entries with these keys, or else those of the last removal."""
+    def undo_removal(self, keys: Sequence[str], still_held: Callable[[list[Mention]], list[Mention]]) -> list[Entry]:
+        """Put back the entries with these keys, or else those of the last removal, less sentences since deleted."""
         from refkeeper_nb.library.update import Update
 
         with self.changing() as contents:
@@ -135,7 +136,10 @@ class Library:
                 contents.retired[key].removed = False  # even where its backup is on another machine
             if not (keys or tables):
                 raise UsageError("There is no removal to undo: refs/backups/ is empty")
-            restored = Update(contents).restore([entry for key, entry in held.items() if not keys or key in keys])
+            wanted = [entry for key, entry in held.items() if not keys or key in keys]
+            for occurrence in (each for entry in wanted for each in entry.occurrences):
+                occurrence.mentions = still_held(occurrence.mentions)
+            restored = Update(contents).restore(wanted)
             contents.add_to_capture(restored)
         for path, table in tables.items():
             if not keys or {entry.key for entry in table.entries} <= set(keys):
@@ -145,7 +149,7 @@ class Library:
     def _back_up_format_1(self) -> None:
         make_private_folder(self.path / "backups")
         make_private_folder(folder := self.path / "backups" / "format-1")
-        names = (MAIN, QUARANTINE, _LAST_CAPTURE, SETTINGS, "exported.json")
+        names = (MAIN, QUARANTINE, _LAST_CAPTURE, SETTINGS, LEDGER)
         for name, data in zip(names, self.folder.read(names), strict=True):
             if data is not None:
                 replace_file(folder / name, data)

@@ -79,7 +79,7 @@ class Update:
                 if retired := self.contents.retired.get(entry.key):
                     retired.removed = False
             else:
-                self._register.enter(entry, [entry.key])
+                self._register.enter(self.touch(entry), [entry.key])
             restored.append(stored or entry)
         return self.finish(restored)
 
@@ -224,7 +224,7 @@ class Update:
             stays = is_vacant or (previous.record and new.status == "unverified")
             return found or (previous if stays else register.add(new, record))
         for entry, old in former.rewritten_as(new, record):
-            if found and (found is entry or entry.is_confirmed):
+            if found and (entry.status != "manual" if found is entry else entry.is_confirmed):
                 continue
             is_vacant = id(entry) not in claimed and all(each is old for each in entry.occurrences)
             if mending.carry_over(entry, old, new, record, is_vacant=is_vacant):
@@ -250,7 +250,9 @@ class Update:
         elif record or (held and new.status == "quarantined" and not entry.occurrences):
             entry.pinned, entry.decided = False, []
             works.set_record(entry, record, arrival.warnings)
-        elif entry.status == "manual" and same_work(entry.cited, new):
+        elif (
+            entry.status == "manual" and same_work(entry.cited, new) and not mending.adds_failed_claim(entry.cited, new)
+        ):
             entry.decided = sorted({*entry.decided, arrival.fingerprint})
         if not entry.record:
             works.add_warnings(entry, arrival.warnings)

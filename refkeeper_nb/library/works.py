@@ -123,7 +123,9 @@ def absorb(entry: Entry, twin: Entry) -> None:
     entry.edits = theirs | entry.edits
     conflicts = [_conflict(name, entry.edits[name], text) for name, text in theirs.items() if text != entry.edits[name]]
     if entry.record and twin.record and not same_work(entry.record, twin.record):
-        conflicts.append(_conflict("record", *(f"{each.work.title} {each.work.link}".strip() for each in (entry, twin))))
+        conflicts.append(
+            _conflict("record", *(f"{each.work.title} {each.work.link}".strip() for each in (entry, twin)))
+        )
     set_record(entry, entry.record, [*conflicts, *twin.warnings])
     if twin.pinned and bool(twin.record) == bool(entry.record) and not entry.pinned:
         entry.pinned, entry.own = True, twin.own

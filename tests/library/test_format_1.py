@@ -113,3 +113,13 @@ def test_its_errors_learn_where_they_stand_and_clear_when_mended(tmp_path):
         "Chapter 2",
         "Elsevier",
     )
+
+
+def test_edits_of_a_vouched_entry_and_the_key_of_a_removed_one_outlast_a_capture(tmp_path):
+    """In format-1-decisions/ the first release left out a wrong DOI, took the year 2001 and removed a work."""
+    project = shutil.copytree(PROJECT.with_name("format-1-decisions"), tmp_path / "project")
+    keeper = Keeper(project, transport=FakeRegistries(ALL))
+    keeper.capture("a.bib", "a.md", save=True)
+    assert statuses(keeper) == {"my": "manual", "poe2004pepper": "unverified"}
+    text = keeper.export().files[0].read_text(encoding="utf-8")
+    assert ("2001" in text, "Signed" in text, "10.1038" in text) == (True, True, False)

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 from fake_registries import FakeRegistries
-from scenario import AIR_LINE, ALL, DEEP_LINE, FLOW_LINE, INVENTED, SOIL_LINE, STOLEN_DOI, statuses
+from scenario import AIR_LINE, ALL, DEEP_LINE, FLOW_LINE, INVENTED, SOIL_LINE, STOLEN_DOI, keys_in, statuses
 
 from refkeeper_nb import Keeper
 
@@ -97,3 +97,45 @@ def test_fields_that_a_later_release_added_are_kept(keeper):
     keeper.remove(undo=True)
     assert statuses(keeper) == {"lecun2015deep": "verified", "wang2020deep": "verified"}
     assert [part["later"] for part in parts(json.loads(path.read_bytes()))] == [{"number": [n, None]} for n in range(6)]
+
+
+def test_of_two_values_for_a_field_the_other_is_shown_until_the_field_is_set(keeper):
+    merged(
+        keeper,
+        lambda: capture(keeper, "base.md", DEEP_LINE),
+        lambda: keeper.edit("pages=1-2", "volume=5", id="lecun2015deep"),
+        lambda: keeper.edit("pages=3-4", "volume=5", id="lecun2015deep"),
+    )
+    (entry,) = keeper.capture("base.md", save=True).entries
+    (notice,) = entry.warnings
+    assert entry.work.pages == "1-2"
+    assert "“1-2” stands, not “3-4”" in notice.message
+    (entry,) = keeper.edit("pages=3-4", id="lecun2015deep").entries
+    assert (entry.work.pages, entry.warnings) == ("3-4", [])
+
+
+def test_the_reasons_of_both_branches_are_kept(keeper):
+    entries = merged(
+        keeper,
+        lambda: capture(keeper, "base.md", INVENTED),
+        lambda: keeper.promote(ids="roe2021telepathic", manual=True, reason="Ours"),
+        lambda: keeper.promote(ids="roe2021telepathic", manual=True, reason="Theirs"),
+    )
+    assert entries["roe2021telepathic"].reason == "Ours; Theirs"
+
+
+@pytest.mark.parametrize("exported_before", [False, True])
+def test_branches_that_each_export_merge_and_both_files_stay_ours(keeper, exported_before):
+    def export(name, line):
+        capture(keeper, f"{name}.md", line)
+        keeper.export(out=f"{name}.bib")
+
+    merged(
+        keeper,
+        lambda: export("base", DEEP_LINE) if exported_before else None,
+        lambda: export("ours", FLOW_LINE),
+        lambda: export("theirs", SOIL_LINE),
+    )
+    for name in ("ours", "theirs"):
+        (file,) = keeper.export(out=f"{name}.bib").files
+        assert {"lorenz1963deterministic", "wang2020deep"} <= set(keys_in(file))

@@ -27,7 +27,7 @@ class Verdicts:
 
     def conclude(self, result: _R) -> _R:
         """The result with our notes. An interrupt goes on from here, now that what was settled is stored."""
-        result.notes[:0] = self.notes
+        result.notes = list(dict.fromkeys([*self.notes, *result.notes]))
         if self.interrupted:
             raise Interrupted(result)
         return result
