@@ -111,10 +111,11 @@ def test_line_numbers_and_a_watermark_are_no_part_of_the_text(read):
     assert [cited.text for cited in read(*pages).citations] == ENTRIES
 
 
-def test_an_entry_goes_on_after_a_footnote(read):
+@pytest.mark.parametrize("cut", [1, 10])
+def test_an_entry_goes_on_after_a_footnote(read, cut):
     lines = column(labelled("[{}]"), hang=18)
-    rest = [(x, y + 120, text) for x, y, text in lines[10:]]
-    found = read(column(BODY), [HEADING, *lines[:10], (72, 80, "The boat was lent to us.", 8)], rest)
+    rest = [(x, y + 12 * cut, text) for x, y, text in lines[cut:]]
+    found = read(column(BODY), [HEADING, *lines[:cut], (72, 80, "The boat was lent to us.", 8)], rest)
     assert titles(found) == TITLES
 
 
@@ -131,6 +132,12 @@ def test_broken_words_and_addresses_are_joined(read):
     first, second = read(column(BODY), [HEADING, *column(lines, width=200)]).citations
     assert (first.title, first.pages) == ("Sediment and Non-Gaussian noise", "436-444")
     assert (first.doi, second.doi) == ("10.1234/j.coast-phys.2015.07.001", "10.1234/salt.9")
+
+
+def test_spaces_that_a_typesetter_puts_into_numbers_are_closed(read):
+    line = "[1] I. Moss, “Salt marshes at night,” Estuaries, pp. 10 555–10 571, 2015. doi: 10.1234/j.1651- 2227. 7.x."
+    (cited,) = read(column(BODY), [HEADING, (20, 690, line)]).citations
+    assert (cited.pages, cited.doi) == ("10555-10571", "10.1234/j.1651-2227.7.x")
 
 
 def test_an_accent_that_is_drawn_apart_finds_its_letter(read):

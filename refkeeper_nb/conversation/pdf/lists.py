@@ -8,7 +8,7 @@ the list, and since that may be a mere table or footnote, one sure reference soo
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from refkeeper_nb.conversation import manuscripts
 from refkeeper_nb.conversation.pdf.pages import Line
@@ -56,6 +56,10 @@ class _List:
     def __init__(self, lines: list[Line], start: int) -> None:
         self.lines, self.size = lines, lines[start].size
         sample = list(takewhile(self._may_belong, lines[start : start + _SAMPLE]))
+        if 0 < len(sample) < 3 and manuscripts.split_label(lines[start].text)[1] == "1":  # cut short by a table
+            wide = 0.7 * (lines[start].right - lines[start].left)
+            later = filter(self._may_belong, lines[start + len(sample) : start + _INTERRUPTION])
+            sample += [line for line in later if line.right - line.left > wide][:_SAMPLE]
         labels = [manuscripts.split_label(line.text) for line in sample] or [("", "", "")]
         form, first, _ = labels[0]
         self.form = form if form == "square" or first == "1" or sum(each[0] == form for each in labels) > 1 else ""
@@ -63,6 +67,8 @@ class _List:
         gaps = sorted(above.y - line.y for above, line in pairs if above.y - line.y > 0.8 * self.size)
         self.pitch = gaps[len(gaps) // 8] if gaps else 1.2 * self.size
         self.is_spaced = sum(gap > 1.12 * self.pitch for gap in gaps) > len(gaps) / 10
+        # What follows an interruption may start within an entry.
+        pairs = list(dropwhile(lambda pair: self.form and not manuscripts.LABEL.match(pair[0].text), pairs))
         shifts = [shift for above, line in pairs if 4 < abs(shift := line.left - above.left) < 6 * self.size]
         usual = Counter(round(abs(shift)) for shift in shifts).most_common(1)
         # How far an entry's further lines stand to the right of its first. It is negative if the first is indented.

@@ -15,6 +15,8 @@ _AFTER_ADDRESS = re.compile(
     r"|(?:19|20)\d\d[a-z]?[.,]$"
 )
 _SPREAD = re.compile(r"https? ?: ?/ ?/|\bdoi ?\. ?org ?/|\b10 ?\. ?\d{4,5} ?/|\b10 \.$")
+_FIGURES = re.compile(r"\d+[./-]\w|\d+\.$")
+_GROUPED_PAGES = re.compile(r"\bpp?\. \d{2,3} \d{3}\b(?:–\d{2,3} \d{3}\b)?")  # as IEEE prints them: 10 555
 _BREAKS = frozenset("./-_:=?&#")
 _UNSPACED = re.compile(f"[{CJK}{CJK_PUNCTUATION}]")
 
@@ -39,11 +41,12 @@ class Joiner:
             for place, word in enumerate(closed.split(" ")):
                 last = words[-1] if words else ""
                 at_break = word[:1] in "./_" or (is_spread and not _BREAKS.isdisjoint(last[-1:] + word[:1]))
+                at_break |= last.endswith(tuple("./-_")) and bool(_FIGURES.match(word))
                 if last and (not place or (_ADDRESS.search(last) and (at_break or _is_linked(last, word, links)))):
                     words[-1:] = self.across(last, word, links).split(" ")
                 else:
                     words.append(word)
-        return " ".join(words)
+        return _GROUPED_PAGES.sub(lambda pages: re.sub(r"(?<=\d) ", "", pages[0]), " ".join(words))
 
     def across(self, last: str, first: str, links: str = "") -> str:
         """The last word of a line and the first of the next."""
