@@ -20,7 +20,7 @@ _ARCHIVES = (
     "|alg-geom|chao-dyn|cmp-lg|solv-int|patt-sol|adap-org|dg-ga|funct-an|chem-ph"
 )
 _FOUND = long_pattern(
-    rf"""(?:(?:https?://)?\b(?:dx\.|short)?doi\.org/(?:10/)?|\b(?i:doi):\s?10/)(?P<short>[a-z\d]{{2,10}})(?![\w/%-]|\.\w)
+    rf"""(?=[\dA-Za-z\[])(?:(?:(?:https?://)?\b(?:dx\.|short)?doi\.org/(?:10/)?|\b(?i:doi):\s?10/)(?P<short>[a-z\d]{{2,10}})(?![\w/%-]|\.\w)
     |(?P<url>{ADDRESS})
     |(?:\b(?i:doi)\s?[:：]?\s{{0,3}})?(?P<doi>{DOI})
     |(?:(?i:arxiv)(?:\s(?i:preprint|e-?prints?|id|paper|number))?[\s:：,.(\[]{{0,4}}(?i:arxiv[:\s]{{1,2}}|abs/)?|\babs/)
@@ -33,7 +33,7 @@ _FOUND = long_pattern(
     |(?:PMID|PubMed\sID|pmid)[\s:：]{{0,3}}(?P<pmid>[1-9]\d{{0,8}})(?!\d)
     |\b(?P<report>RFC\s?\d{{3,4}}|NIST\s(?:SP|IR|TN|Special\sPublication)\s\d{{3,4}}(?:-\d+[A-Za-z]?\d?)?
         |NBER\sWorking\sPaper\s(?:No\.\s?|\#)?w?\d{{3,5}}
-        |[A-Z]{{3,5}}[/ -](?:TM|TP|TR|CR|TN|GTR)[-/][A-Z\d/-]{{0,20}}\d)\b
+        |[A-Z]{{3,5}}[/ -](?:TM|TP|TR|CR|TN|GTR)[-/][A-Z\d/-]{{0,20}}\d)\b)
     """,
     re.ASCII,
 )

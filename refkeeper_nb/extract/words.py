@@ -18,6 +18,8 @@ MONTH = (
 )
 PARTICLE = rf"(?:(?:{'|'.join(sorted(PARTICLES))}|St\.) )"
 NAME = r"(?:[dl]'|[ae]l-|d[ae])?[A-Z][A-Za-z']{0,30}[A-Za-z](?:- ?[A-Za-z][A-Za-z']{0,30}){0,3}(?<!'s)(?![A-Za-z\d])"
+# Pages after a volume, as no title or lead-in has them. It matches markup, too.
+LOCATED = re.compile(r"[,:](?:(?<=\d[,:])|(?<=\d\)[,:])) ?(?:pp\. )?\d+ ?(?:[-–] ?\d|\(\d{4})")
 # What a footnote puts before a work.
 SIGNAL = (
     r"(?i:(?:but )?(?:see|cf\.)(?: also| generally|,? e\.g\.)?|accord|compare|e\.g\.|(?:vgl\.|siehe)(?: auch)?"

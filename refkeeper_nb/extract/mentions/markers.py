@@ -28,8 +28,6 @@ class Marker(NamedTuple):
 
 def find_mentions(passage: Passage) -> Iterator[Marker]:
     """Those outside code, formulas and the citations themselves."""
-    if passage.is_one_reference:
-        return
     spans = passage.styled.spans
     code = {at for span in spans if span.kind in ("code", "math") for at in range(span.start, span.end)}
     for find in (_by_author, _by_label, _by_key, _by_title):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from refkeeper_nb.extract.markup.blocks import Block
-from refkeeper_nb.extract.words import long_pattern, names_medium
+from refkeeper_nb.extract.words import LOCATED, long_pattern, names_medium
 from refkeeper_nb.text.scripts import HAN
 from refkeeper_nb.text.sentences import sentences_of
 
@@ -74,6 +74,8 @@ def read_lead_ins(blocks: Sequence[Block], question: str) -> None:
         opens_list = is_paragraph and following and following.kind == "item"
         if block.field or not (block.level or leads_in or opens_list or (is_paragraph and len(text) < 40)):
             continue
+        if not (block.level or leads_in) and LOCATED.search(text):
+            continue  # a reference says nothing of what follows it
         names_works, announced, subject = _meaning(text)
         recommended |= names_works or bool(_RECOMMENDS.search(text))
         if 0 < outline < block.level and not _REFERENCES.search(text):

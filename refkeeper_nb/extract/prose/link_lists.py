@@ -27,7 +27,7 @@ class Listing(NamedTuple):
 
 def read_listing(passage: Passage) -> Listing | None:
     styled, block = passage.styled, passage.block
-    if not styled.ids or len(styled.text) > 2500:
+    if not styled.ids or len(styled.text) > 2500 or words.LOCATED.search(styled.shape):
         return None
     match = _ADDRESS_LAST.fullmatch(styled.shape, passage.start) or _ADDRESS_FIRST.fullmatch(
         styled.shape, passage.start

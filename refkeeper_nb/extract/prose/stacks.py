@@ -29,7 +29,6 @@ _AFTER_CREDIT = re.compile(rf"(?:{YEAR}\w?\)?|et al\.?)(?: ?-+ ?|: ?| (?=[A-Z\"]
 _CREDIT_LAST = re.compile(rf"(?: -+ | by | \().*{YEAR}\)?$")
 _ENDS_WITH_MARK = re.compile(r"[.,:?!。，：][*_\"”]*$")
 _UNKNOWN_VENUE = re.compile(r"\)?(?:, ?| [·|-] )[^.,:]{2,40}\.?")
-_LOCATED = re.compile(r"\d[,:] ?\d+ ?(?:[-–] ?\d|\(\d{4})")
 _DATED = re.compile(rf"(?:, ?|\(){YEAR}(?!-)|{_CREDIT_LAST.pattern}")
 _FIGURES = re.compile(rf"{YEAR}|\d-\d")
 
@@ -119,7 +118,7 @@ def unstack(blocks: Sequence[Block]) -> list[Block]:
             recut += [*_as_cut(lines[done:index]), *stack]
             done = index + size
         index += size or 1
-    return [*recut, *_as_cut(lines[done:])]
+    return [*recut, *_as_cut(lines[done:])] if done else list(blocks)
 
 
 def _as_cut(lines: list[_Line]) -> Iterator[Block]:
@@ -132,10 +131,10 @@ def _as_cut(lines: list[_Line]) -> Iterator[Block]:
 def _run(lines: list[_Line], index: int) -> list[_Line]:
     """A line and those beneath it, up to the next bullet. Empty where no stack can start."""
     run, following = lines[index : index + 1], lines[index + 1 : index + 7]
-    if not following or not (run[0].is_one_phrase or following[0].is_one_phrase):
-        return []
-    if _LOCATED.search(run[0].markup[-40:]):
+    if not following or words.LOCATED.search(run[0].markup):
         return []  # it is a whole reference, or the source of one
+    if not (run[0].is_one_phrase or following[0].is_one_phrase):
+        return []
     if run[0].block.kind not in ("text", "item") or (index and _wraps(lines[index - 1 : index + 2])):
         return []
     for line in following:

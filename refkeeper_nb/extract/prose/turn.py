@@ -89,6 +89,8 @@ def _collect(collector: Collector, passage: Passage, *, announced: bool) -> None
     if (announced and words.length(styled.shape) > 2) or (not passage.works and _looks_like_reference(passage)):
         collector.add_unread(styled.cut(0, 500), block.line, _UNREADABLE)
         return
+    if passage.is_one_reference:
+        return
     for start, end in _unread_neighbours(passage):
         collector.add_unread(styled.cut(start, min(end, start + 500)), passage.line_at(start), _UNREADABLE)
     if title := _untaken_title(passage):

@@ -121,7 +121,8 @@ def _read_title(styled: Styled, start: int, limit: int, reading: Reading) -> int
     if span:
         (start, end), after = marked_title(styled, span), span.end
     else:
-        colon = colon_before_source(styled, start, limit) if re.search(r"\d\w?, $", styled.peek(start - 4, 4)) else None
+        follows_bare_year = reading.dated and reading.joint == ", " and styled.peek(start - 3, 1) != ")"
+        colon = colon_before_source(styled, start, limit) if follows_bare_year else None
         end = after = colon or title_end(styled, start, limit, commas="," in reading.joint)
     cited.title, cited.edition = clean_title(styled, start, end)
     reading.title = styled.shape[start:end]

@@ -143,7 +143,7 @@ class _Reader:
         if not match or not self._is_part(match, gap):
             return None
         kind = match.lastgroup or ""
-        value = _DASH.sub("-", self.styled.cut(*match.span(kind)))
+        value = match[kind] if kind in ("year", "id", "skip") else _DASH.sub("-", self.styled.cut(*match.span(kind)))
         if kind == "year":
             self.years.append(_Year(int(match[kind]), len(self.numbers), gap.endswith("(") or match[0] != match[kind]))
         elif kind == "number":

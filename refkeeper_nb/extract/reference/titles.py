@@ -73,6 +73,8 @@ _NO_TITLE = re.compile(
     rf"In press|\w*[A-Z]{{3}}[ ']?{YEAR}|\([^)]*|(?:Data ?set|Data|Code|Weights|Note|Figure \d+): .*"
     rf"|.{{3,40}} \({YEAR}\),? \d+, \w?\d+"
 )
+_TITLE_START = re.compile(rf"[\"'(\[$]?(?:[A-Z\d]|{CASELESS}|[a-z]+[A-Z\d]|[a-z-]+: |[a-z]{{1,2}}-)")
+_CODE = re.compile(r"\x00|[{}]|=(?<![a-z]{3} =)|=(?! [A-Z])|\((?<=\w\()\)(?!: )|_(?<=\w_)\w")
 _OWNED = re.compile(r"(?:[A-Z]\S* |'s )(?:paper|article|preprint|implementation)s?\b|\b(?:our|my|this) |\bMy [a-z]")
 _VENUE_FIRST = re.compile(r"(?:In:? )?(?:Proceedings of|Journal of|Advances in [Nn]eural|IEEE Trans|Proc\.)")
 _LABEL = re.compile(
@@ -322,10 +324,10 @@ def without_acronym(title: str) -> str:
 
 def could_be_title(text: str) -> bool:
     """Whether words that something else marks as a title may be one."""
-    starts_well = re.match(rf"[\"'(\[$]?(?:[A-Z\d]|{CASELESS}|[a-z]+[A-Z\d]|[a-z-]+: |[a-z]{{1,2}}-)", text)
+    starts_well = _TITLE_START.match(text)
     if _NAMES.match(text) or _NO_TITLE.fullmatch(text):
         return False
-    code = re.search(r"\x00|[{}]|(?<![a-z]{3} )=|=(?! [A-Z])|\w\(\)(?!: )|\w_\w", re.sub(r"\$[^$]*\$", "", text))
+    code = _CODE.search(re.sub(r"\$[^$]*\$", "", text) if "$" in text else text)
     return (
         bool(starts_well) and not code and len(text) <= MAX_TITLE and words.length(text) > 0 and not words.is_talk(text)
     )
