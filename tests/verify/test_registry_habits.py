@@ -54,6 +54,7 @@ def judged(citation, *records, searched=("Crossref", "OpenAlex"), failed=()):
         ({"published_online": on(2015, 3, 2)}, 2016, 2012),
         ({"published_online": on(2015, 3, 2), "page": "e436"}, 2015, 2016),
         ({"published_online": on(2015, 12, 2), "volume": "", "page": ""}, 2017, 2014),
+        ({"published_online": on(1994, 5, 15)}, 1994, 1989),
         ({"published_online": on(2008, 6, 28)}, 1974, 2012),
         ({"published_online": on(2013, 5, 2), "type": "book", "volume": "", "page": ""}, 1988, 2019),
     ],
@@ -62,6 +63,20 @@ def test_dates(fields, right, wrong):
     record = deposited(**fields)
     entries = [judged(cite(record, year=year, doi=record.doi), record) for year in (right, wrong)]
     assert [(entry.status, corrected(entry)) for entry in entries] == [("verified", []), ("verified", ["year"])]
+
+
+def test_a_year_that_could_not_be_compared_is_not_said_to_agree():
+    record = deposited(published_online=on(2008, 6, 28))
+    assert "year" not in judged(cite(record, year=1974), record).compared
+
+
+def test_a_preprint_of_the_cited_year_does_not_hide_a_wrong_year():
+    preprint = replace(TIDES, type="article", venue="", volume="", pages="", doi="", issued=Date.of(2013))
+    assert corrected(judged(cite(TIDES, year=2012, doi=TIDES.doi), preprint, TIDES)) == ["year"]
+
+
+def test_a_wrong_year_is_no_gap_in_the_journals_coverage():
+    assert judged(cite(TIDES, year=2009, pages=""), TIDES).status == "quarantined"
 
 
 def test_a_series_prints_a_meetings_papers_a_year_later():

@@ -117,7 +117,7 @@ class Comparison:
             return off
         is_this_issue = self.identifiers or self.same_place or (self.venue and not record.volume)
         if is_this_issue and numbers.is_misdated(cited.year, record):
-            return 0
+            return None
         # A series prints a meeting's papers up to a year after it.
         is_meeting = cited.type == "paper-conference" or venues.MEETING.search(cited.venue)
         is_in_series = (record.type == "chapter" and record.series) or (self.venue and "workshop" in words(cited.venue))
@@ -220,7 +220,9 @@ class Comparison:
             return self._is_release or bool(self.first_author and self.volume and self.first_page)
         is_anonymous = not self.citation.authors and not self.record.author
         has_author = bool(self.first_author) or is_anonymous
-        return not self.citation.title and has_author and self.years_off is not None and self.same_place
+        return (
+            not self.citation.title and has_author and bool(self.citation.year and self.record.year) and self.same_place
+        )
 
     def _is_group_work(self) -> bool:
         """The citation names a group, and the record its members."""
@@ -263,7 +265,7 @@ class Comparison:
     def fit(self) -> tuple[int, ...]:
         """Greater for the version of the work that the citation describes best."""
         return (
-            self.year_fits,
+            self.year_fits or self.is_found,
             self.venue is True,
             bool(self.identifiers - {"arxiv"}),
             bool(self.identifiers) and not self.citation.venue,

@@ -7,6 +7,7 @@ from refkeeper_nb.records import Record
 
 _RANGE = re.compile(r"\s*[-‐‑‒–—−~]+\s*")
 _BACKFILES_END = 2005  # earlier volumes were often put online years after they were printed
+_WEB_BEGINS = 1997  # an earlier "online" date is that of the printed issue
 _ARTICLE_PREFIX = re.compile(r"\b\d+:(?=\d)")  # "39:1-39:24" are pages 1-24 of article 39
 
 
@@ -28,7 +29,7 @@ def is_misdated(cited: int, record: Record) -> bool:
     if not record.volume:  # deposited ahead of print, and never brought up to date
         return 0 < cited - year <= 2
     is_printed = (page_count(record.pages) or 0) > 1 and first_page(record.pages) != "1"
-    return is_printed and (cited - year == 1 or cited < min(year, _BACKFILES_END))
+    return is_printed and (cited - year == 1 or (cited < min(year, _BACKFILES_END) and year >= _WEB_BEGINS))
 
 
 def same_volume(cited: str, found: str) -> bool | None:

@@ -62,6 +62,8 @@ def _about_venue(evidence: Evidence, meant: Comparison | None) -> str:
         or coverage.is_venue_held(evidence)
     ):
         return ""
+    if meant and meant.venue and meant.has_title:
+        return ""  # the work is there, though not as cited
     if meant and meant.title == Likeness.SAME and meant.first_author is False and titles.is_distinctive(citation.title):
         return ""  # the title is that of other people's work, wherever it is said to be
     when = f" for {citation.year}" if citation.year else ""

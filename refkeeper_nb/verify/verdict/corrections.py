@@ -2,7 +2,7 @@
 
 from refkeeper_nb.records import Correction, Notice
 from refkeeper_nb.text.markup import plain
-from refkeeper_nb.verify.compare import authors, venues
+from refkeeper_nb.verify.compare import authors, numbers, venues
 from refkeeper_nb.verify.compare.comparison import Comparison, is_catalog
 from refkeeper_nb.verify.compare.titles import Likeness
 from refkeeper_nb.verify.evidence import Evidence
@@ -113,7 +113,12 @@ def _may_be_other_version(evidence: Evidence, best: Comparison) -> bool:
         return True
     if best.record.is_preprint:
         return not coverage.venue_authority(evidence) and not coverage.is_in_future(best.citation)
-    if best.identifiers - {"arxiv"} or (best.volume and best.first_page) or best.record.type == "book":
+    if (
+        best.identifiers - {"arxiv"}
+        or (best.volume and best.first_page)
+        or _has_same_pages(best)
+        or best.record.type == "book"
+    ):
         return False
     if best.venue is None:
         return not best.record.venue and best.record.type not in ("thesis", "report", "software", "dataset")
@@ -132,6 +137,12 @@ def _is_unknown_journal(evidence: Evidence) -> bool:
     cited = evidence.citation
     is_journal = cited.volume and cited.pages and not (venues.MEETING.search(cited.venue) or venues.known(cited.venue))
     return bool(is_journal) and "Crossref" in evidence.searched and not evidence.crossref_has_venue
+
+
+def _has_same_pages(best: Comparison) -> bool:
+    """Another version would hardly begin and end on the same pages, unless both count from 1."""
+    pages = best.citation.pages
+    return bool(best.pages and numbers.page_count(pages)) and numbers.first_page(pages) != "1"
 
 
 def _needs_no_venue(best: Comparison) -> bool:
