@@ -51,7 +51,7 @@ def carry_over(entry: Entry, old: Occurrence, new: Occurrence, record: Record | 
     if is_covered and not record and fingerprint(old) in entry.decided:
         entry.decided = sorted({*entry.decided, fingerprint(new)})
     elif entry.record and new.status == "unverified":
-        if not same_title(old, new):
+        if not (same_title(old, new) and first_author(new) in ("", first_author(old), first_author(entry.record))):
             return False
     elif not (is_vacant and _may_become(entry, old, new, record)):
         return False

@@ -115,3 +115,18 @@ def test_another_file_cannot_pass_a_stolen_doi_under_a_vouched_title(keeper):
     (entry,) = capture(keeper, "b.md", f"{INVENTED} doi:{STOLEN}")
     assert entry.status == "quarantined"
     assert ("Telepathic" in exported(keeper), STOLEN in exported(keeper)) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.bib"])
+def test_another_author_written_in_an_outage_does_not_pass_on_the_stored_record(keeper, network, name):
+    entry = "@article{deep, author={LeCun, Yann and others}, title={Deep learning}, journal={Nature}, year=2015}"
+    text = entry if name == "a.bib" else DEEP_LINE
+    (real,) = capture(keeper, name, text)
+    network(False)
+    assert [each.status for each in capture(keeper, name, text.replace("LeCun", "Zorn"))] == ["unverified"]
+    assert "Zorn" not in exported(keeper)
+    network(True)
+    keeper.promote()
+    assert [(each.key, each.status) for each in keeper.list().entries] == [(real.key, "verified")]
+    capture(keeper, name, text)
+    assert list(keeper.library.read().by_key) == [real.key]
