@@ -26,16 +26,17 @@ TONES_CSS = """\
 _CSS = f"""{TONES_CSS}
 .rk-view{{line-height:1.45;max-width:1100px}}
 .rk-view>div{{margin:.3em 0;white-space:pre-wrap;overflow-wrap:anywhere}}
-.rk-view>.rk-note{{font-size:13px}}.rk-view .rk-headline{{font-weight:600}}\
-.rk-view .rk-note,.rk-view .rk-detail{{color:var(--rk-soft)}}
-div.refkeeper.rk-view table{{border-collapse:collapse;table-layout:auto;margin:.5em 0;font-size:13px;color:inherit}}
+.rk-view>.rk-note{{font-size:13px}}.rk-view .rk-note,.rk-view .rk-detail{{color:var(--rk-soft)}}
+div.refkeeper.rk-view table{{border-collapse:collapse;margin:.5em 0;font-size:13px;color:inherit}}
 div.refkeeper.rk-view table tbody tr:nth-child(n){{background:none}}
-div.refkeeper.rk-view table tr :is(td,th){{text-align:left;vertical-align:top;padding:.45em 1.2em .45em 0;\
-border-bottom:1px solid var(--rk-line);max-width:none}}
-.rk-view td>span[class]{{font-weight:600;white-space:nowrap}}\
+div.refkeeper.rk-view table tr :is(td,th){{padding:.45em 1.2em .45em 0;\
+border-bottom:1px solid var(--rk-line)}}
 .rk-view td>:is(div,a),.rk-view td:last-child{{overflow-wrap:anywhere}}
 div.refkeeper.rk-view :is(td,p) a{{color:var(--rk-link)}}
-.rk-view .rk-alert{{color:var(--rk-bad);font-weight:600}}"""
+.rk-view .rk-alert{{color:var(--rk-bad)}}"""
+# An untrusted notebook loses its <style> elements, but not these attributes.
+_CELL = 'style="text-align:left;vertical-align:top;max-width:none"'
+_INLINE = {"rk-headline": "font-weight:600", "rk-alert": "font-weight:600", "rk-body": "white-space:pre-wrap"}
 
 _ANSI = {"good": "32", "warn": "33", "bad": "31", "alert": "1;31", "strong": "1"}
 _GAP = "  "
@@ -152,21 +153,22 @@ def html_link(content: str, address: str) -> str:
 
 
 def _div(css_class: str, text: str, as_html: Callable[[str], str] = html_text) -> str:
-    return f'<div class="{css_class}">{as_html(text)}</div>' if text else ""
+    style = f' style="{_INLINE[css_class]}"' if css_class in _INLINE else ""
+    return f'<div class="{css_class}"{style}>{as_html(text)}</div>' if text else ""
 
 
 def _html_table(columns: Sequence[str], rows: list[list[Cell]]) -> str:
-    head = "".join(f'<th scope="col">{html_text(column)}</th>' for column in columns)
+    head = "".join(f'<th scope="col" {_CELL}>{html_text(column)}</th>' for column in columns)
     body = "".join(f"<tr>{''.join(map(_html_cell, row))}</tr>" for row in rows)
-    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    return f'<table style="table-layout:auto;margin-left:0"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
 
 
 def _html_cell(cell: Cell) -> str:
     text = html_link(html_text(cell.text), cell.link)
     if cell.tone:
-        text = f'<span class="rk-{html_text(cell.tone)}">{text}</span>'
+        text = f'<span class="rk-{html_text(cell.tone)}" style="font-weight:600;white-space:nowrap">{text}</span>'
     beneath = [_div("rk-alert", each) for each in cell.alerts] + [_div("rk-detail", each) for each in cell.details]
-    return f"<td>{text}{''.join(beneath)}</td>"
+    return f"<td {_CELL}>{text}{''.join(beneath)}</td>"
 
 
 _Lines = list[tuple[str, str]]  # each line of a cell, with its tone

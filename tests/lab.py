@@ -20,6 +20,8 @@ CHROMIUM_FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 TIMEOUT_MS = 60_000
+LOAD = "%load_ext refkeeper_nb"
+WINDOW = {"width": 1280, "height": 1000}
 
 _SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -48,6 +50,23 @@ def write_notebook(path, cells):
     }
     path.write_text(json.dumps(content, indent=1, ensure_ascii=False), encoding="utf-8")
     return path
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def row(panel, key):
+    return panel.locator(".rk-row:visible").filter(has=panel.page.get_by_title(f"Export {key}"))
+
+
+def open_panel(lab, *cells):
+    """Run a new notebook. Gives it, and a locator for its panel."""
+    notebook = lab.open("paper.ipynb", [*cells])
+    notebook.run_all()
+    panel = lab.page.locator(f'[id="{notebook.id}"] .rk-panel')
+    panel.wait_for()
+    return notebook, panel
 
 
 @contextmanager
@@ -98,7 +117,7 @@ class Lab:
     @staticmethod
     def load(browser, server):
         """A new tab with a workspace of its own."""
-        page = browser.new_context(viewport={"width": 1280, "height": 1000}).new_page()
+        page = browser.new_context(viewport=WINDOW).new_page()
         page.set_default_timeout(TIMEOUT_MS)
         page.goto(f"{server['url']}lab/workspaces/{quote(secrets.token_hex(4))}?token={server['token']}")
         page.wait_for_function("window.jupyterapp")

@@ -1,4 +1,4 @@
-// The browser's half of live.py: it reads and edits the notebook's cells, and wires up a Stop button.
+// The browser's half of live.py: it reads and edits the notebook's cells, and wires up Stop and links to cells.
 
 const TEXT_TYPES = ["text/markdown", "text/html", "text/latex", "application/json", "text/plain"];
 const EMBEDDED_FILE = /data:[\w/+.-]{1,60};base64,[A-Za-z0-9+/=]*/g;
@@ -72,16 +72,42 @@ function answer(request, context, kernel) {
   }
 }
 
-function wireStopButton(name, kernel) {
-  const button = `[data-stops="${name}"]`;
+// JupyterLab follows a link to a cell, or to a line of a file, as it does one in a Markdown cell.
+function jump({ source, cellId, cell, line }, context, names, linkHandler) {
+  const ids = Array.from(context.model.cells, (each) => each.id);
+  const name = context.path.split("/").pop();
+  const isHere = source === name || (names.has(source) && ids.includes(cellId));
+  const id = isHere && !ids.includes(cellId) ? ids[cell - 1] : cellId;
+  const path = isHere ? context.path : context.path.slice(0, -name.length) + source;
+  const link = document.body.appendChild(document.createElement("a"));
+  linkHandler.handleLink(link, path, cell ? `#cell-id=${id}` : `#line=${(line || 1) - 1}`);
+  link.click();
+  link.remove();
+}
+
+function wire(mark, { context, rendermime }, kernel) {
+  const [button, place] = [`.${mark} .rk-stop`, `.${mark} [data-source]`];
+  const canJump = context?.model.cells && rendermime?.linkHandler;
   const style = document.head.appendChild(document.createElement("style"));
-  style.textContent = `.refkeeper ${button} { display: block !important }`;
-  const stop = (click) => click.target.closest(button) && kernel.interrupt();
-  document.addEventListener("click", stop);
-  return () => {
+  style.textContent = `${button} { display: block !important }`;
+  if (canJump) style.textContent += `.refkeeper${place} { color: var(--rk-link); pointer-events: auto }`;
+
+  const names = new Set(); // that this notebook has had
+  const remember = () => names.add(context?.path.split("/").pop());
+  remember();
+  context?.pathChanged.connect(remember);
+
+  function follow({ target }) {
+    if (target.closest(button)) kernel.interrupt();
+    if (canJump && target.closest(place)) jump(target.closest(place).dataset, context, names, rendermime.linkHandler);
+  }
+  function unwire() {
     style.remove();
-    document.removeEventListener("click", stop);
-  };
+    document.removeEventListener("click", follow);
+  }
+  document.addEventListener("click", follow);
+  context?.disposed.connect(unwire);
+  return unwire;
 }
 
 export default {
@@ -90,6 +116,6 @@ export default {
     const context = model.widget_manager.context;
     const kernel = context?.sessionContext.session?.kernel ?? model.widget_manager.kernel;
     if (!kernel) return;
-    return request.stops ? wireStopButton(request.stops, kernel) : answer(request, context, kernel);
+    return request.mark ? wire(request.mark, model.widget_manager, kernel) : answer(request, context, kernel);
   },
 };

@@ -1,4 +1,4 @@
-"""What a busy kernel needs from the browser: the notebook as it stands, edits to its cells, and a Stop button.
+"""What a busy kernel needs from the browser: the notebook as it stands, edits to its cells, Stop, and links to cells.
 
 While a cell runs, the kernel's shell channel is busy, so an ordinary widget message could not arrive. A hidden
 widget therefore answers on the control channel, which has its own thread. This leans on ipykernel's
@@ -99,7 +99,8 @@ class FrontEnd:
             while not reply.arrived.wait(wait) and (so_far := sum(map(len, list(reply.parts.values())))) > received:
                 received = so_far
         finally:
-            widget.dismiss()
+            widget.close()
+            widget.layout.close()
         return json.loads(reply.whole) if reply.arrived.is_set() else None
 
     def _receive(self, stream: Any, identities: Any, message: dict[str, Any]) -> None:
@@ -113,20 +114,21 @@ class FrontEnd:
                 reply.arrived.set()
 
 
-class StopButton:
-    """Has the browser interrupt the kernel, as Jupyter's own ■ does.
+class Wiring:
+    """Makes two plain controls work without the kernel, inside any element that has the class `MARK`.
 
-    The widget is never displayed. It only reveals and wires up a plain button with these `attributes`, so a front end
-    that cannot run it shows nothing rather than an error.
+    A hidden button of class rk-stop is shown, and interrupts as Jupyter's own ■ does. An element with data-source
+    jumps to its cell or line. The widget that does this is never displayed, so a front end that cannot run it shows no
+    error. It is kept for the kernel's life: anywidget logs an error for one that is closed before it has loaded.
     """
 
-    def __init__(self) -> None:
-        name = uuid.uuid4().hex
-        self.attributes = f'hidden data-stops="{name}"'
-        self._widget = _messenger()(request={"stops": name})
+    MARK = f"rk-{uuid.uuid4().hex}"
+    _widget: Any = None
 
-    def dismiss(self) -> None:
-        self._widget.dismiss()
+    @classmethod
+    def connect(cls) -> None:
+        if not (cls._widget and cls._widget.comm):
+            cls._widget = _messenger()(request={"mark": cls.MARK})
 
 
 @cache
@@ -137,9 +139,5 @@ def _messenger() -> Any:
     class Messenger(anywidget.AnyWidget):
         _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
         request = traitlets.Dict().tag(sync=True)
-
-        def dismiss(self) -> None:
-            self.close()
-            self.layout.close()
 
     return Messenger

@@ -11,6 +11,7 @@ SIGNS = {
     "quarantined": "⚠\ufe0e",
     "unverified": "?",
     "retracted": "⊘",
+    "doubted": "≠",
 }
 TONES = {
     "verified": "good",
@@ -19,6 +20,7 @@ TONES = {
     "quarantined": "bad",
     "unverified": "soft",
     "retracted": "bad",
+    "doubted": "warn",
 }
 
 

@@ -14,6 +14,7 @@ from refkeeper_nb.commands.results import Interrupted, Result
 from refkeeper_nb.commands.results.capture import CaptureResult
 from refkeeper_nb.commands.results.entries import EntriesResult
 from refkeeper_nb.commands.results.papers import PapersResult
+from refkeeper_nb.conversation.live import Wiring
 from refkeeper_nb.errors import RefkeeperError
 from refkeeper_nb.library.garbage import without_collection
 from refkeeper_nb.ui.completion import complete
@@ -124,7 +125,7 @@ class Notebook:
     def _open_panel(self) -> Panel:
         from refkeeper_nb.ui.panel import Panel
 
-        panel = Panel(self._keeper(), self._labels, self._refresh_panels)
+        panel = Panel(self._keeper(), self._labels, self._refresh_panels, self._session.path)
         self._keep(panel)
         return panel
 
@@ -142,6 +143,7 @@ class Notebook:
         html = f'<div class="refkeeper rk-twin"><style>{_TWIN_CSS}</style>{advice}{view.html()}</div>'
         display({"text/html": html, "text/plain": view.text()}, raw=True)
         self._shown = result
+        Wiring.connect()  # last, so as not to delay the panel
 
     def _refresh_panels(self, _: object = None) -> None:
         for panel in chain(*self._panels.values()):

@@ -9,7 +9,7 @@ from contextvars import copy_context
 
 from refkeeper_nb.commands.results import Progress
 from refkeeper_nb.commands.results.entries import title_of
-from refkeeper_nb.conversation.live import StopButton
+from refkeeper_nb.conversation.live import Wiring
 from refkeeper_nb.records import Entry
 from refkeeper_nb.ui.badges import status_badge, tag
 from refkeeper_nb.ui.labels import Labels
@@ -38,8 +38,7 @@ class ProgressDisplay:
         self._latest: deque[Entry] = deque(maxlen=LATEST)
         self._unseen: Progress | None = None
         self._pause: threading.Timer | None = None
-        self._stop: StopButton | None = None
-        self._over = False
+        self._drawn = self._over = False
 
     def __call__(self, step: Progress) -> None:
         with self._lock:
@@ -55,8 +54,7 @@ class ProgressDisplay:
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._over = True
-            if self._stop:
-                self._stop.dismiss()
+            if self._drawn:
                 self._show("")
 
     def _resume(self) -> None:
@@ -67,18 +65,19 @@ class ProgressDisplay:
     def _draw(self) -> None:
         step, self._unseen = self._unseen, None
         if step and not self._over:
-            self._stop = self._stop or StopButton()
-            self._show(self._html(step, f"<button {self._stop.attributes}>{self._say('Stop')}</button>"))
+            Wiring.connect()
+            self._drawn = True
+            self._show(self._html(step))
             self._pause = threading.Timer(PAUSE_SECONDS, self._resume)
             self._pause.start()
 
-    def _html(self, step: Progress, button: str) -> str:
+    def _html(self, step: Progress) -> str:
         say = self._say
         counted = f'<progress value="{step.done}" max="{step.total}"></progress>{step.done:,} / {step.total:,}'
         bar = counted if step.total > 1 else "<progress></progress>"
-        head = f"{tag('', say(step.label))}{bar}{button}"
+        head = f'{tag("", say(step.label))}{bar}<button hidden class="rk-stop">{say("Stop")}</button>'
         latest = "".join(
             f"<div>{status_badge(each, say)}{tag('rk-latest', title_of(each))}</div>" for each in self._latest
         )
-        root = '<div class="refkeeper rk-progress tex2jax_ignore mathjax_ignore">'
+        root = f'<div class="refkeeper rk-progress {Wiring.MARK} tex2jax_ignore mathjax_ignore">'
         return f'{root}<style>{_CSS}</style><div class="rk-step">{head}</div>{latest}</div>'

@@ -4,13 +4,10 @@ import json
 import re
 
 import pytest
-from lab import markdown
+from lab import LOAD, button, code, markdown, open_panel, row
 from playwright.sync_api import expect
-from sample_chat import CHAT, RECORDS, write_catalog
+from sample_chat import CHAT, RECORDS
 
-from refkeeper_nb import Keeper
-
-LOAD = "%load_ext refkeeper_nb"
 # Settles the first reference, and then hangs as a slow registry would.
 SLOW_CHECK = """
 import time, refkeeper_nb.verify, refkeeper_nb.ui.progress
@@ -22,31 +19,6 @@ def slow_check(citations, on_result, **options):
         time.sleep(0.1)
 refkeeper_nb.verify.check = slow_check
 """
-
-
-@pytest.fixture
-def keeper(lab):
-    expect.set_options(timeout=20_000)
-    write_catalog(lab.folder)
-    keeper = Keeper(lab.folder)
-    keeper.catalog("catalog.json")
-    return keeper
-
-
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
-
-
-def row(panel, key):
-    return panel.locator(".rk-row").filter(has=panel.page.get_by_title(f"Export {key}"))
-
-
-def open_panel(lab, *cells):
-    notebook = lab.open("paper.ipynb", [*cells])
-    notebook.run_all()
-    panel = lab.page.locator(".rk-panel")
-    expect(panel).to_be_visible()
-    return notebook, panel
 
 
 def test_from_an_unsaved_cell_to_a_download(lab, keeper):
@@ -67,6 +39,7 @@ def test_from_an_unsaved_cell_to_a_download(lab, keeper):
     button(deep, "Save changes").click()
     expect(deep).to_contain_text("Changed relevance")
 
+    panel.get_by_role("checkbox", name="With annotations").check()
     button(panel, "Export this capture").click()
     with lab.page.expect_download() as download:
         panel.get_by_text("Download references.bib").click()
@@ -135,7 +108,15 @@ def test_the_keyboard_is_enough(lab, keeper):
     lab.page.context.grant_permissions(["clipboard-read"])
     deep = row(panel, "lecun2015deep")
     deep.get_by_role("checkbox").focus()
-    for key in ("Space", "x", "Tab", "Tab", "Enter"):  # to JupyterLab, x would cut the cell and Enter edit it
+    for key in (
+        "Space",
+        "x",
+        "Tab",
+        "Tab",
+        "Tab",
+        "Tab",
+        "Enter",
+    ):  # to JupyterLab, x would cut the cell and Enter edit it
         lab.page.keyboard.press(key)
     expect(deep.get_by_role("checkbox").first).not_to_be_checked()
     expect(button(deep, "Details")).to_be_focused()
@@ -185,4 +166,24 @@ def test_titles_stay_text_and_fit_a_narrow_window(lab, keeper):
             "node => node.scrollWidth <= node.clientWidth && !node.querySelector('img, mjx-container')"
         )
     assert lab.page.evaluate("window.hacked") is None
-    lab.page.set_viewport_size({"width": 1280, "height": 1000})
+
+
+def test_undo_is_in_sight_after_remove_and_the_browser_logs_no_error(lab, keeper):
+    errors = []
+    lab.page.on("pageerror", lambda error: errors.append(str(error)))
+    lab.page.set_viewport_size({"width": 1280, "height": 500})
+    _, panel = open_panel(lab, markdown(CHAT), f"{LOAD}\n%refs capture --save", markdown("Text\n\n" * 60))
+    button(row(panel, "mnih2012human"), "Details").click()
+    button(panel, "Remove").evaluate("node => node.scrollIntoView({ block: 'start' })")
+    button(panel, "Remove").click()
+    expect(button(panel, "Undo")).to_be_in_viewport()
+    lab.page.evaluate("new Promise((done) => (AbortSignal.timeout(2000).onabort = () => done()))")  # anywidget's limit
+    assert not [error for error in errors if "anywidget" in error]
+
+
+def test_a_saved_table_keeps_its_layout_in_an_untrusted_notebook(lab, keeper):
+    data = {"text/html": keeper.capture(text=CHAT, save=True).view().html()}
+    notebook = lab.open("theirs.ipynb", [code("", [{"output_type": "display_data", "metadata": {}, "data": data}])])
+    expect(notebook.output(0).get_by_role("cell", name="he2016deep")).to_have_css("text-align", "left")
+    expect(notebook.output(0).locator("table")).to_have_css("table-layout", "auto")
+    expect(notebook.output(0).locator("style")).to_have_count(0)

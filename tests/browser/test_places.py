@@ -47,5 +47,5 @@ def test_a_panel_names_the_place_and_shows_its_own_notebooks_capture(lab):
     keeper.capture(text=SOIL_LINE, save=True)
     notebook.run(2)
     rows = lab.page.locator(".rk-panel").nth(1).locator(".rk-row:visible")
-    expect(rows).to_have_count(1, timeout=20_000)
+    expect(rows).to_have_count(1)
     expect(rows).to_contain_text("a.ipynb · Cell 2")

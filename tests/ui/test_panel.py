@@ -6,11 +6,11 @@ import re
 from base64 import b64decode
 from pathlib import Path
 
-import ipywidgets
 import pytest
 from fake_registries import FakeRegistries
 from lxml import html
 from sample_chat import CHAT, RECORDS, work
+from screen import Screen, visible
 
 from refkeeper_nb import Keeper
 from refkeeper_nb.commands.results import Result
@@ -21,66 +21,13 @@ from refkeeper_nb.formats.remarks import ORIGINS
 from refkeeper_nb.records import Citation, Correction, Entry, Mention, Name, Notice
 from refkeeper_nb.ui import labels
 from refkeeper_nb.ui.labels import Labels
-from refkeeper_nb.ui.panel import Panel
+from refkeeper_nb.ui.panel import Panel, library
 from refkeeper_nb.ui.panel.drawing import summary, verdict
 from refkeeper_nb.ui.panel.listing import PAGE
 from refkeeper_nb.ui.panel.papers import AT_ONCE, PapersPanel
 from refkeeper_nb.view import Alert, Hint
 
 FLOW = work("Deterministic nonperiodic flow", ["Lorenz, Edward"], 1963, doi="10.5555/flow")
-
-
-def visible(widget):
-    if "rk-hidden" not in widget._dom_classes:
-        yield widget
-        for child in getattr(widget, "children", ()):
-            yield from visible(child)
-
-
-class Screen:
-    """Finds a widget as a user does: it is visible, and has a label."""
-
-    def __init__(self, widget):
-        self.widget = widget
-
-    def find(self, label):
-        named = (
-            each
-            for each in visible(self.widget)
-            if any(
-                (getattr(each, trait, "") or "").startswith(label)
-                for trait in ("description", "placeholder", "tooltip")
-            )
-        )
-        return next(named)
-
-    def click(self, label):
-        self.find(label).click()
-
-    @property
-    def page(self):
-        return html.fromstring(
-            f"<div>{' '.join(w.value for w in visible(self.widget) if type(w) is ipywidgets.HTML)}</div>"
-        )
-
-    @property
-    def text(self):
-        return self.page.text_content()
-
-    @property
-    def rows(self):
-        return [Screen(each) for each in visible(self.widget) if "rk-row" in each._dom_classes]
-
-    @property
-    def keys(self):
-        return [row.widget.children[0].tooltip.split()[-1] for row in self.rows]
-
-    def row(self, key):
-        return self.rows[self.keys.index(key)]
-
-    def open(self, key):
-        self.row(key).click("Details")
-        return self.row(key)
 
 
 @pytest.fixture
@@ -90,7 +37,8 @@ def keeper(tmp_path):
 
 
 @pytest.fixture
-def panel(keeper):
+def panel(keeper, monkeypatch):
+    monkeypatch.setattr(library, "READING_SECONDS", 0)
     panel = Panel(keeper, Labels())
     yield panel
     panel.close()
@@ -153,9 +101,9 @@ def test_export_writes_the_ticked_rows_and_offers_the_same_bytes(screen, keeper)
     downloads = {a.get("download"): b64decode(a.get("href").split(",")[1]) for a in map(html.fromstring, sent[::2])}
     assert downloads == {path.name: path.read_bytes() for path in (keeper.folder / "paper").iterdir()}
     assert (len(downloads), keeper.dir().folder) == (2, "paper")
-    (keeper.folder / "paper/references.ris").unlink()
+    keeper.export(format="ris", ids=["he2016deep"])
     screen.click("↓ Download references.ris")
-    assert "export again" in screen.text
+    assert sent[-2] == sent[2]
 
 
 def test_select_all_never_slips_in_a_quarantined_work(screen, keeper):
@@ -203,7 +151,7 @@ def test_alerts_come_first_hints_are_left_out_and_many_notes_fold(panel):
     panel.notice.tell(Result(summary="Done", notes=[*"abcdef", Hint("Type this"), Alert("Look out")]))
     (notes,) = Screen(panel.widget).page.find_class("rk-notes")
     assert notes.xpath("div/text()") == ["Look out", *"abcd"] and notes[0].get("class") == "rk-error"
-    assert notes.xpath("details//text()") == ["2 more notes", "e", "f"]
+    assert notes.xpath("details//text()") == ["2 more", "e", "f"]
 
 
 def test_only_a_registrys_address_becomes_a_link():
@@ -245,6 +193,8 @@ def test_authors_are_compared_person_by_person(cited, found, expected):
 
 def test_a_work_that_failed_behind_the_panels_back_is_not_exported(screen, keeper):
     keeper.edit("authors=Doe, Jane", id="lecun2015deep")
+    screen.click("Export this capture")
+    assert "changed elsewhere" in screen.text and not (keeper.folder / "refs/exports").exists()
     screen.click("Export this capture")
     assert exported(keeper) == ["he2016deep", "wakefield1998ileal"]
 
@@ -413,6 +363,106 @@ def test_every_text_that_is_translated_has_its_chinese():
     ]
     texts = {each.value for each in asked if isinstance(each, ast.Constant) and re.search(r"\w", str(each.value))}
     assert {"Checking references", "Reading the PDF", "Undo"} < texts
-    assert (texts | set(ORIGINS.values())) - labels.CHINESE.keys() == set()
+    assert (texts | set(ORIGINS.values())) - labels.CHINESE.keys() - labels.NAMES.keys() == set()
     for english, chinese in labels.CHINESE.items():
         assert sorted(re.findall(r"{\w+}", english)) == sorted(re.findall(r"{\w+}", chinese))
+
+
+def test_a_click_just_after_waking_does_not_act_on_what_has_changed(screen, panel, keeper, monkeypatch):
+    monkeypatch.setattr(library, "READING_SECONDS", 3600)
+    keeper.remove("he2016deep")
+    panel.wake()
+    assert "he2016deep" not in screen.keys
+    screen.click("Export all")
+    assert "changed elsewhere" in screen.text and not (keeper.folder / "refs/exports").exists()
+    screen.row("mnih2012human").click("Accept")
+    assert stored(keeper, "mnih2012human").status == "verified"
+
+
+@pytest.mark.parametrize(("choice", "kept"), [("Keep that", "Theirs"), ("Replace it", "Mine")])
+def test_save_shows_a_value_from_elsewhere_before_it_replaces_it(screen, panel, keeper, choice, kept):
+    row = screen.open("he2016deep")
+    row.find("Why it matters").value, row.find("Caveats").value = "Mine", "Old"
+    keeper.edit("relevance=First", "summary=Untouched", id="he2016deep")
+    panel.wake()
+    row.click("Save changes")
+    assert "changed elsewhere to:Why it mattersFirst" in row.text
+    keeper.edit("relevance=Theirs", id="he2016deep")
+    if kept == "Mine":
+        row.click(choice)
+        assert "Theirs" in row.text and stored(keeper, "he2016deep").annotation.relevance == "Theirs"
+    row.click(choice)
+    note = stored(keeper, "he2016deep").annotation
+    assert (note.relevance, note.caveats, note.summary) == (kept, "Old", "Untouched")
+
+
+def test_what_was_typed_on_a_work_that_is_removed_elsewhere_is_shown(screen, keeper):
+    screen.open("he2016deep").find("Why it matters").value = "A long thought"
+    keeper.remove("he2016deep")
+    screen.click("Save changes")
+    assert "removed elsewhere" in screen.text and "A long thought" in screen.text
+
+
+def test_saving_fields_keeps_a_typed_reason(screen):
+    row = screen.open("garcia2022orographic")
+    row.find("Why you vouch").value, row.find("Caveats").value = "I have it", "Old"
+    row.click("Save changes")
+    assert "Changed caveats" in row.text and row.find("Why you vouch").value == "I have it"
+
+
+@pytest.mark.parametrize("is_open", [False, True])
+def test_an_accept_that_joins_two_rows_says_so_and_either_key_finds_the_work(screen, panel, keeper, is_open):
+    keeper.save({"doi": RECORDS[3].doi})
+    panel.refresh()
+    row = screen.open("mnih2012human") if is_open else screen.row("mnih2012human")
+    row.click("Accept")
+    (key,) = [key for key in screen.keys if key.startswith("mnih")]
+    assert "which now stands for both" in screen.row(key).text
+    for either in ("mnih2012human", "mnih2015human"):
+        screen.find("Search").value = either
+        assert screen.keys == [key]
+
+
+def test_annotations_are_exported_only_with_the_tick(screen, keeper):
+    for ticked in (False, True):
+        screen.find("With annotations").value = ticked
+        screen.click("Export this capture")
+        assert ("train better" in (keeper.folder / "refs/exports/references.bib").read_text("utf-8")) == ticked
+
+
+def test_a_files_name_is_not_taken_for_a_folder(screen, keeper):
+    (keeper.folder / "mine.bib").write_text("% mine")
+    screen.find("Folder").value = "mine.bib"
+    screen.click("Export all")
+    assert "name another folder or file" in screen.text and "--out" not in screen.text
+    screen.find("Folder").value = "clean.bib"
+    screen.click("Export all")
+    assert len(exported(keeper, "clean.bib")) == 3 and "`" not in screen.text and "--quarantine" not in screen.text
+    assert keeper.dir().folder == "refs/exports" and not (keeper.folder / "clean.ris").exists()
+
+
+def test_ticked_rows_that_a_filter_hides_are_counted(screen):
+    screen.click("✎ Corrected")
+    assert "3 ticked for export · 2 hidden by the filter" in screen.text
+
+
+def test_chinese_notices_hold_no_english(screen, panel):
+    def english():
+        said = screen.page.xpath("//*[@role='status' or @role='alert']//text()[not(ancestor::details)]")
+        assert said
+        return re.findall(r"(?<![\w./'])[A-Za-z]{2,}(?![\w./'])", " ".join(said))
+
+    screen.click("中文")
+    for label in ("捕获并保存", "导出全部引用", "采纳"):
+        screen.click(label)
+        assert english() == []
+    screen.row("he2016deep").click("详情")
+    for year in ("soon", "2017"):
+        screen.find("年份").value = year
+        screen.click("保存修改")
+        assert english() == []
+    for label in ("重新核对", "移除", "撤销"):
+        screen.click(label)
+        assert english() == []
+    panel.notice.tell(Result(summary="", notes=["Something new."]))
+    assert english() == [] and "Something new." in screen.text

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Collection
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.results import Result, some
 from refkeeper_nb.errors import UsageError
+from refkeeper_nb.records import Entry
 from refkeeper_nb.ui.badges import SIGNS, TONES, tag
 from refkeeper_nb.ui.panel.frame import Action, LibraryFrame
 from refkeeper_nb.ui.panel.kit import Widget
@@ -14,7 +16,9 @@ from refkeeper_nb.ui.panel.listing import ORDERS
 
 _SCOPES = {"all": "Whole notebook", "lastN": "Last N turns", "turn": "Last turn", "file": "A file"}
 _FORMATS = {"both": "BibTeX and RIS", "bibtex": "BibTeX", "ris": "RIS", "csl": "CSL-JSON"}
-_FILTERS = ("", "verified", "corrected", "manual", "unverified", "quarantined", "retracted")
+_FILES = {".bib": "bibtex", ".ris": "ris", ".json": "csl"}
+_ANNOTATED = "Adds notes, quoted sentences and reasons. Some styles print them."
+_FILTERS = ("", "verified", "corrected", "manual", "unverified", "quarantined", "retracted", "doubted")
 
 
 class CaptureBar:
@@ -98,11 +102,13 @@ class ExportBar:
         self._panel, kit = panel, panel.kit
         self._remembered = ""
         self._format = kit.field("Dropdown", None, description="Format")
-        self._folder = kit.text("Text", None, "rk-folder", description="Folder", placeholder="refs/exports")
+        self._folder = kit.text("Text", None, "rk-folder", description="Folder or file", placeholder="refs/exports")
+        self._annotated = kit.field("Checkbox", None, description="With annotations", indent=False, tooltip=_ANNOTATED)
         self._ticked = kit.button("", self._start, "rk-primary")
-        everything = kit.button("Export all references", lambda: panel.perform(self._export_all, self._notice))
+        everything = kit.button("Export all references", self._start_all)
         self._notice = panel.add_notice()
-        controls = kit.box("rk-bar", self._format, self._folder, kit.box("rk-bar", self._ticked, everything))
+        buttons = kit.box("rk-bar", self._ticked, everything)
+        controls = kit.box("rk-bar", self._format, self._folder, self._annotated, buttons)
         self.widget = kit.box("rk-stack rk-bottom", controls, self._notice.widget)
 
     def draw(self) -> None:
@@ -119,12 +125,21 @@ class ExportBar:
             self._panel.kit.set(self._folder, value=folder)
 
     def _start(self, agreed: Collection[str] = (), *, leave_out: bool = False) -> None:
-        self._panel.perform(partial(self._export_ticked, agreed=agreed, leave_out=leave_out), self._notice)
+        self._perform(
+            partial(self._export_ticked, agreed=agreed, leave_out=leave_out), lambda: self._panel.listing.ticked
+        )
+
+    def _start_all(self) -> None:
+        self._perform(partial(self._export, all=True), lambda: self._panel.listing.contents.entries)
+
+    def _perform(self, action: Action, rows: Callable[[], list[Entry]]) -> None:
+        """An export rests on the rows that it covers, both as they were shown and as they are now."""
+        shown = {entry.key for entry in rows()}
+        self._panel.perform(action, self._notice, rests_on=lambda: shown | {entry.key for entry in rows()})
 
     def _export_ticked(self, keeper: Keeper, agreed: Collection[str], leave_out: bool) -> Result | None:
         """A work that is not confirmed goes out only once the user has `agreed` to it by its key."""
         panel, listing = self._panel, self._panel.listing
-        panel.catch_up()  # a work that has since failed its check has lost its tick
         doubtful = [entry for entry in listing.ticked if not entry.is_confirmed]
         if leave_out:
             for entry in doubtful:
@@ -135,8 +150,7 @@ class ExportBar:
             return None
         if not (keys := [entry.key for entry in listing.ticked]):
             raise UsageError(panel.say("Nothing is ticked: tick the references to export."))
-        self._remember_folder(keeper)
-        result = keeper.export(format=self._format.value, ids=keys, include_quarantine=True, include_unverified=True)
+        result = self._export(keeper, ids=keys, include_quarantine=True, include_unverified=True)
         if unticked := [entry.key for entry in listing.in_view if not listing.is_ticked(entry)]:
             result.notes.append(panel.say("Not ticked, so left out: {keys}.", keys=some(unticked)))
         return result
@@ -149,15 +163,15 @@ class ExportBar:
         }
         self._notice.warn(say("Ticked, but not confirmed, and perhaps invented: {keys}.", keys=some(keys)), choices)
 
-    def _export_all(self, keeper: Keeper) -> Result:
-        self._remember_folder(keeper)
-        return keeper.export(format=self._format.value, all=True)
-
-    def _remember_folder(self, keeper: Keeper) -> None:
-        folder = _path_in(self._folder)
-        if folder != self._remembered:
-            keeper.dir(set=folder, clear=not folder)
-        self.follow_settings()
+    def _export(self, keeper: Keeper, **which: Any) -> Result:
+        """A folder is remembered. A file's name decides the format."""
+        name, format = _path_in(self._folder), self._format.value
+        if named := _FILES.get(Path(name).suffix.lower()):
+            which["out"], format = name, named
+        elif name != self._remembered:
+            keeper.dir(set=name, clear=not name)
+            self.follow_settings()
+        return keeper.export(format=format, annotated=self._annotated.value, **which)
 
 
 def _path_in(field: Widget) -> str:

@@ -4,31 +4,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from refkeeper_nb.commands.results.compare import WHOLE, difference, marked, side_by_side
 from refkeeper_nb.commands.results.entries import byline, title_of
-from refkeeper_nb.records import ALARMS, Citation, Correction, Entry, Mention, Record
+from refkeeper_nb.records import ALARMS, Correction, Entry, Mention, Placed, Record
 from refkeeper_nb.text.markup import plain
 from refkeeper_nb.ui.badges import status_badge, tag
 from refkeeper_nb.ui.labels import Labels
-from refkeeper_nb.view import Cell, Hint, html_link, html_message, html_text, split_alerts
+from refkeeper_nb.ui.panel.elements import SHOWN_PLACES, copy_button, folded, place_link, place_list, quote
+from refkeeper_nb.view import Cell, html_link, html_text
+
+if TYPE_CHECKING:
+    from refkeeper_nb.claims.findings import CheckedClaim
 
 _SHOWN_MENTIONS = 5
-_SHOWN_PLACES = 8
-_SHOWN_NOTES = 4
+_SEEN = {"full text": "In its full text", "abstract": "In its abstract", "title": "In its title"}
 # Only a registry's address becomes a link, since a reason may quote the user's text. A DOI may hold brackets.
 _ADDRESS = re.compile(
     r"https://(doi\.org|arxiv\.org|dblp\.org|openalex\.org|openlibrary\.org|pubmed\.ncbi\.nlm\.nih\.gov)/"
     r"(?:[^\s()]|\([^\s()]*\))+?(?=[.,;]?(?:[\s)]|$))"
 )
-# navigator.clipboard is missing on a plain-http server; copying a selection works everywhere.
-_COPY = (
-    "getSelection().selectAllChildren(this.firstChild); document.execCommand('copy'); getSelection().empty();"
-    " this.classList.add('rk-copied'); setTimeout(() => this.classList.remove('rk-copied'), 1500)"
-)
 
 
-def summary(entry: Entry, say: Labels) -> str:
+def summary(entry: Entry, say: Labels, claims: Sequence[CheckedClaim] = ()) -> str:
     """A row: the verdict, the work, and what is wrong with it."""
     alarms = "".join(tag("rk-alarm", f"⊘ {say(each.kind)}", "span") for each in entry.warnings if each.kind in ALARMS)
     name = title_of(entry).removeprefix("RETRACTED: ") if alarms else title_of(entry)
@@ -37,15 +36,24 @@ def summary(entry: Entry, say: Labels) -> str:
     if entry.record is None:
         lines.append(_sentence("rk-remark", entry.reason))
     else:
-        errors: dict[str, list[Correction]] = {}
+        occurrences = {(each.source, each.cell, each.line): each for each in entry.occurrences}
+        errors: dict[str, list[Placed]] = {}
         for each in entry.corrections:
-            errors.setdefault(_correction(each, say), []).append(each)
-        lines += [error + _places(found, say) for error, found in errors.items()]
+            errors.setdefault(_correction(each, say), []).append(
+                occurrences.get((each.source, each.cell, each.line), each)
+            )
+        lines += [error + place_list(found, say) for error, found in errors.items()]
     if entry.suggestions and not entry.is_confirmed:
         title, details = _suggested(entry, entry.suggestions[0])
         lines.append(f'<div class="rk-remark"><b>{say("Did you mean")}</b> {title} · {details}</div>')
     lines += [_sentence("rk-remark", each.message) for each in entry.warnings if each.kind not in ALARMS]
-    lines.append(_places([each for each in entry.occurrences if each.is_in_doubt], say))
+    is_everywhere = any(each.is_about_work for each in entry.warnings)
+    lines.append(
+        place_list([each for each in entry.occurrences if is_everywhere or each.is_in_doubt or each.warnings], say)
+    )
+    if doubted := [each for each in claims if each.is_doubted]:
+        sentence = tag("rk-warn", f"≠ {say('doubted')}", "b") + tag("", f" “{doubted[0].sentence}”", "span")
+        lines.append(f'<div class="rk-remark">{sentence}</div>{place_list(doubted, say)}')
     return f'<div>{status_badge(entry, say)}</div><div class="rk-work">{"".join(lines)}</div>'
 
 
@@ -74,21 +82,32 @@ def whereabouts(entry: Entry, say: Labels) -> str:
     cited = entry.cited
     mentions = [each for each in dict.fromkeys(cited.mentions) if each.sentence and each.sentence != cited.text]
     shown = mentions[:_SHOWN_MENTIONS]
-    lines = [_quote(_place(each, say), _in_sentence(each)) for each in shown]
+    lines = [quote(place_link(each, say), _in_sentence(each)) for each in shown]
     if len(mentions) > _SHOWN_MENTIONS:
         lines.append(tag("rk-byline", say("and {count} more", count=len(mentions) - _SHOWN_MENTIONS)))
-    for written in entry.occurrences[:_SHOWN_PLACES]:
+    for written in entry.occurrences[:SHOWN_PLACES]:
         if written.text and not any(written.text in m.sentence and m.source == written.source for m in shown):
-            lines.append(_quote(_place(written, say), html_text(written.text)))
-    if len(entry.occurrences) > _SHOWN_PLACES:
-        lines.append(tag("rk-byline", say("and {count} more", count=len(entry.occurrences) - _SHOWN_PLACES)))
+            lines.append(quote(place_link(written, say), html_text(written.text)))
+    if len(entry.occurrences) > SHOWN_PLACES:
+        lines.append(tag("rk-byline", say("and {count} more", count=len(entry.occurrences) - SHOWN_PLACES)))
     return tag("rk-heading", say("Where it is cited")) + "".join(lines) if lines else ""
 
 
+def claims(found: Sequence[CheckedClaim], say: Labels) -> str:
+    """Each citing sentence beside the passage of the work that fits it best."""
+    pairs = []
+    for each in found:
+        tone = "rk-warn" if each.is_doubted else "rk-soft" if each.finding == "unchecked" else "rk-good"
+        missing = [say("Not found in it: “{words}”", words=words) for words in each.missing_quotations]
+        ours = f"<div>{tag(tone, say(each.finding), 'b')} · {place_link(each, say)}</div>{tag('', each.sentence)}"
+        theirs = tag("rk-soft", say(_SEEN.get(each.seen, ""))) + tag("", each.passage)
+        theirs += "".join(tag("rk-byline", text) for text in (each.reason, *missing))
+        pairs.append(f'<div class="rk-claim"><div>{ours}</div><div>{theirs}</div></div>')
+    return tag("rk-heading", say("Claims")) + folded(pairs, _SHOWN_MENTIONS, say) if pairs else ""
+
+
 def cite_button(entry: Entry, say: Labels) -> str:
-    command = tag("rk-command", f"\\cite{{{entry.key}}}", "code")
-    words = tag("rk-copy", say("Copy"), "span") + tag("rk-done", f"✓ {say('Copied')}", "span")
-    return f'<button class="rk-cite" onclick="{_COPY}">{command}{words}</button>'
+    return copy_button(tag("rk-command", f"\\cite{{{entry.key}}}", "code"), "firstChild", say)
 
 
 def paper(number: int, cell: Cell) -> str:
@@ -96,17 +115,6 @@ def paper(number: int, cell: Cell) -> str:
     alarms = "".join(tag("rk-alarm", f"⊘ {alert}", "span") for alert in cell.alerts)
     title = tag("rk-number", f"{number}.", "span") + alarms + html_link(html_text(cell.text), cell.link)
     return f'<div class="rk-title">{title}</div>' + "".join(tag("rk-byline", line) for line in cell.details)
-
-
-def notes(texts: Sequence[str], say: Labels) -> str:
-    """Every alert, and then the other notes, of which a long list is folded."""
-    alerts, others = split_alerts([text for text in texts if not isinstance(text, Hint)])
-    lines = [f'<div class="rk-note">{html_message(text)}</div>' for text in others]
-    if len(lines) > _SHOWN_NOTES + 1:
-        label = say("{count} more notes", count=len(lines) - _SHOWN_NOTES)
-        lines[_SHOWN_NOTES:] = [f"<details><summary>{label}</summary>{''.join(lines[_SHOWN_NOTES:])}</details>"]
-    alarms = [f'<div class="rk-error">{html_message(text)}</div>' for text in alerts]
-    return f'<div class="rk-notes">{"".join(alarms + lines)}</div>' if alarms or lines else ""
 
 
 def _sentence(classes: str, text: str) -> str:
@@ -154,22 +162,6 @@ def _open(address: str, label: str) -> str:
     return "" if link == label else link
 
 
-def _quote(place: str, html: str) -> str:
-    return f'<div class="rk-quote">{tag("rk-place", place)}<div>{html}</div></div>'
-
-
 def _in_sentence(mention: Mention) -> str:
     before, marker, after = mention.sentence.partition(mention.text or "\0")
     return html_text(before) + tag("rk-marker", marker, "b") + html_text(after)
-
-
-def _places(faults: Sequence[Citation | Correction], say: Labels) -> str:
-    places = [_place(each, say) for each in faults if each.source or each.line]
-    more = [say("and {count} more", count=len(places) - _SHOWN_PLACES)] if len(places) > _SHOWN_PLACES else []
-    return tag("rk-byline", "; ".join(places[:_SHOWN_PLACES] + more))
-
-
-def _place(found: Citation | Mention | Correction, say: Labels) -> str:
-    parts = (("Cell {number}", found.cell), ("Page {number}", found.page), ("Line {number}", found.line))
-    within = next((say(label, number=number) for label, number in parts if number), "")
-    return " · ".join(filter(None, (found.source, within))) or "–"

@@ -6,7 +6,7 @@ import asyncio
 import signal
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from copy import copy
 from functools import partial
 
@@ -19,8 +19,13 @@ from refkeeper_nb.ui.panel.kit import Kit, Widget
 from refkeeper_nb.ui.panel.listing import Listing
 from refkeeper_nb.ui.panel.notice import Notice
 from refkeeper_nb.ui.progress import ProgressDisplay
+from refkeeper_nb.view import Alert
 
 Action = Callable[[Keeper], Result | None]
+Keys = Callable[[], Collection[str]]
+CHANGED_ELSEWHERE = (
+    "The library has been changed elsewhere, so nothing was done. Look at it as it is now, and try again."
+)
 
 
 class Frame:
@@ -41,35 +46,57 @@ class Frame:
         self._notices.append(Notice(self.kit))
         return self._notices[-1]
 
-    def change(self, action: Action, notice: Notice, redraw: Callable[[], object] | None = None) -> None:
-        """Carry out an action that changes the library."""
+    def change(
+        self, action: Action, notice: Notice, redraw: Callable[[], object] | None = None, keys: Collection[str] = ()
+    ) -> None:
+        """Carry out an action that changes the library, and rests on the works with these `keys`."""
 
         def after() -> None:
             (redraw or self.reload)()
             self._on_change()
 
-        self.perform(action, notice, after)
+        self.perform(action, notice, after, lambda: keys)
 
-    def perform(self, action: Action, notice: Notice, after: Callable[[], object] = lambda: None) -> None:
-        """Run `action`, which holds the kernel as a cell would. `after` runs however it ends."""
+    def perform(
+        self, action: Action, notice: Notice, after: Callable[[], object] = lambda: None, rests_on: Keys = tuple
+    ) -> None:
+        """Run `action`, which holds the kernel as a cell would. `after` runs however it ends.
+
+        Args:
+            rests_on: It does not run if one of these works has a change that the user has not seen.
+        """
         self.clear_notices()
         self.widget.add_class("rk-busy")
-        if self._main_loop and threading.current_thread() is not threading.main_thread():
-            # JupyterLab before 4.7 has clicks handled on a thread of their own, which no interrupt reaches.
-            self._main_loop.call_soon_threadsafe(_interruptibly, partial(self._perform, action, notice, after))
-        else:
-            self._perform(action, notice, after)
+        self._on_main_thread(partial(self._perform, action, notice, after, rests_on))
 
-    def _perform(self, action: Action, notice: Notice, after: Callable[[], object]) -> None:
+    def _on_main_thread(self, job: Callable[[], None]) -> None:
+        """JupyterLab before 4.7 has clicks handled on a thread of their own, which no interrupt reaches."""
+        if self._main_loop and threading.current_thread() is not threading.main_thread():
+            self._main_loop.call_soon_threadsafe(_interruptibly, job)
+        else:
+            job()
+
+    def _perform(self, action: Action, notice: Notice, after: Callable[[], object], rests_on: Keys) -> None:
         with without_collection(), notice:
             try:
-                with ProgressDisplay(notice.show, self.say) as self.keeper.on_progress:
-                    result = action(self.keeper)
+                if self.unseen_changes().isdisjoint(rests_on()):
+                    with ProgressDisplay(notice.show, self.say) as self.keeper.on_progress:
+                        result = action(self.keeper)
+                else:
+                    result = Result(summary="", notes=[Alert(self.say(CHANGED_ELSEWHERE))])
             finally:
                 self.widget.remove_class("rk-busy")
                 after()
             if result:
-                notice.tell(result)
+                self._in_sight(notice, result).tell(result)
+
+    def _in_sight(self, notice: Notice, result: Result) -> Notice:
+        """Where to answer, given that the row which asked may be gone."""
+        return notice
+
+    def unseen_changes(self) -> set[str]:
+        """Catch up with the library, and give the keys that have changed since the user could last read them."""
+        return set()
 
     def clear_notices(self) -> None:
         for notice in self._notices:
@@ -94,10 +121,11 @@ class LibraryFrame(Frame, ABC):
     def draw(self) -> None: ...
 
     @abstractmethod
-    def catch_up(self) -> None: ...
+    def follow_rename(self) -> None:
+        """Call this before the open notebook is read."""
 
     def accept(self, entry: Entry, number: int, notice: Notice) -> None:
-        self.change(lambda keeper: keeper.promote(ids=[entry.key], accept=True, pick=number), notice)
+        self.change(lambda keeper: keeper.promote(ids=[entry.key], accept=True, pick=number), notice, keys=[entry.key])
 
 
 def _running_loop() -> asyncio.AbstractEventLoop | None:

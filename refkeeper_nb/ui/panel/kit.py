@@ -9,6 +9,7 @@ from typing import Any
 
 import ipywidgets as w
 
+from refkeeper_nb.conversation.live import Wiring
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.view import TONES_CSS, html_text
 
@@ -36,7 +37,8 @@ class Kit:
     def root(self, *children: Widget) -> Widget:
         css, script = (files(__package__).joinpath(name).read_text("utf-8") for name in ("panel.css", "panel.js"))
         style = self.html("rk-hidden", f'<style onload="{html_text(script)}">{TONES_CSS}{css}</style>')
-        return self._make(Root, "refkeeper rk-panel tex2jax_ignore mathjax_ignore", children=(style, *children))
+        classes = f"refkeeper rk-panel {Wiring.MARK} tex2jax_ignore mathjax_ignore"
+        return self._make(Root, classes, children=(style, *children))
 
     def box(self, classes: str, *children: Widget) -> Widget:
         return self._make(w.Box, classes, children=children)

@@ -3,29 +3,46 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path
+from time import monotonic
 
 from refkeeper_nb.commands import Keeper
+from refkeeper_nb.commands.results import Result
+from refkeeper_nb.commands.results.entries import EntriesResult
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.ui.panel.bars import CaptureBar, ExportBar, FilterBar
 from refkeeper_nb.ui.panel.frame import Action, LibraryFrame
 from refkeeper_nb.ui.panel.listing import Listing
+from refkeeper_nb.ui.panel.notice import Notice
 from refkeeper_nb.ui.panel.rows import Rows
+
+# The pointer that wakes the panel may be on its way to a button. A change counts as seen only after this long.
+READING_SECONDS = 1.5
 
 
 class Panel(LibraryFrame):
-    def __init__(self, keeper: Keeper, labels: Labels, on_change: Callable[[], object] = lambda: None) -> None:
+    def __init__(
+        self,
+        keeper: Keeper,
+        labels: Labels,
+        on_change: Callable[[], object] = lambda: None,
+        notebook: Callable[[], Path | None] = lambda: None,
+    ) -> None:
+        """`notebook` gives the open notebook's file, under its present name."""
         self._stamp = keeper.library.stamp()
         self.listing = Listing(keeper.library.read())
         super().__init__(keeper, labels, on_change)
+        self._notebook = notebook
+        self._unseen: dict[str, float] = {}  # when each change from elsewhere was drawn, by key
         self._next_labels = labels  # the panels that open later start in the language last chosen
         self._capturing = CaptureBar(self, self.capture, self.switch_language)
         self._filtering, self._exporting = FilterBar(self), ExportBar(self)
-        self.rows = Rows(self)
+        self.rows = Rows(self, self.check_claims)
         self._exporting.follow_settings()
         self.draw()
-        self.widget = self.kit.root(
-            self._capturing.widget, self.notice.widget, self._filtering.widget, self.rows.widget, self._exporting.widget
-        )
+        alarm = self.kit.button("", lambda: self._on_main_thread(self.wake), "rk-hidden rk-wake")  # see panel.js
+        parts = (self._capturing, self.notice, self._filtering, self.rows, self._exporting)
+        self.widget = self.kit.root(*(part.widget for part in parts), alarm)
 
     def draw(self) -> None:
         for part in (self._capturing, self._filtering, self.rows, self._exporting):
@@ -33,28 +50,68 @@ class Panel(LibraryFrame):
 
     def refresh(self) -> None:
         with self.notice:
-            self.catch_up()
+            self._catch_up()
 
-    def catch_up(self) -> None:
+    def wake(self) -> None:
+        """The user has come back, perhaps from a terminal or another notebook."""
+        with self.notice:
+            self.unseen_changes()
+
+    def unseen_changes(self) -> set[str]:
+        changed = self._catch_up()
+        now = monotonic()
+        self._unseen = {key: drawn for key, drawn in self._unseen.items() if now - drawn < READING_SECONDS}
+        self._unseen |= dict.fromkeys(changed, now)
+        return set(self._unseen)
+
+    def _catch_up(self) -> set[str]:
+        """Gives the keys that have changed, or have entered or left this capture."""
         self._exporting.follow_settings()
-        if self.keeper.library.stamp() != self._stamp:
-            had_capture = bool(self.listing.contents.last_captured)
-            self._load()
-            if had_capture != bool(self.listing.contents.last_captured):
-                self.listing.whole_library = had_capture
-            self.clear_notices()  # their counts and downloads are out of date
-            self.listing.arrange()
-            self.draw()
+        if self.keeper.library.stamp() == self._stamp:
+            return set()
+        old = self.listing.contents
+        self._load()
+        new = self.listing.contents
+        if bool(old.last_captured) != bool(new.last_captured):
+            self.listing.whole_library = bool(old.last_captured)
+        self.clear_notices()  # their counts and downloads are out of date
+        self.listing.arrange()
+        self.draw()
+        changed = {key for key in old.by_key.keys() | new.by_key.keys() if old.by_key.get(key) != new.by_key.get(key)}
+        return changed | {entry.key for entry in old.last_captured} ^ {entry.key for entry in new.last_captured}
+
+    def _in_sight(self, notice: Notice, result: Result) -> Notice:
+        entries = result.entries if isinstance(result, EntriesResult) else []
+        return self.rows.in_sight(notice, entries[0].key if entries else "")
+
+    def follow_rename(self) -> None:
+        if (path := self._notebook()) and path.parent == self.keeper.folder:
+            self.keeper.paths.notebook = path.name
 
     def capture(self, action: Action) -> None:
         def show_capture() -> None:
             self._load()
-            self._filtering.clear()
-            self.listing.whole_library, self.listing.page = not self.listing.contents.last_captured, 0
-            self.listing.arrange()
-            self.draw()
+            self.listing.whole_library = not self.listing.contents.last_captured
+            self._show_only("")
 
+        self.follow_rename()
         self.change(action, self.notice, show_capture)
+
+    def check_claims(self) -> None:
+        def check(keeper: Keeper) -> Result:
+            result = keeper.check_claims(self.listing.in_view)
+            self.listing.add_claims(result.claims)
+            self._show_only("doubted")
+            return result
+
+        self.perform(check, self.notice)
+
+    def _show_only(self, kind: str) -> None:
+        """Or everything, if there is none of that kind."""
+        self._filtering.clear()
+        self.listing.kind, self.listing.page = kind, 0
+        self.listing.arrange()
+        self.draw()
 
     def switch_language(self) -> None:
         self.say.switch()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -16,6 +17,8 @@ from refkeeper_nb.ui.badges import kind_of
 if TYPE_CHECKING:
     import pandas as pd
 
+    from refkeeper_nb.claims.findings import CheckedClaim
+
 PAGE = 15
 ORDERS: dict[str, list[str]] = {
     "Problems first": [],
@@ -25,10 +28,6 @@ ORDERS: dict[str, list[str]] = {
     "Title": ["title"],
 }
 _COLUMNS = ["key", "source", "cell", "line", "author", "age", "title"]
-
-
-def is_retracted(entry: Entry) -> bool:
-    return entry.warns_of("retracted")
 
 
 class Listing:
@@ -42,6 +41,7 @@ class Listing:
         self.page = 0
         self._keys: list[str] = []
         self._ticks: dict[tuple[str, bool], bool] = {}  # a tick does not carry over to another verdict
+        self._claims: dict[str, list[CheckedClaim]] = {}
         self.load(contents)
         self.arrange()
 
@@ -54,13 +54,28 @@ class Listing:
     def arrange(self) -> None:
         if self.kind and not self.counts[self.kind]:
             self.kind = ""
-        keys = [entry.key for entry in self._view.by_urgency if not self.kind or self.kind in _kinds(entry)]
+        keys = [entry.key for entry in self._view.by_urgency if not self.kind or self.kind in self._kinds(entry)]
         if self.query or ORDERS[self.order]:
             frame = self.frame.loc[keys]
             for word in fold(self.query).split():
                 frame = frame.loc[self._words().loc[frame.index].str.contains(word, regex=False)]
             keys = frame.sort_values(ORDERS[self.order], kind="stable").index.tolist()
         self._list(keys)
+
+    def add_claims(self, claims: Sequence[CheckedClaim]) -> None:
+        """The findings on the works in view, in place of any earlier ones."""
+        self._claims |= {entry.key: [] for entry in self.in_view}
+        for claim in claims:
+            self._claims.setdefault(claim.key, []).append(claim)
+        self._views = {}
+
+    def claims_on(self, entry: Entry) -> list[CheckedClaim]:
+        """With the doubted first. A finding lapses when its sentence, or the work, is no longer the same."""
+        if not (claims := self._claims.get(entry.key)):
+            return []
+        sentences = {mention.sentence for each in entry.occurrences for mention in each.mentions}
+        standing = (each for each in claims if each.sentence in sentences and each.title == title_of(entry))
+        return sorted(standing, key=lambda each: not each.is_doubted)
 
     def turn(self, pages: int) -> None:
         self.page = max(0, min(self.page + pages, (len(self.listed) - 1) // PAGE))
@@ -116,8 +131,16 @@ class Listing:
     @property
     def _view(self) -> _View:
         if (whole := self.whole_library) not in self._views:
-            self._views[whole] = _View(self.contents.entries if whole else self.contents.last_captured)
+            self._views[whole] = _View(self.contents.entries if whole else self.contents.last_captured, self._kinds)
         return self._views[whole]
+
+    def _kinds(self, entry: Entry) -> list[str]:
+        kinds = [kind_of(entry)]
+        if entry.warns_of("retracted"):
+            kinds.append("retracted")
+        if any(claim.is_doubted for claim in self.claims_on(entry)):
+            kinds.append("doubted")
+        return kinds
 
     def _list(self, keys: list[str]) -> None:
         by_key = self.contents.by_key
@@ -134,17 +157,13 @@ class Listing:
 class _View:
     """What is worked out once for this capture or the whole library, and not at each key or click."""
 
-    def __init__(self, entries: list[Entry]) -> None:
+    def __init__(self, entries: list[Entry], kinds: Callable[[Entry], list[str]]) -> None:
         self.entries = entries
-        self.counts = Counter(chain.from_iterable(map(_kinds, entries))) + Counter({"": len(entries)})
+        self.counts = Counter(chain.from_iterable(map(kinds, entries))) + Counter({"": len(entries)})
 
     @cached_property
     def by_urgency(self) -> list[Entry]:
         return sorted(self.entries, key=lambda entry: (urgency(entry), _place(entry)))
-
-
-def _kinds(entry: Entry) -> tuple[str, ...]:
-    return (kind_of(entry), "retracted") if is_retracted(entry) else (kind_of(entry),)
 
 
 def _place(entry: Entry) -> tuple[str, int, int]:
@@ -161,4 +180,5 @@ def _row(entry: Entry) -> tuple[object, ...]:
 def _searchable(entry: Entry) -> str:
     work, note = entry.work, entry.annotation
     texts = [entry.key, work.title, *map(str, work.author), str(work.year or ""), work.venue, work.doi, work.arxiv]
+    texts += [*entry.cited_as, *{text for each in entry.occurrences for text in (each.key, each.source)}]
     return " ".join(map(fold, filter(None, [*texts, entry.cited.text, note.summary, note.relevance])))

@@ -4,18 +4,27 @@ from __future__ import annotations
 
 from base64 import b64encode
 from collections.abc import Callable, Mapping
+from dataclasses import field
 from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
 
 from refkeeper_nb import settings
 from refkeeper_nb.commands.results import Interrupted, Result
-from refkeeper_nb.errors import RefkeeperError, UsageError
-from refkeeper_nb.ui.panel.drawing import notes
+from refkeeper_nb.errors import RefkeeperError
 from refkeeper_nb.ui.panel.kit import Kit, Widget
+from refkeeper_nb.ui.panel.messages import reworded
+from refkeeper_nb.ui.panel.replies import notes
 from refkeeper_nb.view import html_message, html_text
 
 Choices = Mapping[str, Callable[[], object]]  # buttons, by their labels
+
+
+class Reply(Result):
+    """A result with more to show, or to offer."""
+
+    html: str = ""
+    choices: Choices = field(default_factory=dict)
 
 
 class Notice:
@@ -28,11 +37,11 @@ class Notice:
         self._text = kit.html("rk-grow")
         self.widget = kit.box("rk-notice rk-hidden", self._text)
 
-    def tell(self, result: Result, choices: Choices | None = None) -> None:
-        headline = f'<div class="rk-headline">{html_message(result.summary)}</div>'
+    def tell(self, result: Result) -> None:
         say = self._kit.labels
-        files = {f"↓ {say('Download')} {file.name}": partial(self._send, file) for file in getattr(result, "files", ())}
-        self.show(f'<div role="status">{headline}{notes(result.notes, say)}</div>', choices or files)
+        reply = result if isinstance(result, Reply) else Reply(summary="", choices=self._downloads(result))
+        headline = f'<div class="rk-headline">{html_message(reworded(result.summary, say))}</div>'
+        self.show(f'<div role="status">{headline}{reply.html}{notes(result.notes, say)}</div>', reply.choices)
 
     def warn(self, message: str, choices: Choices | None = None) -> None:
         self.show(f'<div role="alert" class="rk-error">{html_message(message)}</div>', choices)
@@ -64,7 +73,7 @@ class Notice:
             message = (
                 str(error) if is_ours else say("Something went wrong: {error}", error=settings.redact(repr(error)))
             )
-            self.warn(f"✕ {message}")
+            self.warn(f"✕ {reworded(message, say)}")
             return is_ours  # any other error is a fault of ours, and its traceback goes on to Jupyter's log
         return True
 
@@ -76,13 +85,15 @@ class Notice:
     def _outbox(self) -> Widget:
         return self._kit.html("rk-hidden")
 
-    def _send(self, file: Path) -> None:
+    def _downloads(self, result: Result) -> Choices:
+        """The files are read now, since a later export may replace them."""
+        files: list[Path] = getattr(result, "files", [])
+        label = self._kit.labels("Download")
+        return {f"↓ {label} {file.name}": partial(self._send, file.name, file.read_bytes()) for file in files}
+
+    def _send(self, name: str, content: bytes) -> None:
         """The file travels inside a link, which panel.js follows: that needs no server address, and works on Binder."""
-        with self:
-            try:
-                data = b64encode(file.read_bytes()).decode()
-            except OSError as error:
-                raise UsageError(f"{file.name} cannot be read ({error.strerror}): export again") from None
-            link = f'<a download="{html_text(file.name)}" href="data:application/octet-stream;base64,{data}"></a>'
-            self._kit.set(self._outbox, value=link)
-            self._kit.set(self._outbox, value="")  # or reloading the page would download it again
+        data = b64encode(content).decode()
+        link = f'<a download="{html_text(name)}" href="data:application/octet-stream;base64,{data}"></a>'
+        self._kit.set(self._outbox, value=link)
+        self._kit.set(self._outbox, value="")  # or reloading the page would download it again

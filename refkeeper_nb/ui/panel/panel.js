@@ -8,8 +8,18 @@ const isForJupyter = ({ key, ctrlKey, metaKey, shiftKey }) =>
 
 // JupyterLab would take Enter for "edit this cell", and a letter for a command such as "cut this cell".
 panel.onkeydown = (event) => {
-  if (!isForJupyter(event)) event.stopPropagation();
+  if (isForJupyter(event)) return;
+  event.stopPropagation();
+  if (event.key === "Enter" && event.target.matches("[data-source]")) event.target.click();
 };
+
+// A terminal or another kernel may have changed the library while the user was away. A redraw would end any typing.
+const isTyping = () => panel.contains(document.activeElement) && document.activeElement.matches(":read-write");
+const wake = () => panel.offsetParent && panel.querySelector(".rk-wake")?.click();
+panel.addEventListener("pointerenter", () => isTyping() || wake());
+panel.addEventListener("focusin", (event) => panel.contains(event.relatedTarget) || wake());
+new IntersectionObserver((changes) => changes.at(-1).isIntersecting && !isTyping() && wake()).observe(panel);
+window.addEventListener("focus", wake);
 
 function submit(event) {
   if (event.key !== "Enter" || isForJupyter(event) || event.isComposing) return;
@@ -50,11 +60,25 @@ function download(changes) {
   added.filter((node) => node.matches?.("a[download]")).forEach((link) => link.cloneNode().click());
 }
 
+// An answer may stand far from its button, as when an open row has been removed.
+const answered = new WeakSet();
+function reveal() {
+  for (const answer of panel.querySelectorAll(".rk-notice :is([role=status], [role=alert])")) {
+    if (answered.has(answer) || !answer.offsetParent) continue;
+    answered.add(answer);
+    if (isAwaited) answer.closest(".rk-notice").scrollIntoView({ block: "nearest" });
+  }
+}
+let isAwaited = false;
+panel.addEventListener("click", ({ target }) => target.matches(".rk-wake") || (isAwaited = target.matches("button")));
+panel.addEventListener("wheel", () => (isAwaited = false), { passive: true });
+panel.addEventListener("focusout", ({ relatedTarget: next }) => next && (isAwaited &&= panel.contains(next)));
+
 let frame;
 const settle = (changes = []) => {
   download(changes);
   cancelAnimationFrame(frame);
-  frame = requestAnimationFrame(() => (keepFocus(), describe()));
+  frame = requestAnimationFrame(() => (keepFocus(), describe(), reveal()));
 };
 const attributeFilter = ["class", "title", "placeholder", "disabled"];
 new MutationObserver(settle).observe(panel, { subtree: true, childList: true, attributeFilter });

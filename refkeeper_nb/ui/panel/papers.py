@@ -11,9 +11,10 @@ from refkeeper_nb.commands.results.papers import PapersResult
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.ui.badges import tag
 from refkeeper_nb.ui.labels import Labels
-from refkeeper_nb.ui.panel import drawing
+from refkeeper_nb.ui.panel import drawing, replies
 from refkeeper_nb.ui.panel.frame import Frame
 from refkeeper_nb.ui.panel.kit import Widget
+from refkeeper_nb.ui.panel.messages import reworded
 from refkeeper_nb.view import html_message
 
 AT_ONCE = 20
@@ -41,8 +42,8 @@ class Papers:
     def show(self, found: PapersResult) -> None:
         kit, view = self._frame.kit, found.view()
         self._found, self._ticked, self._shown = found, set(), 0
-        head = f'<div class="rk-headline">{html_message(view.headline)}</div>{tag("rk-prose", view.intro)}'
-        foot = tag("rk-prose", view.body) + drawing.notes(view.notes, self._frame.say)
+        head = f'<div class="rk-headline">{html_message(reworded(view.headline, self._frame.say))}</div>{tag("rk-prose", view.intro)}'
+        foot = tag("rk-prose", view.body) + replies.notes(view.notes, self._frame.say)
         kit.set(self._head, value=head)
         kit.set(self._foot, value=foot, shown=bool(foot))
         kit.set(self._bottom, shown=bool(found.records))

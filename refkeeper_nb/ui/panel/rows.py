@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from refkeeper_nb.commands import Keeper
@@ -13,7 +14,10 @@ from refkeeper_nb.ui.panel.detail import Detail
 from refkeeper_nb.ui.panel.frame import LibraryFrame
 from refkeeper_nb.ui.panel.kit import Widget
 from refkeeper_nb.ui.panel.listing import PAGE
-from refkeeper_nb.ui.panel.notice import Notice
+from refkeeper_nb.ui.panel.mending import Mending, faulty_sources
+from refkeeper_nb.ui.panel.notice import Notice, Reply
+
+_CLAIMS = "Is each work about what its sentence says? The first check downloads a 24 MB model."
 
 
 class Row:
@@ -21,36 +25,42 @@ class Row:
         self._panel, self._rows, self.entry, kit = panel, rows, entry, panel.kit
         # A widget that starts with its first entry's values needs no second message.
         self.tick = kit.field("Checkbox", lambda on: rows.tick(self.entry, on), indent=False, **self._tick_state())
-        self.text = kit.html("rk-summary", drawing.summary(entry, panel.say))
+        self.text = kit.html("rk-summary", self._summary())
         self.toggle = kit.button("Details", lambda: rows.toggle(self.entry), "rk-toggle")
         self._line = [self.tick, self.text, self.toggle]
-        self._accept: Widget = None  # made at first need, since each widget delays the panel
-        self._offer_accept(is_open=False)
+        self._remedy: Widget = None  # made at first need, since each widget delays the panel
+        self._offer_remedy(is_open=False)
         self.widget = kit.box("rk-row", *self._line)
 
     def draw(self, entry: Entry, beneath: list[Widget], is_open: bool) -> None:
-        panel, kit, self.entry = self._panel, self._panel.kit, entry
+        kit, self.entry = self._panel.kit, entry
         kit.set(self.tick, **self._tick_state())
-        kit.set(self.text, value=drawing.summary(entry, panel.say))
-        self._offer_accept(is_open)
+        kit.set(self.text, value=self._summary())
+        self._offer_remedy(is_open)
         kit.set(self.widget, children=(*self._line, *beneath), on=is_open, shown=True)
 
     def hide(self) -> None:
         self._panel.kit.set(self.widget, children=self._line, shown=False)
 
-    def _offer_accept(self, is_open: bool) -> None:
-        kit, is_offered = (
-            self._panel.kit,
-            len(self.entry.suggestions) == 1 and not (self.entry.is_confirmed or is_open),
-        )
-        if self._accept:
-            kit.set(self._accept, shown=is_offered)
-        elif is_offered:
-            self._accept = kit.button("Accept", self._take_suggestion, "rk-primary")
-            self._line.insert(-1, self._accept)
+    def _summary(self) -> str:
+        return drawing.summary(self.entry, self._panel.say, self._panel.listing.claims_on(self.entry))
 
-    def _take_suggestion(self) -> None:
-        self._panel.accept(self.entry, 1, self._rows.notice_at(self.entry.key))
+    def _offer_remedy(self, is_open: bool) -> None:
+        kit, entry = self._panel.kit, self.entry
+        can_accept = len(entry.suggestions) == 1 and not (entry.is_confirmed or is_open)
+        label = "Accept" if can_accept else "Fix" if faulty_sources(entry) else ""
+        if self._remedy:
+            kit.set(self._remedy, description=self._panel.say(label or "Fix"), shown=bool(label))
+        elif label:
+            self._remedy = kit.button(label, self._apply_remedy, "rk-primary")
+            self._line.insert(-1, self._remedy)
+
+    def _apply_remedy(self) -> None:
+        entry = self.entry
+        if not entry.is_confirmed:
+            self._panel.accept(entry, 1, self._rows.notice_at(entry.key))
+        elif faulty_sources(entry):  # not so at a second click
+            Mending(self._panel, [entry], self._rows.notice_at(entry.key)).start()
 
     def _tick_state(self) -> dict[str, Any]:
         panel, entry = self._panel, self.entry
@@ -58,7 +68,7 @@ class Row:
 
 
 class Rows:
-    def __init__(self, panel: LibraryFrame) -> None:
+    def __init__(self, panel: LibraryFrame, on_claims: Callable[[], None]) -> None:
         self._panel, kit = panel, panel.kit
         self._rows: list[Row] = []
         self._detail: Detail | None = None
@@ -69,8 +79,10 @@ class Rows:
         self._back = kit.button("‹", lambda: self._turn(-1), "rk-pager", tooltip="Previous page")
         self._next = kit.button("›", lambda: self._turn(1), "rk-pager", tooltip="Next page")
         self._retry = kit.button("Retry unverified", self._check_again, "rk-small")
-        paging = (self._range, self._back, self._next)
-        self._head = kit.box("rk-bar rk-head", self._all, self._ticked, self._retry, *paging)
+        self._claims = kit.button("Check claims", on_claims, "rk-small", tooltip=_CLAIMS)
+        self._fix_all = kit.button("Fix all", self._mend_all, "rk-small rk-primary")
+        actions, paging = (self._retry, self._claims, self._fix_all), (self._range, self._back, self._next)
+        self._head = kit.box("rk-bar rk-head", self._all, self._ticked, *actions, *paging)
         self._body = kit.box("rk-rows")
         self._adrift = kit.box("rk-rows")
         self.widget = kit.box("rk-rows", self._head, self._adrift, self._body, self._empty)
@@ -105,7 +117,12 @@ class Rows:
         span = say("{first}–{last} of {total}", first=first + 1, last=min(first + PAGE, total), total=f"{total:,}")
         kit.set(self._head, shown=total > 0)
         kit.set(self._all, value=all(map(listing.is_ticked, selectable)), description=say(label))
-        kit.set(self._ticked, value=" · ".join(filter(None, (count, doubt))))
+        hidden = len(ticked) - sum(map(listing.is_ticked, listing.listed))
+        unlisted = (
+            tag("rk-soft", say("{count} hidden by the filter", count=f"{hidden:,}"), "span") if hidden > 0 else ""
+        )
+        kit.set(self._ticked, value=" · ".join(filter(None, (count, unlisted, doubt))))
+        kit.set(self._fix_all, shown=any(map(faulty_sources, listing.in_view)))
         kit.set(self._retry, shown="unverified" in listing.counts)
         kit.set(self._range, value=tag("rk-soft", span), shown=total > PAGE)
         kit.set(self._back, disabled=first == 0, shown=total > PAGE)
@@ -122,21 +139,36 @@ class Rows:
         self.draw()
         return self._notice
 
+    def in_sight(self, notice: Notice, successor: str) -> Notice:
+        """`notice`, unless its row has gone: then the table's own, under the row that the work has become."""
+        if self._detail and notice in self._detail.notices:
+            key = self._open
+        elif notice is self._notice and successor:
+            key = self._noticed
+        else:
+            return notice
+        is_shown = any(entry.key == key for entry in self._panel.listing.on_page)
+        return notice if is_shown else self.notice_at(successor or key)
+
+    def _mend_all(self) -> None:
+        if entries := list(filter(faulty_sources, self._panel.listing.in_view)):
+            Mending(self._panel, entries, self._panel.notice).start()
+
     def _remove(self, entry: Entry) -> None:
         keys = [each.key for each in self._panel.listing.on_page]
         if entry.key not in keys:  # a second click
             return
         notice = self.notice_at(keys[max(keys.index(entry.key) - 1, 0)])
 
-        def remove(keeper: Keeper) -> None:
+        def remove(keeper: Keeper) -> Result:
             removed = keeper.remove(entry.key).entries
-            result = Result(summary=self._panel.say("Removed {key}.", key=entry.key))
-            notice.tell(result, {self._panel.say("Undo"): lambda: restore(removed)})
+            say = self._panel.say
+            return Reply(summary=say("Removed {key}.", key=entry.key), choices={say("Undo"): lambda: restore(removed)})
 
         def restore(removed: list[Entry]) -> None:
             self._panel.change(lambda keeper: keeper.restore(removed), self.notice_at(entry.key))
 
-        self._panel.change(remove, notice)
+        self._panel.change(remove, notice, keys=[entry.key])
 
     def tick(self, entry: Entry, ticked: bool) -> None:
         self._panel.listing.tick(entry, ticked)
