@@ -411,16 +411,21 @@ def test_saving_fields_keeps_a_typed_reason(screen):
 
 
 @pytest.mark.parametrize("is_open", [False, True])
-def test_an_accept_that_joins_two_rows_says_so_and_either_key_finds_the_work(screen, panel, keeper, is_open):
+def test_an_accept_that_joins_two_rows_says_so(screen, panel, keeper, is_open):
     keeper.save({"doi": RECORDS[3].doi})
     panel.refresh()
     row = screen.open("mnih2012human") if is_open else screen.row("mnih2012human")
     row.click("Accept")
     (key,) = [key for key in screen.keys if key.startswith("mnih")]
     assert "which now stands for both" in screen.row(key).text
-    for either in ("mnih2012human", "mnih2015human"):
-        screen.find("Search").value = either
-        assert screen.keys == [key]
+
+
+def test_search_finds_a_works_second_key(screen, panel, keeper):
+    (keeper.folder / "mine.bib").write_text(f"@article{{Nature_DL, title={{Deep learning}}, doi={{{RECORDS[0].doi}}}}}")
+    keeper.capture("mine.bib", save=True)
+    panel.refresh()
+    screen.find("Search").value = "nature_dl"
+    assert screen.keys == ["lecun2015deep"]
 
 
 def test_annotations_are_exported_only_with_the_tick(screen, keeper):

@@ -8,7 +8,6 @@ from typing import Any
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.results import Result, some
 from refkeeper_nb.errors import UsageError
-from refkeeper_nb.records import Entry
 from refkeeper_nb.ui.badges import SIGNS, TONES, tag
 from refkeeper_nb.ui.panel.frame import Action, LibraryFrame
 from refkeeper_nb.ui.panel.kit import Widget
@@ -125,17 +124,10 @@ class ExportBar:
             self._panel.kit.set(self._folder, value=folder)
 
     def _start(self, agreed: Collection[str] = (), *, leave_out: bool = False) -> None:
-        self._perform(
-            partial(self._export_ticked, agreed=agreed, leave_out=leave_out), lambda: self._panel.listing.ticked
-        )
+        self._panel.perform(partial(self._export_ticked, agreed=agreed, leave_out=leave_out), self._notice, keys=None)
 
     def _start_all(self) -> None:
-        self._perform(partial(self._export, all=True), lambda: self._panel.listing.contents.entries)
-
-    def _perform(self, action: Action, rows: Callable[[], list[Entry]]) -> None:
-        """An export rests on the rows that it covers, both as they were shown and as they are now."""
-        shown = {entry.key for entry in rows()}
-        self._panel.perform(action, self._notice, rests_on=lambda: shown | {entry.key for entry in rows()})
+        self._panel.perform(partial(self._export, all=True), self._notice, keys=None)
 
     def _export_ticked(self, keeper: Keeper, agreed: Collection[str], leave_out: bool) -> Result | None:
         """A work that is not confirmed goes out only once the user has `agreed` to it by its key."""

@@ -22,7 +22,7 @@ from refkeeper_nb.ui.progress import ProgressDisplay
 from refkeeper_nb.view import Alert
 
 Action = Callable[[Keeper], Result | None]
-Keys = Callable[[], Collection[str]]
+Keys = Collection[str] | None  # None is every work
 CHANGED_ELSEWHERE = (
     "The library has been changed elsewhere, so nothing was done. Look at it as it is now, and try again."
 )
@@ -47,7 +47,7 @@ class Frame:
         return self._notices[-1]
 
     def change(
-        self, action: Action, notice: Notice, redraw: Callable[[], object] | None = None, keys: Collection[str] = ()
+        self, action: Action, notice: Notice, redraw: Callable[[], object] | None = None, keys: Keys = ()
     ) -> None:
         """Carry out an action that changes the library, and rests on the works with these `keys`."""
 
@@ -55,19 +55,19 @@ class Frame:
             (redraw or self.reload)()
             self._on_change()
 
-        self.perform(action, notice, after, lambda: keys)
+        self.perform(action, notice, after, keys)
 
     def perform(
-        self, action: Action, notice: Notice, after: Callable[[], object] = lambda: None, rests_on: Keys = tuple
+        self, action: Action, notice: Notice, after: Callable[[], object] = lambda: None, keys: Keys = ()
     ) -> None:
         """Run `action`, which holds the kernel as a cell would. `after` runs however it ends.
 
         Args:
-            rests_on: It does not run if one of these works has a change that the user has not seen.
+            keys: The works that it rests on. It does not run if one has a change that the user has not seen.
         """
         self.clear_notices()
         self.widget.add_class("rk-busy")
-        self._on_main_thread(partial(self._perform, action, notice, after, rests_on))
+        self._on_main_thread(partial(self._perform, action, notice, after, keys))
 
     def _on_main_thread(self, job: Callable[[], None]) -> None:
         """JupyterLab before 4.7 has clicks handled on a thread of their own, which no interrupt reaches."""
@@ -76,10 +76,11 @@ class Frame:
         else:
             job()
 
-    def _perform(self, action: Action, notice: Notice, after: Callable[[], object], rests_on: Keys) -> None:
+    def _perform(self, action: Action, notice: Notice, after: Callable[[], object], keys: Keys) -> None:
         with without_collection(), notice:
             try:
-                if self.unseen_changes().isdisjoint(rests_on()):
+                unseen = self.unseen_changes()
+                if unseen.isdisjoint(unseen if keys is None else keys):
                     with ProgressDisplay(notice.show, self.say) as self.keeper.on_progress:
                         result = action(self.keeper)
                 else:

@@ -92,6 +92,7 @@ _ASIDES = {
     "by a catalog": "依据目录",
     "catalog": "依据目录",
 }
+_PLACE = re.compile(r"(?<=\w )(cell|line|page) (\d+)")
 _OPTION = r"(?:`[a-z]|(?<![\w-])--[a-z])"
 _ALTERNATIVE = re.compile(rf", or [^,:]*{_OPTION}[^:]*$")
 
@@ -103,7 +104,8 @@ def reworded(message: str, say: Labels) -> str:
             values = found.groupdict()
             if say.language == "zh":
                 values |= {name: _in_words(values[name], say) for name in values.keys() & {"tally", "fields"}}
-                return type(message)(chinese.format(**values))
+                text = chinese.format(**values)
+                return type(message)(_PLACE.sub(lambda at: say(f"{at[1].title()} {{number}}", number=at[2]), text))
             return type(message)(english.format(**values)) if english else message
     return type(message)(_ALTERNATIVE.sub("", message))
 

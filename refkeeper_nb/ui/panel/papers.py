@@ -42,7 +42,8 @@ class Papers:
     def show(self, found: PapersResult) -> None:
         kit, view = self._frame.kit, found.view()
         self._found, self._ticked, self._shown = found, set(), 0
-        head = f'<div class="rk-headline">{html_message(reworded(view.headline, self._frame.say))}</div>{tag("rk-prose", view.intro)}'
+        headline = html_message(reworded(view.headline, self._frame.say))
+        head = f'<div class="rk-headline">{headline}</div>{tag("rk-prose", view.intro)}'
         foot = tag("rk-prose", view.body) + replies.notes(view.notes, self._frame.say)
         kit.set(self._head, value=head)
         kit.set(self._foot, value=foot, shown=bool(foot))
