@@ -11,8 +11,7 @@ CAPTURE = f"{LOAD}\n%refs capture --save"
 
 def test_fix_edits_the_live_cell_and_both_undos_work(lab, keeper):
     notebook, panel = open_panel(lab, markdown(CHAT), CAPTURE)
-    notebook.rename("thesis.ipynb")
-    saved, deep = (lab.folder / "thesis.ipynb").read_bytes(), row(panel, "lecun2015deep")
+    saved, deep = (lab.folder / "paper.ipynb").read_bytes(), row(panel, "lecun2015deep")
 
     button(deep, "Fix").click()
     expect(deep).to_contain_text("Mended in this notebook")
@@ -30,12 +29,12 @@ def test_fix_edits_the_live_cell_and_both_undos_work(lab, keeper):
     expect(panel).to_contain_text("Mended in this notebook")
     expect(button(panel, "Fix all")).to_be_hidden()
     assert notebook.sources()[0] == MENDED.replace("2012", "2015")
-    assert (lab.folder / "thesis.ipynb").read_bytes() == saved
+    assert (lab.folder / "paper.ipynb").read_bytes() == saved
 
     notebook.undo(0)
     assert notebook.sources()[0] == CHAT
     notebook.command("docmanager:save")  # would wait at "file changed on disk"
-    assert (lab.folder / "thesis.ipynb").read_bytes() != saved
+    assert (lab.folder / "paper.ipynb").read_bytes() != saved
 
 
 def test_the_magics_mend_and_insert_without_touching_the_file(lab, keeper):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from fake_registries import FakeRegistries
 from lxml import html
+from msgspec.structs import replace
 from sample_chat import CHAT, RECORDS, work
 from screen import Screen, visible
 
@@ -267,11 +268,13 @@ def test_pages_reuse_their_rows_and_keep_the_ticks(panel, keeper):
 
 
 def test_a_quarantined_row_finds_real_papers_to_save(screen, panel, keeper):
-    queries = []
-    panel.keeper.search = lambda query, limit: queries.append(query) or PapersResult(summary="1 work", records=[FLOW])
+    queries, passage = [], "Orographic attention networks predict alpine rainfall."
+    found = PapersResult(summary="", records=[RECORDS[0], replace(FLOW, abstract=f"We begin with a model. {passage}")])
+    panel.keeper.search = lambda query, limit: queries.append(query) or found
     panel.keeper.transport = FakeRegistries([FLOW])
     row = screen.open("garcia2022orographic")
     row.click("Find real papers")
+    assert f"“{passage}”" in row.text and RECORDS[0].title not in row.text
     row.find(FLOW.title).value = True
     row.click("Check & save")
     assert queries == ["Orographic attention networks for alpine rainfall"]
@@ -471,3 +474,30 @@ def test_chinese_notices_hold_no_english(screen, panel):
         assert english() == []
     panel.notice.tell(Result(summary="", notes=["Something new."]))
     assert english() == [] and "Something new." in screen.text
+
+
+@pytest.mark.usefixtures("claims_model")
+def test_a_doubted_claim_is_filtered_and_shown_beside_its_passage_until_it_is_rewritten(panel, keeper):
+    passage = "Residual connections ease the training of very deep networks for image recognition."
+    panel.keeper.transport = FakeRegistries(
+        [replace(RECORDS[0], abstract=passage), replace(RECORDS[1], abstract=passage)]
+    )
+    wrong = "Coral reefs bleach when the tropical ocean stays warm for many weeks (LeCun et al., 2015)."
+    right = "Very deep networks are easier to train with residual connections (He et al., 2016)."
+    file, references = keeper.folder / "claims.md", "\n".join(CHAT.splitlines()[2:4])
+    file.write_text(f"{wrong}\n\n{right}\n\n{references}")
+    screen = Screen(panel.widget)
+    screen.find("Scope").value = "file"
+    screen.find("File").value = file.name
+    screen.click("Capture & save")
+
+    screen.click("Check claims")
+
+    assert screen.keys == ["lecun2015deep"] and screen.find("≠ Claim in doubt 1") and wrong in screen.text
+    ((ours, theirs),) = screen.open("lecun2015deep").page.find_class("rk-claim")
+    assert ours.text_content() == f"Seems unrelated · claims.md · Line 1{wrong}" and passage in theirs.text_content()
+    screen.click("All 2")
+    assert "Related" in screen.open("he2016deep").text
+    file.write_text(f"Networks learn (LeCun et al., 2015).\n\n{references}")
+    screen.click("Capture & save")
+    assert "in doubt" not in screen.text and not screen.page.find_class("rk-claim")

@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.results import Progress, Result
-from refkeeper_nb.commands.results.papers import failure_notes
 from refkeeper_nb.errors import UsageError
 from refkeeper_nb.formats.remarks import ORIGINS
 from refkeeper_nb.library.edits import field_text
 from refkeeper_nb.records import ANNOTATION_FIELDS, Entry
-from refkeeper_nb.text.markup import plain
 from refkeeper_nb.ui.badges import tag
 from refkeeper_nb.ui.panel import drawing, replies
 from refkeeper_nb.ui.panel.frame import LibraryFrame
@@ -23,7 +21,6 @@ from refkeeper_nb.ui.panel.papers import Papers
 # Each editable field, with how many sixths of a line it takes.
 _FIELDS = {"title": 6, "authors": 5, "year": 1, "venue": 3, "volume": 1, "issue": 1, "pages": 1}
 _FIELDS |= {"doi": 2, "arxiv": 1, "isbn": 1, "publisher": 2} | dict.fromkeys(ANNOTATION_FIELDS, 3)
-_SIMILAR = 5
 
 
 class _Draft(NamedTuple):
@@ -196,9 +193,11 @@ class Detail:
         def find(keeper: Keeper) -> None:
             if keeper.on_progress:
                 keeper.on_progress(Progress("Searching", 0, 0))
-            found = keeper.search(plain(entry.cited.title), limit=_SIMILAR)
-            found.notes = [panel.say("These works exist, but read one before you cite it in this one's place.")]
-            found.notes += failure_notes(found.failed)
+            found = keeper.papers_like(entry)
+            if found.records:
+                found.notes.insert(
+                    0, panel.say("These works exist, but read one before you cite it in this one's place.")
+                )
             self._papers.show(found)
             self._papers_for = entry.key
 

@@ -24,10 +24,11 @@ _COPY = (
 
 def place_link(found: Placed | Fix | Unmended, say: Labels) -> str:
     """A link, where `conversation.live.Wiring` can follow it."""
+    is_word = found.source.lower().endswith((".docx", ".docm"))
     parts = (
         ("Cell {number}", found.cell),
         ("Page {number}", getattr(found, "page", None)),
-        ("Line {number}", found.line),
+        ("Paragraph {number}" if is_word else "Line {number}", found.line),
     )
     within = next((say(label, number=number) for label, number in parts if number), "")
     text, file = html_text(" · ".join(filter(None, (found.source, within)))) or "–", PurePath(found.source)

@@ -22,6 +22,8 @@ _MESSAGES = (
     ("Nothing to export, so no file was written.", "", "没有可导出的引用，因此没有写入文件。"),
     ("Found no references.", "", "没有找到引用。"),
     ("Found no sentence that cites a confirmed work.", "", "没有找到引用已确认文献的句子。"),
+    ("{n} work(s) for “{text}”", "", "与“{text}”相符的文献有 {n} 篇"),
+    ("No work fits “{text}” closely.", "", "没有与“{text}”相符的文献。"),
     ("Already verified.", "", "已经核实过。"),
     ("There is nothing to look up.", "", "没有需要查询的内容。"),
     ("Read {file} as it is in the browser, saved or not.", "", "已读取浏览器中的 {file}，含未保存的修改。"),
@@ -92,7 +94,7 @@ _ASIDES = {
     "by a catalog": "依据目录",
     "catalog": "依据目录",
 }
-_PLACE = re.compile(r"(?<=\w )(cell|line|page) (\d+)")
+_PLACE = re.compile(r"(?<=\w )(cell|line|page|paragraph) (\d+)")
 _OPTION = r"(?:`[a-z]|(?<![\w-])--[a-z])"
 _ALTERNATIVE = re.compile(rf", or [^,:]*{_OPTION}[^:]*$")
 
