@@ -460,8 +460,7 @@ def test_chinese_notices_hold_no_english(screen, panel):
         assert said
         return re.findall(r"(?<![\w./'])[A-Za-z]{2,}(?![\w./'])", " ".join(said))
 
-    screen.click("中文")
-    for label in ("捕获并保存", "导出全部引用", "采纳"):
+    for label in ("中文", "捕获并保存", "导出全部引用", "采纳"):
         screen.click(label)
         assert english() == []
     screen.row("he2016deep").click("详情")
@@ -479,9 +478,8 @@ def test_chinese_notices_hold_no_english(screen, panel):
 @pytest.mark.usefixtures("claims_model")
 def test_a_doubted_claim_is_filtered_and_shown_beside_its_passage_until_it_is_rewritten(panel, keeper):
     passage = "Residual connections ease the training of very deep networks for image recognition."
-    panel.keeper.transport = FakeRegistries(
-        [replace(RECORDS[0], abstract=passage), replace(RECORDS[1], abstract=passage)]
-    )
+    abstract = f"{passage} We compare networks of many depths on a large benchmark, and report the errors of each."
+    panel.keeper.transport = FakeRegistries([replace(each, abstract=abstract) for each in RECORDS[:2]])
     wrong = "Coral reefs bleach when the tropical ocean stays warm for many weeks (LeCun et al., 2015)."
     right = "Very deep networks are easier to train with residual connections (He et al., 2016)."
     file, references = keeper.folder / "claims.md", "\n".join(CHAT.splitlines()[2:4])
@@ -495,7 +493,7 @@ def test_a_doubted_claim_is_filtered_and_shown_beside_its_passage_until_it_is_re
 
     assert screen.keys == ["lecun2015deep"] and screen.find("≠ Claim in doubt 1") and wrong in screen.text
     ((ours, theirs),) = screen.open("lecun2015deep").page.find_class("rk-claim")
-    assert ours.text_content() == f"Seems unrelated · claims.md · Line 1{wrong}" and passage in theirs.text_content()
+    assert ours.text_content() == f"Seems unrelated · claims.md · Line 1{wrong}" and theirs[1].text in abstract
     screen.click("All 2")
     assert "Related" in screen.open("he2016deep").text
     file.write_text(f"Networks learn (LeCun et al., 2015).\n\n{references}")

@@ -117,6 +117,8 @@ class Panel(LibraryFrame):
         self.say.switch()
         self._next_labels.language = self.say.language
         self.kit.relabel()
+        for notice in self._notices:
+            notice.retell()
         self.draw()
 
     def _load(self) -> None:
@@ -127,6 +129,9 @@ class Panel(LibraryFrame):
     def reload(self) -> None:
         known = self.listing.contents.by_key
         self._load()
-        if self.listing.contents.by_key.keys() - known.keys() - self.listing.arranged:
+        if not (self.listing.whole_library or self.listing.contents.last_captured):
+            self.listing.whole_library = True
+            self.listing.arrange()
+        elif self.listing.contents.by_key.keys() - known.keys() - self.listing.arranged:
             self.listing.arrange()  # to make room for new works
         self.draw()

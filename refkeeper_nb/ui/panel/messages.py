@@ -44,7 +44,11 @@ _MESSAGES = (
     ("Mentioned without a reference, so not checked: {names}.", "", "只提及而没有文献条目，因此未核对：{names}。"),
     ("Could not read {what}", "", "无法读取 {what}"),
     ("Left out {n} mention(s) of works that are not confirmed.", "", "有 {n} 处引用的文献未经确认，因此略过。"),
-    ("This is advice. {_}", "", "仅供参考。“相关”只表示主题相同，不表示观点一致；存疑也可能是误判，请阅读原文段落。"),
+    (
+        "This is advice. {_}",
+        "",
+        "仅供参考。“相关”只表示主题相同，不表示观点一致。误引很少时，约一半存疑是误判，请读原文。",
+    ),
     ("Left out as quarantined ({_}): {keys}.", "Left out as quarantined: {keys}.", "已隔离，因此没有导出：{keys}。"),
     ("Left out as unverified ({_}): {keys}.", "Left out as unverified: {keys}.", "未核实，因此没有导出：{keys}。"),
     ("Preprints since published ({_}): {keys}.", "Preprints since published: {keys}.", "已正式发表的预印本：{keys}。"),

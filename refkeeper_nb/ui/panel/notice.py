@@ -33,22 +33,29 @@ class Notice:
     def __init__(self, kit: Kit) -> None:
         self._kit = kit
         self._choices: list[Callable[[], object]] = []
+        self._told: tuple[Result, Choices] | None = None
         self._buttons: list[Widget] = []
         self._text = kit.html("rk-grow")
         self.widget = kit.box("rk-notice rk-hidden", self._text)
 
-    def tell(self, result: Result) -> None:
+    def tell(self, result: Result, choices: Choices | None = None) -> None:
         say = self._kit.labels
-        reply = result if isinstance(result, Reply) else Reply(summary="", choices=self._downloads(result))
+        reply = result if isinstance(result, Reply) else Reply(summary="", choices=choices or self._downloads(result))
         headline = f'<div class="rk-headline">{html_message(reworded(result.summary, say))}</div>'
         self.show(f'<div role="status">{headline}{reply.html}{notes(result.notes, say)}</div>', reply.choices)
+        self._told = result, reply.choices
+
+    def retell(self) -> None:
+        """After a change of language."""
+        if self._told:
+            self.tell(*self._told)
 
     def warn(self, message: str, choices: Choices | None = None) -> None:
         self.show(f'<div role="alert" class="rk-error">{html_message(message)}</div>', choices)
 
     def show(self, html: str, choices: Choices | None = None) -> None:
         kit, choices = self._kit, choices or {}
-        self._choices = list(choices.values())
+        self._choices, self._told = list(choices.values()), None
         for number in range(len(self._buttons), len(choices)):
             self._buttons.append(kit.button("", partial(self._choose, number), "rk-choice"))
         for button, label in zip(self._buttons, choices, strict=False):
