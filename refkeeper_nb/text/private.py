@@ -14,6 +14,7 @@ _SECRET = r"pass(?:word|wd|code)?|pwd?|[\w-]{0,20}(?:token|secret|api[_-]?key|ac
 _PRIVATE = re.compile(
     rf"(?P<path>{_PATH})|(?P<address>{_ADDRESS})|\b(?P<name>(?i:(?:{_SECRET})=|password ?[:=] ?))[^\s,;}}]+"
 )
+_TELLTALES = ("\\\\", ":\\", "pass", "pw", "token=", "secret=", "key=")  # every match has one of these, or a slash
 _SLASH = re.compile(r"/(?<!\d/)")
 _PARAMETER = re.compile(
     rf"(?i)(?<=[?&#;])(?:{_SECRET}|key|user(?:name|id)?|login|e?mail|auth\w*|\w*session\w*|sid|ticket|jwt|code|sig"
@@ -27,8 +28,8 @@ _PROXIED_HOST = re.compile(rf"(?i)(?<=://)([\w.-]+?[.-](?:com|org|net|gov|edu|io
 
 def without_private(text: str) -> str:
     """Lines keep their numbers."""
-    rest = text.replace("https://doi.org/10.", "")  # most references have no other address
-    may_hold = "\\" in rest or "=" in rest or "assword" in rest or ("/" in rest and _SLASH.search(rest))
+    rest = text.replace("https://doi.org/10.", "").lower()  # most references have no other address
+    may_hold = any(map(rest.__contains__, _TELLTALES)) or ("/" in rest and _SLASH.search(rest))
     return _PRIVATE.sub(_public, text) if may_hold else text
 
 

@@ -16,6 +16,7 @@ from refkeeper_nb.commands.base import FilePath, command
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.commands.schema import Command, commands_of
 from refkeeper_nb.errors import UsageError
+from refkeeper_nb.library.garbage import without_collection
 from refkeeper_nb.ui.help import Table, explain, overview
 from refkeeper_nb.ui.labels import Language
 from refkeeper_nb.ui.parser import Invocation, find, subcommands
@@ -26,6 +27,7 @@ def all_commands() -> dict[str, Command]:
     return commands_of(Keeper) | commands_of(FrontEnd)
 
 
+@without_collection()
 def as_json(result: Result) -> str:
     data = json.dumps(result.to_json(), ensure_ascii=False).encode(errors="replace")  # a path need not be UTF-8
     return msgspec.json.format(data).decode()
@@ -97,7 +99,7 @@ class FrontEnd:
         The agent stays inside the project, cannot vouch for or remove an entry, and leaves your annotations alone.
 
         Args:
-            folder: The folder that holds refs/.
+            folder: The folder that holds refs/, by default the current one.
             allow_credits: Also offer what spends ai4scholar credits.
 
         Examples:

@@ -1,6 +1,7 @@
 """What has been learned about one citation."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from refkeeper_nb.records import Citation, Record, Update
 from refkeeper_nb.text.identifiers import arxiv
@@ -29,7 +30,7 @@ class Evidence:
     issued: set[str] = field(default_factory=set)  # the DOIs whose issuer's own record is here
     updates: dict[str, list[Update]] = field(default_factory=dict)  # by DOI, from every source
 
-    @property
+    @cached_property
     def identifiers(self) -> dict[str, str]:
         return cited_identifiers(self.citation)
 
@@ -61,6 +62,8 @@ class Evidence:
             if owns not in self.owners or self.owners[owns].is_aggregated:
                 self.owners[owns] = comparison
         self.comparisons.append(comparison)
+        for outdated in ("versions", "best"):
+            vars(self).pop(outdated, None)
         if record.doi and record.source in ("Crossref", "DataCite"):
             self.issued.add(record.doi)
         # The registry that issued a DOI outranks an aggregator's copy.
@@ -69,14 +72,16 @@ class Evidence:
             self.comparisons = [c for c in self.comparisons if not (c.is_aggregated and c.record.doi in self.issued)]
         return comparison
 
-    @property
+    @cached_property
     def versions(self) -> list[Comparison]:
         """The records of the cited work, the one that the citation describes best first."""
         found = [comparison for comparison in self.comparisons if comparison.is_work]
+        if len(found) < 2:
+            return found
         first = min((version.record.year for version in found if version.record.year), default=0)
         return sorted((c for c in found if not _is_repost(c, first)), key=lambda c: c.rank, reverse=True)
 
-    @property
+    @cached_property
     def best(self) -> Comparison | None:
         """The record that the citation is verified by, if nothing better turns up."""
         return next((version for version in self.versions if version.is_found), None)

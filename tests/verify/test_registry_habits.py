@@ -79,6 +79,11 @@ def test_a_wrong_year_is_no_gap_in_the_journals_coverage():
     assert judged(cite(TIDES, year=2009, pages=""), TIDES).status == "quarantined"
 
 
+def test_a_work_found_under_another_year_is_not_called_missing():
+    entry = judged(cite(TIDES, year=2009, venue="Harbour Notes"), TIDES)
+    assert entry.reason.startswith("The work is real") and "No version of that year was found, but" in entry.reason
+
+
 def test_a_series_prints_a_meetings_papers_a_year_later():
     record = deposited(type="book-chapter", issued=on(2016), container_title=["Lecture Notes in Tides", "Fjord Days"])
     assert corrected(judged(cite(record, type="paper-conference", year=2015), record)) == []
@@ -194,12 +199,23 @@ def test_macros_and_the_names_of_workshops(cited, found, agrees):
     assert venues.agrees(cited, Record(venue=found)) is agrees
 
 
-@pytest.mark.parametrize("name", ["Journal of Coastal Physics and Engineering", "Giornale di Fisica Costiera"])
-def test_a_renamed_journal_needs_the_same_volume_and_page(name):
-    cited = cite(TIDES, venue=TIDES.venue if "Journal" in name else "Giornal Fisical Costier Nuovo")
-    record = replace(TIDES, venue=name)
+@pytest.mark.parametrize(
+    ("venue", "name"),
+    [
+        (TIDES.venue, "Journal of Coastal Physics and Engineering"),
+        ("Norwegian Journal of Oceanography", "Journal norvégien de océanographie"),
+    ],
+)
+def test_a_renamed_journal_needs_the_same_volume_and_page(venue, name):
+    cited, record = cite(TIDES, venue=venue), replace(TIDES, venue=name)
     assert Comparison.of(cited, record).venue
     assert Comparison.of(replace(cited, volume="3"), record).venue is False
+
+
+def test_a_preprints_doi_is_not_offered_for_a_journals():
+    posted = replace(TIDES, type="article", venue="SSRN", volume="", pages="", doi="10.2139/ssrn.1")
+    (correction,) = verdict(cite(TIDES, doi="10.5555/none"), posted).corrections
+    assert (correction.field, correction.found) == ("doi", "")
 
 
 class TestVersions:

@@ -41,6 +41,8 @@ class _Parts:
 
 def same_surname(a: Name, b: Name) -> bool:
     """Allows for particles, compound surnames, transliteration, and given and family name the other way round."""
+    if a.family == b.family != "" and a.family.isascii():
+        return True
     if HAN.search(a.surname) and HAN.search(b.surname):
         x, y = sorted((_han(a), _han(b)), key=len)
         return y.startswith(x) or sorted(x) == sorted(y)

@@ -73,6 +73,8 @@ _HAN_PARTICLES = str.maketrans({"的": None, "之": None, "和": "与", "及": "
 
 def likeness(cited: str, record: Record) -> Likeness:
     """The best likeness of the cited title to the record's title or one of its translations."""
+    if cited == record.title:
+        return Likeness.SAME
     best = compare(cited, record.title)
     for other in record.other_titles:
         if best < Likeness.SHORTENED and not key(record.title).startswith(key(other)):

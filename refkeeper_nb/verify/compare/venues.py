@@ -95,9 +95,10 @@ def may_be_renamed(a: str, b: str) -> bool:
     short, long = sorted((_core(a), _core(b)), key=len)
     if len(short) < 3 or (known(a) and known(b)):
         return False
-    if all(any(_same_word(x, y) for y in long) for x in short):
-        return short[0][0] == long[0][0] and len(long) > len(short)
-    return not {*short} & {*long} and all(any(x[:4] == y[:4] or fuzz.ratio(x, y) >= 70 for y in long) for x in short)
+    if len(long) > len(short) and all(any(_same_word(x, y) for y in long) for x in short):
+        return short[0][0] == long[0][0]
+    is_other_language = not {*short} & {*long} or FOREIGN.isdisjoint(words(a)) != FOREIGN.isdisjoint(words(b))
+    return is_other_language and all(any(x[:4] == y[:4] or fuzz.ratio(x, y) >= 70 for y in long) for x in short)
 
 
 def is_side_event(name: str) -> bool:

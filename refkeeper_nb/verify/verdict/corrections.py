@@ -75,6 +75,8 @@ def wrong_identifiers(evidence: Evidence, meant: Comparison | None) -> list[Corr
         name, right = wording.IDENTIFIER_NAMES[field], getattr(meant.record, field) if meant else ""
         if right == value:
             continue
+        if meant and field == "doi" and meant.record.is_preprint and meant.citation.venue and not meant.venue:
+            right = ""  # the preprint's is not that of the publication cited
         owner = evidence.owners.get(field)
         if owner and owner is not meant and _is_stranger(evidence, owner):
             text = f"according to {wording.source(owner.record)}, the cited {name} belongs to another work, "

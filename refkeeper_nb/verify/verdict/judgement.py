@@ -56,8 +56,8 @@ def contradicted(evidence: Evidence) -> Entry | None:
 
 def _rivals(evidence: Evidence, best: Comparison) -> list[Comparison]:
     """Other works that fit the citation just as well."""
-    others = [other for other in evidence.look_alikes if other.is_work and other is not best]
-    return [] if best.identifiers else [other for other in others if _is_rival(other, best)]
+    others = () if best.identifiers else evidence.look_alikes
+    return [other for other in others if other.is_work and other is not best and _is_rival(other, best)]
 
 
 def _is_rival(other: Comparison, best: Comparison) -> bool:
@@ -159,6 +159,8 @@ def _not_found(evidence: Evidence) -> Entry:
     meant = next(iter(evidence.look_alikes), None)
     nearest = f" {_disagreement(meant)}" if meant else ""
     if doubt := absence.doubt(evidence, meant):
+        if meant and meant.is_work and doubt.startswith("Not found, but"):  # it was, in another version
+            doubt, nearest = nearest.strip(), doubt.replace("Not found, but", " No version of that year was found, but")
         return _rejected(evidence, "unverified", doubt + nearest)
     if meant and meant.has_title:
         return _rejected(evidence, "quarantined", nearest.strip())
