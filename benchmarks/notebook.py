@@ -19,6 +19,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from refkeeper_nb import Keeper
+from refkeeper_nb.library.works import as_occurrence
 from refkeeper_nb.records import Citation, Correction, Date, Entry, Mention, Name, Record
 from refkeeper_nb.ui.panel.listing import PAGE
 
@@ -90,10 +91,13 @@ def invent_entry(number, chance):
     )
     cited = Citation.of(record)
     cited.text, cited.mentions = words(30), [Mention(text="[1]", sentence=words(25), cell=number)]
+    cited.source, cited.cell, cited.cell_id = "chapter.ipynb", number + 1, str(number)
+    entry = Entry(key=f"work{number}", status="verified", cited=cited, record=record)
     if number % 10 == 0:
-        return Entry(key=f"work{number}", status="quarantined", reason=words(12), cited=cited, suggestions=[record])
-    corrections = [Correction(field="pages", cited="2-13", found="1-12")] * (number % 10 == 1)
-    return Entry(key=f"work{number}", status="verified", cited=cited, record=record, corrections=corrections)
+        entry.status, entry.reason, entry.record, entry.suggestions = "quarantined", words(12), None, [record]
+    elif number % 10 == 1:
+        entry.corrections = [Correction(field="pages", cited="2-13", found="1-12")]
+    return as_occurrence(entry)
 
 
 def time_one_kernel(lab, library):

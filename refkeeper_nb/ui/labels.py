@@ -177,6 +177,7 @@ CHINESE = {
     "Is each work about what its sentence says? The first check downloads a 24 MB model.": (
         "每篇文献是否与引用它的句子相关？首次核对会下载 24 MB 的模型。"
     ),
+    "The notebook cites works that are not listed here: capture it again.": "笔记本还引用了未列出的文献。请重新捕获。",
     "Claims": "论述",
     "In its full text": "文献全文",
     "In its abstract": "文献摘要",

@@ -11,16 +11,18 @@ CAPTURE = f"{LOAD}\n%refs capture --save"
 
 def test_fix_edits_the_live_cell_and_both_undos_work(lab, keeper):
     notebook, panel = open_panel(lab, markdown(CHAT), CAPTURE)
-    saved, deep = (lab.folder / "paper.ipynb").read_bytes(), row(panel, "lecun2015deep")
+    notebook.rename("thesis.ipynb")
+    saved, deep = (lab.folder / "thesis.ipynb").read_bytes(), row(panel, "lecun2015deep")
 
     button(deep, "Fix").click()
     expect(deep).to_contain_text("Mended in this notebook")
-    expect(deep.locator(".rk-badge")).to_have_text("✓ Verified")
+    expect(deep.locator(".rk-summary .rk-badge")).to_have_text("✓ Verified")
     expect(panel.locator(".rk-row:visible")).to_have_count(5)
+    expect(button(panel, "This capture · 5")).to_be_visible()
     assert notebook.sources()[0] == MENDED
 
     button(deep, "Undo").click()
-    expect(deep.locator(".rk-badge")).to_have_text("✎ Corrected")
+    expect(deep.locator(".rk-summary .rk-badge")).to_have_text("✎ Corrected")
     assert notebook.sources()[0] == CHAT
 
     button(row(panel, "mnih2012human"), "Accept").click()
@@ -29,12 +31,12 @@ def test_fix_edits_the_live_cell_and_both_undos_work(lab, keeper):
     expect(panel).to_contain_text("Mended in this notebook")
     expect(button(panel, "Fix all")).to_be_hidden()
     assert notebook.sources()[0] == MENDED.replace("2012", "2015")
-    assert (lab.folder / "paper.ipynb").read_bytes() == saved
+    assert (lab.folder / "thesis.ipynb").read_bytes() == saved
 
     notebook.undo(0)
     assert notebook.sources()[0] == CHAT
     notebook.command("docmanager:save")  # would wait at "file changed on disk"
-    assert (lab.folder / "paper.ipynb").read_bytes() != saved
+    assert (lab.folder / "thesis.ipynb").read_bytes() != saved
 
 
 def test_the_magics_mend_and_insert_without_touching_the_file(lab, keeper):

@@ -108,15 +108,7 @@ def test_the_keyboard_is_enough(lab, keeper):
     lab.page.context.grant_permissions(["clipboard-read"])
     deep = row(panel, "lecun2015deep")
     deep.get_by_role("checkbox").focus()
-    for key in (
-        "Space",
-        "x",
-        "Tab",
-        "Tab",
-        "Tab",
-        "Tab",
-        "Enter",
-    ):  # to JupyterLab, x would cut the cell and Enter edit it
+    for key in ("Space", "x", "Tab", "Tab", "Enter"):  # to JupyterLab, x would cut the cell and Enter edit it
         lab.page.keyboard.press(key)
     expect(deep.get_by_role("checkbox").first).not_to_be_checked()
     expect(button(deep, "Details")).to_be_focused()

@@ -17,7 +17,7 @@ from refkeeper_nb import Keeper
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.commands.results.compare import difference, marked
 from refkeeper_nb.commands.results.papers import PapersResult
-from refkeeper_nb.conversation import from_text
+from refkeeper_nb.conversation import from_text, read_file
 from refkeeper_nb.formats.remarks import ORIGINS
 from refkeeper_nb.records import Citation, Correction, Entry, Mention, Name, Notice
 from refkeeper_nb.ui import labels
@@ -476,7 +476,8 @@ def test_chinese_notices_hold_no_english(screen, panel):
 
 
 @pytest.mark.usefixtures("claims_model")
-def test_a_doubted_claim_is_filtered_and_shown_beside_its_passage_until_it_is_rewritten(panel, keeper):
+@pytest.mark.parametrize("is_open", [False, True])
+def test_a_doubted_claim_is_filtered_and_shown_beside_its_passage_until_it_is_rewritten(panel, keeper, is_open):
     passage = "Residual connections ease the training of very deep networks for image recognition."
     abstract = f"{passage} We compare networks of many depths on a large benchmark, and report the errors of each."
     panel.keeper.transport = FakeRegistries([replace(each, abstract=abstract) for each in RECORDS[:2]])
@@ -485,8 +486,10 @@ def test_a_doubted_claim_is_filtered_and_shown_beside_its_passage_until_it_is_re
     file, references = keeper.folder / "claims.md", "\n".join(CHAT.splitlines()[2:4])
     file.write_text(f"{wrong}\n\n{right}\n\n{references}")
     screen = Screen(panel.widget)
-    screen.find("Scope").value = "file"
-    screen.find("File").value = file.name
+    if is_open:
+        panel.keeper.paths.notebook, panel.keeper.conversation = file.name, lambda _: read_file(file)
+    else:
+        screen.find("Scope").value, screen.find("File").value = "file", file.name
     screen.click("Capture & save")
 
     screen.click("Check claims")

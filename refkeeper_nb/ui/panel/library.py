@@ -11,6 +11,7 @@ from refkeeper_nb.commands.results import Result
 from refkeeper_nb.commands.results.entries import EntriesResult
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.ui.panel.bars import CaptureBar, ExportBar, FilterBar
+from refkeeper_nb.ui.panel.claims import check_claims
 from refkeeper_nb.ui.panel.frame import Action, LibraryFrame
 from refkeeper_nb.ui.panel.listing import Listing
 from refkeeper_nb.ui.panel.notice import Notice
@@ -99,7 +100,8 @@ class Panel(LibraryFrame):
 
     def check_claims(self) -> None:
         def check(keeper: Keeper) -> Result:
-            result = keeper.check_claims(self.listing.in_view)
+            self.follow_rename()
+            result = check_claims(keeper, self.listing.in_view, self.say)
             self.listing.add_claims(result.claims)
             self._show_only("doubted")
             return result

@@ -41,7 +41,7 @@ class Listing:
         self.page = 0
         self._keys: list[str] = []
         self._ticks: dict[tuple[str, bool], bool] = {}  # a tick does not carry over to another verdict
-        self._claims: dict[str, list[CheckedClaim]] = {}
+        self._claims: dict[str, tuple[set[str], list[CheckedClaim]]] = {}
         self.load(contents)
         self.arrange()
 
@@ -64,18 +64,15 @@ class Listing:
 
     def add_claims(self, claims: Sequence[CheckedClaim]) -> None:
         """The findings on the works in view, in place of any earlier ones."""
-        self._claims |= {entry.key: [] for entry in self.in_view}
-        for claim in claims:
-            self._claims.setdefault(claim.key, []).append(claim)
+        self._claims |= {entry.key: (_claimed(entry), []) for entry in self.in_view}
+        for claim in sorted(claims, key=lambda each: not each.is_doubted):
+            self._claims[claim.key][1].append(claim)
         self._views = {}
 
     def claims_on(self, entry: Entry) -> list[CheckedClaim]:
-        """With the doubted first. A finding lapses when its sentence, or the work, is no longer the same."""
-        if not (claims := self._claims.get(entry.key)):
-            return []
-        sentences = {mention.sentence for each in entry.occurrences for mention in each.mentions}
-        standing = (each for each in claims if each.sentence in sentences and each.title == title_of(entry))
-        return sorted(standing, key=lambda each: not each.is_doubted)
+        """With the doubted first. They lapse when the work, or a sentence that cites it, is no longer the same."""
+        claimed, claims = self._claims.get(entry.key, (None, []))
+        return claims if claims and claimed == _claimed(entry) else []
 
     def turn(self, pages: int) -> None:
         self.page = max(0, min(self.page + pages, (len(self.listed) - 1) // PAGE))
@@ -164,6 +161,10 @@ class _View:
     @cached_property
     def by_urgency(self) -> list[Entry]:
         return sorted(self.entries, key=lambda entry: (urgency(entry), _place(entry)))
+
+
+def _claimed(entry: Entry) -> set[str]:
+    return {entry.work.title, *(mention.sentence for each in entry.occurrences for mention in each.mentions)}
 
 
 def _place(entry: Entry) -> tuple[str, int, int]:
