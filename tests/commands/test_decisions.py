@@ -130,3 +130,9 @@ def test_another_author_written_in_an_outage_does_not_pass_on_the_stored_record(
     assert [(each.key, each.status) for each in keeper.list().entries] == [(real.key, "verified")]
     capture(keeper, name, text)
     assert list(keeper.library.read().by_key) == [real.key]
+
+
+def test_fix_names_a_removed_citation_once(keeper):
+    capture(keeper, "a.md", f"{INVENTED}\n\n{DEEP_LINE.replace('436-444', '1-9')}")
+    keeper.remove("roe2021telepathic")
+    assert sum("Still cited" in note for note in keeper.fix("a.md", write=True).notes) == 1

@@ -139,3 +139,18 @@ def test_branches_that_each_export_merge_and_both_files_stay_ours(keeper, export
     for name in ("ours", "theirs"):
         (file,) = keeper.export(out=f"{name}.bib").files
         assert {"lorenz1963deterministic", "wang2020deep"} <= set(keys_in(file))
+
+
+def test_of_two_works_that_the_branches_took_a_citation_for_the_other_is_shown(keeper):
+    def name(title, doi):
+        keeper.edit(f"title={title}", "authors=Wang, Li", "year=2020", f"doi={doi}", id="roe2021telepathic")
+
+    entries = merged(
+        keeper,
+        lambda: capture(keeper, "base.md", INVENTED),
+        lambda: name("Deep networks for soil moisture", "10.5555/soil"),
+        lambda: name("Deep models for air quality", "10.5555/air"),
+    )
+    (entry,) = entries.values()
+    assert entry.record.doi == "10.5555/soil"
+    assert any("10.5555/air" in notice.message for notice in entry.warnings)
