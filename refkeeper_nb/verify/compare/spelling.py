@@ -10,7 +10,7 @@ from refkeeper_nb.text.markup import fold
 
 HAN = re.compile(f"[{scripts.HAN}]")
 _GREEK = re.compile("[α-ω]")
-_NOT_LATIN = re.compile("[\u0400-\u1dff\u3040-\ud7af]")
+_NOT_LATIN = re.compile(f"[\u0400-\u1dff{scripts.CJK}]")
 _FOREIGN = re.compile(
     "le|la|les|des|du|et|dans|sur|pour|une|der|das|und|zur|von|im|eine|el|los|las|del|y|della|di|da|em"
 )
