@@ -16,6 +16,7 @@ from refkeeper_nb.library import project
 from refkeeper_nb.library.exports import is_export
 from refkeeper_nb.library.garbage import without_collection
 from refkeeper_nb.records import where
+from refkeeper_nb.text.markup import plain
 from refkeeper_nb.view import Alert, Hint
 
 if TYPE_CHECKING:
@@ -188,6 +189,7 @@ def _result(plan: Plan) -> FixResult:
             cell=cited.cell,
             line=cited.line,
             place=where(cited),
+            reference=plain(cited.title) or cited.text,
             key=mend.request.key,
             field=correction.field,
             old=correction.cited,

@@ -158,7 +158,7 @@ def _read_table(text: str, name: str, bibliography: Bibliography) -> bool:
             for row in rows:
                 if any(map(str.strip, row[len(header) :])):
                     bibliography.broken.append(Broken(line, row[0], "it has more columns than the header"))
-                elif any(map(_column, row)) and [*map(_column, row)] != header:
+                elif any(map(_column, row)) and [*map(_column, row)] != header and not _is_total(row):
                     values = {column: [value.strip()] for column, value in zip(header, row, strict=False)}
                     _add(bibliography, line, row[0], _fields(fields, values))
                 line = rows.line_num + 1
@@ -170,6 +170,11 @@ def _read_table(text: str, name: str, bibliography: Bibliography) -> bool:
     if is_table:
         raise InputError(f"{name} has no column named Title, DOI or PMID: name its columns in the first row")
     return False
+
+
+def _is_total(row: list[str]) -> bool:
+    words = [cell for cell in map(_column, row) if cell and not cell.isdigit()]
+    return len(words) == 1 and words[0] in ("total", "totals", "grandtotal", "sum", "summe", "合计", "总计")
 
 
 def _header(row: list[str], is_table: bool) -> str:

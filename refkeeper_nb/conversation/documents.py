@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from refkeeper_nb.conversation.cells import Cell, cell_turns
 from refkeeper_nb.conversation.turns import Conversation
 from refkeeper_nb.errors import InputError
+from refkeeper_nb.extract.documents import Document
+from refkeeper_nb.formats.bibliography import Bibliography, Broken
 from refkeeper_nb.text.turn import Turn
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(?:(?:[\w-]+:.*|[ \t#].*|- .*)?\n)*?(?:---|\.\.\.)[ \t]*$", re.M)
-_NOTEBOOK_SETTING = re.compile(r"(?m)^(?:jupytext|kernelspec|jupyter|format|output|bibliography):")
+_NOTEBOOK_SETTING = re.compile(r"(?m)^(?:jupytext|kernelspec|jupyter|format|output|bibliography|references):")
+_REFERENCES = re.compile(r"(?m)^references:\s*[-\[]")
 _CELL = re.compile(
     r"(?ms)^(?P<fence>`{3,}|:{3,})[ ]?\{(?:python|r|julia|bash|sh|sql|code-cell)\b[^\n]*\n"
     r"(?P<code>.*?)(?:^(?P=fence)[ \t]*$|\Z)"
@@ -25,10 +28,11 @@ def read_markdown(text: str, source: str, include_tools: bool, is_quarto: bool) 
     # A document's own title, author and date are no citation.
     text = "\n" * settings.count("\n") + text[len(settings) :]
     turns = [turn for line, cell in _cells(text) for turn in cell_turns(cell, include_tools, line)]
-    notes = []
-    if re.search(r"(?m)^references:", settings):
-        notes.append(f"The references in the YAML header of {source} were not read: move them to a .bib file.")
-    return Conversation(turns, notes).named(source)
+    if listed := _REFERENCES.search(settings):
+        reason = "references in a YAML header are not read: move them to a .bib file"
+        broken = Broken(settings.count("\n", 0, listed.start()) + 1, "references:", reason)
+        turns.append(Document(text="", bibliography=Bibliography(broken=[broken])))
+    return Conversation(turns).named(source)
 
 
 def read_tex(text: str, source: str) -> Conversation:

@@ -46,6 +46,7 @@ class Extraction:
     citations: list[Citation] = field(default_factory=list)
     unresolved: list[Mention] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
+    web_pages: list[Mention] = field(default_factory=list)  # in a list of works, without an author and a year
     origins: dict[int, Origin] = field(default_factory=dict, repr=False, compare=False)  # by id(), for `locations`
 
 
@@ -63,7 +64,7 @@ class Collector:
         cited.cell_id = self.turn.cell_id
         cited.text, cited.url = without_private(cited.text), public_address(cited.url) if cited.url else ""
         self.found.citations.append(cited)
-        self.linker.add_citation(Place(self.number, line), cited)
+        self.linker.add_citation(Place(self.number, line, self.turn.source), cited)
 
     def add_bibliography(self, bibliography: Bibliography) -> None:
         is_own = not self.turn.cell_id and _BIBLIOGRAPHY_FILE.search(self.turn.source)
@@ -84,13 +85,16 @@ class Collector:
         turn = self.turn
         self.found.unread.append(Unread(without_private(text), turn.source, turn.cell, turn.line + line, reason))
 
+    def add_web_page(self, text: str, line: int) -> None:
+        self.found.web_pages.append(self.mention(text, "", line, 0))
+
     def add_label(self, label: str, line: int, cited: Citation | None) -> None:
         if cited:
             cited.label = label
-        self.linker.add_label(Place(self.number, line), label, cited)
+        self.linker.add_label(Place(self.number, line, self.turn.source), label, cited)
 
     def add_mention(self, mention: Mention, line: int, name: Handle, sure: bool) -> None:
-        self.linker.add_mention(Place(self.number, line), mention, name, sure)
+        self.linker.add_mention(Place(self.number, line, self.turn.source), mention, name, sure)
 
     def mention(self, text: str, sentence: str, line: int, order: int) -> Mention:
         """Code and outputs hold passwords and data, so none of their sentences is kept."""

@@ -16,10 +16,11 @@ from refkeeper_nb.text import sentences
 from refkeeper_nb.text.markup import fold, plain
 from refkeeper_nb.text.turn import Turn
 
-_LINK = re.compile(r"https?://|www\.")  # a web page is no work, and no failure to read one
+_LINK = re.compile(r"https?://|www\.")  # such an entry is listed among the web pages
 _CITING = re.compile(r"[“‘\"《]|\b[A-Z]\.|et al|\d{4}\)|\bpp?\. ?\d|ISBN|(?:,.*){3}")
 _ANOTHER_WORK = re.compile(r"(?i)errat|corrigend|correction|retract|reply|comment|\bsee\b|also|reprint(?<!preprint)")
 _MAY_MENTION = re.compile(r"\[|\d{4}|et al")
+_PLACEHOLDER = re.compile(r"(?i)xxx|nnn|0{5}")
 
 
 @dataclass
@@ -33,7 +34,7 @@ class Field:
 @dataclass
 class Paragraph:
     text: str  # Markdown
-    # An entry is one of a reference list. In `body`, only mentions are looked for; in `prose`, also works.
+    # An entry is one of a reference list. In `body`, only mentions and DOIs are looked for; in `prose`, also works.
     role: Literal["body", "prose", "note", "heading", "entry"] = "prose"
     page: int | None = None
     label: str = ""  # of an entry or a note
@@ -85,7 +86,7 @@ class _Manuscript(_Unlocated):
         read_prose(self, "")
         for index, paragraph in enumerate(self.paragraphs):
             if paragraph.role == "body":
-                self._read_mentions(paragraph.text, self.starts[index])
+                self._read_body(paragraph.text, self.starts[index])
             elif paragraph.role == "entry" and index not in self.accounted and not _LINK.search(paragraph.text):
                 reason = "no title, journal or identifier could be made out"
                 self.add_unread(_bare(paragraph.text)[:500], self.starts[index], reason)
@@ -150,13 +151,20 @@ class _Manuscript(_Unlocated):
             self.accounted.discard(index)
         return cited
 
-    def _read_mentions(self, markup: str, line: int) -> None:
+    def _read_body(self, markup: str, line: int) -> None:
+        """Its mentions, and the DOIs that a sentence cites. The paper's own, and those of its figures, stand apart."""
+        from refkeeper_nb.extract import words
         from refkeeper_nb.extract.markup.blocks import Block
         from refkeeper_nb.extract.mentions.markers import find_mentions
         from refkeeper_nb.extract.passage import Passage
 
         if _MAY_MENTION.search(markup):
             passage = Passage(Block(markup, line), scholarly=False)
+            for found in passage.styled.ids:
+                lead = re.split(r"[.!?] ", passage.styled.shape[: found.start][-200:])[-1]
+                is_doi = found.field == "doi" and found.value and not _PLACEHOLDER.search(found.value)
+                if is_doi and words.lower_words(lead) > 1:
+                    self.add_citation(Citation(doi=found.value, text=f"doi:{found.value}"), line)
             for start, end, name, sure in find_mentions(passage):
                 sentence = sentences.around(passage.styled.text, start, end)
                 self.add_mention(

@@ -95,12 +95,13 @@ class Locator:
     def _alignment(self, origin: Origin, passage: Passage) -> "_Alignment":
         if passage not in self._aligned:
             block = passage.block
-            start, end = self._lines(origin.turn.line + block.line, block.markup.count("\n") + 1)
+            written = block.tex or block.markup
+            start, end = self._lines(origin.turn.line + block.line, written.count("\n") + 1)
             if block.key:
                 item = re.compile(rf"(?s)\{{\s*{re.escape(block.key)}\s*\}}(.*?)(?:\\bibitem(?![A-Za-z])|\\end\b|\Z)")
                 start, end = found.span(1) if (found := item.search(self._text, start)) else (start, end)
-            elif (at := self._text.find(block.markup.partition("\n")[0], start + block.column, end)) >= 0:
-                start, end = at, end if "\n" in block.markup else at + len(block.markup)
+            elif (at := self._text.find(written.partition("\n")[0], start + block.column, end)) >= 0:
+                start, end = at, end if "\n" in written else at + len(written)
             text = self._without_comments if origin.turn.format == "tex" else self._text
             self._aligned[passage] = _Alignment(passage.styled.text, text, Range(start, end))
         return self._aligned[passage]

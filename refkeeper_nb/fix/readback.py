@@ -1,6 +1,6 @@
 """Reading the mended text again, to find the changes that do not read as they were meant."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -11,6 +11,7 @@ from refkeeper_nb.fix.manuscripts import Edits, Manuscript
 from refkeeper_nb.fix.mends import Mend, field_of
 from refkeeper_nb.library.edits import IDENTIFIERS
 from refkeeper_nb.records import Citation, Entry, Record
+from refkeeper_nb.text.markup import fold
 from refkeeper_nb.verify.compare.comparison import Comparison
 from refkeeper_nb.verify.verdict.corrections import differences
 
@@ -34,7 +35,8 @@ def read_back(
             before[name, None] = [each for each in entries if id(each) not in blanks]
             edits = {"": [*edits.get("", ()), *blanks.values()]}
         conversations.append(manuscript.read(edits))
-    after = _by_cell(extract([turn for conversation in conversations for turn in conversation.turns]))
+    again = extract([turn for conversation in conversations for turn in conversation.turns])
+    after, mentioned, still_mentioned = _by_cell(again), _mentions(found), _mentions(again)
     pairs, misread = [], []
     for cell, old in before.items():
         new, own = after.get(cell, []), [mends[id(each)] for each in old if id(each) in mends]
@@ -46,7 +48,10 @@ def read_back(
         for was, now in zip(old, new, strict=True):
             if mend := mends.get(id(was)):
                 pairs.append((mend, now))
-                misread += [(mend, reason)] if (reason := _fault(mend, now)) else []
+                if reason := _fault(mend, now):
+                    misread.append((mend, reason))
+                elif len(now.mentions) < len(was.mentions) and still_mentioned[_work(now)] < mentioned[_work(was)]:
+                    misread.append((mend, "its mentions would no longer lead to it alone"))
             elif any(getattr(was, name) != getattr(now, name) for name in _STATED):
                 misread += [(each, "another reference shares those words") for each in _nearest(own, was)]
     return pairs, misread
@@ -62,7 +67,16 @@ def _fault(mend: Mend, now: Citation) -> str:
     free = changed | ({"venue", "volume", "issue", "pages", *IDENTIFIERS} if mend.request.is_switch else set())
     if any(getattr(was, name) != getattr(now, name) for name in _STATED if name not in free):
         return "the change would alter how the rest of the reference reads"
-    return "its mentions would no longer lead to it alone" if len(now.mentions) < len(was.mentions) else ""
+    return ""
+
+
+def _mentions(found: Extraction) -> Counter[str]:
+    """By work, since a mention may pass to another citation of the same one."""
+    return Counter(_work(cited) for cited in found.citations for _ in cited.mentions)
+
+
+def _work(cited: Citation) -> str:
+    return fold(cited.title or cited.text)
 
 
 def objection(mend: Mend, verdict: Entry) -> str:

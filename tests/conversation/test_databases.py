@@ -91,3 +91,8 @@ def test_a_row_with_too_many_cells_is_reported(read):
 def test_unknown_structured_data_is_refused_by_name(read, name, text, message):
     with pytest.raises(InputError, match=message):
         read(name, text)
+
+
+def test_a_total_row_is_no_work(tmp_path):
+    (path := tmp_path / "a.csv").write_text("Title,Authors,Year,Cited\nTotal,Ida Moss,2015,7\nTotal:,,,7\n")
+    assert [cited.line for cited in extract(read_file(path).turns).citations] == [2]

@@ -9,6 +9,7 @@ from lab import code, markdown, write_notebook
 
 from refkeeper_nb.conversation import files, from_text, read_file
 from refkeeper_nb.errors import InputError
+from refkeeper_nb.extract import extract
 
 
 def shown(data):
@@ -215,3 +216,8 @@ def test_pictures_do_not_count_towards_the_limit_on_text(notebook, monkeypatch):
     assert notebook([markdown(f"![](data:image/png;base64,{'A' * 200})")]) == [(1, 1, "author", "![]()")]
     with pytest.raises(InputError, match="over the limit"):
         notebook([markdown("word " * 50)])
+
+
+def test_references_in_a_yaml_header_are_not_clean(tmp_path):
+    (path := tmp_path / "a.md").write_text("---\ntitle: Tides\nreferences:\n- id: moss\n---\nAs shown [@moss].\n")
+    assert [(each.source, each.line) for each in extract(read_file(path).turns).unread] == [("a.md", 3)]

@@ -215,3 +215,12 @@ def test_without_the_extra(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
     with pytest.raises(MissingExtraError, match='"pdf" extra'):
         read(column(BODY))
+
+
+def test_a_doi_that_a_sentence_cites_and_a_note_on_the_first_page(tmp_path):
+    body = ["https://doi.org/10.1234/own", *BODY, "The data come from an older survey (doi:10.1234/cited)."]
+    notes = ["1 Harbour University, Tide Road 1", "2 Ray, U. (2011). Navigation of bees. Insect Letters, 4(2), 1-9."]
+    first = [*column(body, width=90, gap=8), *(at(72, 120 - 20 * n, note, size=8) for n, note in enumerate(notes))]
+    (path := tmp_path / "a.pdf").write_bytes(pdf(first, column(["References", *ENTRIES], hang=12)))
+    found = extract(read_file(path).turns)
+    assert [cited.doi or cited.title for cited in found.citations] == ["10.1234/cited", "Navigation of bees", *TITLES]

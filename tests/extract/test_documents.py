@@ -69,3 +69,40 @@ def test_too_much_prose_is_refused_and_images_do_not_count():
 def test_a_bibliography_does_not_load_the_reader_of_prose():
     code = "import sys, refkeeper_nb.extract; sys.exit('refkeeper_nb.extract.reference.authors' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_references_typed_in_tex_footnotes_and_items():
+    found = read(
+        r"""Salt paid.\footnote{See Anna Wei\ss, ``Salt and the Baltic Guilds,'' \emph{Past \& Present}
+201 (2008): 33--70.} Prices rose.\footnote{The U.S. figures for 2019 are \emph{not} adjusted.}
+\begin{itemize}
+\item J.~Doe and R.~Roe, ``River flow in winter,'' \emph{Water Res.}, vol.~39, pp.~1--9, 2020.
+\item In 2020 we measured \emph{E. coli} and found little.
+\end{itemize}""",
+        format="tex",
+    )
+    assert [(cited.line, *summary(cited), cited.volume) for cited in found.citations] == [
+        (1, "Salt and the Baltic Guilds", "Weiß", 2008, "201"),
+        (4, "River flow in winter", "Doe", 2020, "39"),
+    ]
+    assert found.unread == []
+
+
+def test_no_entry_of_a_list_is_dropped_in_silence_for_its_link():
+    found = read(
+        "## References\n\n1. World Health Organization. (2022). Heat and sleep. https://www.who.int/heat\n"
+        "2. Tide tables. https://example.org/docs/tides\n3. https://ieeexplore.ieee.org/document/999\n"
+    )
+    assert [summary(cited) for cited in found.citations] == [("Heat and sleep", "World Health Organization", 2022)]
+    assert [(page.text, page.line) for page in found.web_pages] == [("example.org", 4)]
+    assert [unread.line for unread in found.unread] == [5]
+
+
+def test_a_reference_in_lower_case_is_listed():
+    assert len(read("moss i, lind c. tidal mixing in fjords. j coast phys 2021;4:11-29").unread) == 1
+
+
+def test_the_word_for_reference_before_a_chinese_label():
+    cited = only("文献[7] 张三, 李四. 河流冬季流量分析[J]. 水利学报, 2009, 35(12): 1586-1592.")
+    assert (*summary(cited), cited.label) == ("河流冬季流量分析", "张三", 2009, "7")
+    assert [mention.text for mention in read("文献[7]提出了一种方法。").unresolved] == ["[7]"]

@@ -59,3 +59,17 @@ def test_keys_link_to_a_bibliography():
     bib = Turn(text="@article{kim06, title={River flow}, year=2006}", format="bibtex")
     found = extract([Turn(text="As shown [@kim06]. Mail me@kim06. Not [@wu99]."), bib])
     assert (mentions(found), [mention.text for mention in found.unresolved]) == ([["@kim06"]], ["@wu99"])
+
+
+def test_a_mention_prefers_the_list_of_its_own_file():
+    turns = [
+        Turn(text=text, source=name, cell=cell)
+        for name in ("Rivers", "Glaciers")
+        for cell, text in enumerate(
+            ["It is cold (Kim, 2008). It is wet [1].", f"[1] Kim, J. (2008). {name} in winter. Water, 3, 1-9."]
+        )
+    ]
+    assert [[each.source for each in cited.mentions] for cited in extract(turns).citations] == [
+        ["Rivers"] * 2,
+        ["Glaciers"] * 2,
+    ]

@@ -211,3 +211,26 @@ def test_a_cell_is_added_or_refreshed_in_the_notebooks_own_layout(layout):
     assert notebooks.with_cell(notebook(), {"source": ["ü"]}) == notebook(["ü"])
     assert notebooks.with_cell(notebook(["a"]), {"source": ["ü"]}) == notebook(["a"], ["ü"])
     assert notebooks.with_source(notebook(["a"], "b"), 0, "ü\nc") == notebook(["ü\n", "c"], "b")
+
+
+def test_a_year_is_mended_though_another_file_has_it_right(keeper, tmp_path):
+    (tmp_path / "a.md").write_text(RIGHT, encoding="utf-8")
+    (tmp_path / "b.md").write_text(RIGHT.replace("2015", "2017"), encoding="utf-8")
+    (tmp_path / "c.md").write_text("Fjords mix (Moss et al., 2017).\n")
+    assert keeper.fix("a.md", "b.md", "c.md", write=True).unmended == []
+    assert (text_of(tmp_path / "b.md"), text_of(tmp_path / "c.md")) == (RIGHT, "Fjords mix (Moss et al., 2015).\n")
+
+
+def test_a_reference_in_a_tex_footnote(mend):
+    text = (
+        "In 346 days.\\footnote{I.~Moss, B.~Okafor, and C.~Lind, ``Tidal mixing in narrow Arctic fjords,''\r\n"
+        "\\emph{Journal of Coastal Physics} 12 (2015): 346--354.} And 346--354 more.\r\n"
+    )
+    assert mend("a.tex", text, TIDES)[0] == text.replace("346--354.", "436--444.")
+
+
+def test_a_change_to_make_by_hand_names_its_reference(keeper, tmp_path):
+    (tmp_path / "a.csv").write_text(f"Title,Author,Year,DOI\n{TIDES.title},Moss I; Okafor B; Lind C,2018,{TIDES.doi}\n")
+    result = keeper.fix("a.csv", write=True)
+    assert [(each.reference, each.old, each.new) for each in result.unmended] == [(TIDES.title, "2018", "2015")]
+    assert TIDES.title in repr(result)

@@ -30,6 +30,7 @@ class Unmended(_Finding, kw_only=True):
     """`old` and `new` are the cited value and the record's."""
 
     place: str
+    reference: str  # its title, or else its text
     reason: str
 
 
@@ -52,4 +53,6 @@ class FixResult(Result):
 
 def _described(left: Unmended) -> Cell:
     change = f"{left.field}: {left.old} → {left.new or '?'}"
-    return Cell(left.old if left.field == "citation" else change, details=[left.reason])
+    if left.field == "citation":
+        return Cell(left.old, details=[left.reason])
+    return Cell(change, details=[left.reason] if left.key else [f"In “{left.reference}”.", left.reason])

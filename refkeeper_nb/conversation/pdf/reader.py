@@ -41,7 +41,8 @@ def read_pdf(content: bytes, name: str) -> Conversation:
     for run in _paragraphs(lines, listed):
         first = lines[run[0]]
         text = joiner.joined([lines[at].text for at in run], first.page)
-        if first.size < usual - 0.7 and (note := _NOTE.match(text)) and first.page > bool(listed):
+        may_cite = first.page > bool(listed) or manuscripts.has_source(text)  # the first page has the affiliations
+        if first.size < usual - 0.7 and (note := _NOTE.match(text)) and may_cite:
             found[run[0]] = Paragraph(text[note.end() :], "note", first.page, note[1] or note[2])
         else:
             found[run[0]] = Paragraph(text, "body" if listed else "prose", first.page)

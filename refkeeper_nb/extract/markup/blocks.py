@@ -22,7 +22,8 @@ _ARTEFACT = re.compile(
 )
 _MARKER = long_pattern(
     r"""(?P<indent>[ \t>]*)(?:(?P<heading>\#{1,6} +)|(?P<bullet>[-*+•·◦–] +|[•◦]))?
-    (?:(?:\.\. |(?:(?:[^\x00-\x7f]{1,8}|Example) ?\d{0,2})[:：] ?(?=[\[［]\d))?(?P<bold>\*\*)?
+    (?:(?:\.\. |(?:(?:[^\x00-\x7f]{1,8}|Example) ?\d{0,2})[:：] ?(?=[\[［]\d)
+        |参?见?文献[ ]?(?=[\[［]\d+[\]］][^。\[［]{4,300}[\[［][A-Z]{1,2}[\]］/]))?(?P<bold>\*\*)?
         (?:\\?[\[［【](?P<label>\^[\w-]{1,40}|\d{1,4})\\?[\]］】](?![(\[_]| [a-z]+ [a-z])
         |\[(?P<key>[A-Za-z][\w+:-]{1,30})\](?=(?:\*\*)?(?::| +[A-Z]))
         |[(（](?P<enclosed>\d{1,4})[)）]|<sup>(?P<raised>\d{1,4})</sup>|(?P<circled>[①-⑳])
@@ -73,6 +74,7 @@ class Block:
     label: str = ""  # by which the text refers to it: "3", "^note"
     bracketed: bool = False  # the label is written as references' labels are
     depth: int = 0
+    tex: str = ""  # what the markup of a footnote or an item was decoded from
     field: str = ""  # title, authors, year, source or link, if a label or a table's header says so
     key: str = ""  # of a \bibitem
     subject: str = ""  # what else a lead-in announces: "topics" (findings), "media" (films), "other" or "vague"

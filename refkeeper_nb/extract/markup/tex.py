@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from refkeeper_nb.extract.words import YEAR
 from refkeeper_nb.text.markup import from_tex
 
 _COMMENT = re.compile(r"(?<!\\)%.*")
@@ -19,6 +20,14 @@ _TRANSPARENT = re.compile(
     r"\\(?:bibf?namefont|citenamefont|natexlab|showarticletitle|bibsc|mbox|protect|translation)\b\s*"
 )
 _LISTING = re.compile(r"(?ms)^[ \t]*\\begin\{([Vv]erbatim\*?|lst\w+|minted|alltt|comment)\}.*?(?:\\end\{\1\}|\Z)")
+_NOTE_OR_ITEM = re.compile(
+    r"\\footnote\{(?P<note>(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
+    r"|\\item\b(?:\[[^\[\]]{0,80}\])?(?P<item>(?:(?!\\(?:item|begin|end)\b|\n\s*\n)[\s\S]){0,1500}+)"
+)
+_SPELT_OUT = re.compile(  # a title that is set off, or a name with an initial
+    r"(?:``|\\(?:emph|textit|enquote)\{|\{\\(?:em|it) )[A-Z][^\s}]*\s[^\s}]"
+    r"|(?<!\.)\b[A-Z]\.[ ~][A-Z][a-z]|[a-z], [A-Z]\."
+)
 _MAX_ITEM = 20_000
 
 
@@ -26,6 +35,8 @@ class Item(NamedTuple):
     key: str
     line: int  # from 0
     markup: str
+    tex: str = ""  # as written, where it has no key by which to find it again
+    is_note: bool = False
 
 
 def split_tex(text: str, is_tex: bool) -> tuple[str, list[Item]]:
@@ -41,7 +52,25 @@ def split_tex(text: str, is_tex: bool) -> tuple[str, list[Item]]:
         prose += [text[position:start], "\n" * lines]
         position, line = end, line + lines
     text = "".join([*prose, text[position:]])
+    if is_tex:
+        text = _without_typed(text, items)
     return _URL.sub(_address, text).replace("~\\", " \\") if is_tex else text, items
+
+
+def _without_typed(text: str, items: list[Item]) -> str:
+    r"""Moves to `items` each footnote and `\item` that may spell out a reference."""
+    position = line = 0
+
+    def move(match: re.Match[str]) -> str:
+        nonlocal position, line
+        tex = match["note"] or match["item"] or ""
+        if "cite" in tex or not (re.search(YEAR, tex) and _SPELT_OUT.search(tex)):
+            return match[0]
+        position, line = match.start(), line + text.count("\n", position, match.start())
+        items.append(Item("", line, _markup(tex), tex, is_note=bool(match["note"])))
+        return "\n" * match[0].count("\n")
+
+    return _NOTE_OR_ITEM.sub(move, text)
 
 
 def without_listings(text: str) -> str:

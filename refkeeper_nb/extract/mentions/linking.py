@@ -14,6 +14,7 @@ from refkeeper_nb.text.markup import fold
 class Place(NamedTuple):
     turn: int
     line: int
+    source: str
 
 
 class Handle(NamedTuple):
@@ -49,8 +50,8 @@ class Linker:
         self._pending: list[_Pending] = []
         self._citations: list[tuple[Place, Citation]] = []
         self._labels: dict[str, dict[int, list[_Target]]] = defaultdict(lambda: defaultdict(list))
-        # For each name and each turn (or None, for all), the first citation of each work so named.
-        self._works: dict[tuple[Handle, int | None], dict[int, _Target]] = defaultdict(dict)
+        # For each name and each turn or file (or None, for all), the first citation of each work so named.
+        self._works: dict[tuple[Handle, int | str | None], dict[int, _Target]] = defaultdict(dict)
 
     def add_citation(self, place: Place, cited: Citation) -> None:
         self._citations.append((place, cited))
@@ -81,14 +82,14 @@ class Linker:
         ]
         for (place, cited, names), work in zip(named, group([cited for _, cited, _ in named]), strict=True):
             for name in names:
-                for turn in (place.turn, None):
-                    self._works[name, turn].setdefault(work, _Target(place, cited))
+                for scope in (place.turn, place.source, None):
+                    self._works[name, scope].setdefault(work, _Target(place, cited))
 
     def _named(self, name: Handle, place: Place) -> _Target | None:
-        """The one work of that name in the same turn, or else in the conversation."""
+        """The one work of that name in the same turn, or else in the same file, or else in all that was read."""
         for variant in (name, name._replace(letter="")):
-            for turn in (place.turn, None):
-                if works := self._works.get((variant, turn)):
+            for scope in (place.turn, place.source, None):
+                if works := self._works.get((variant, scope)):
                     return next(iter(works.values())) if len(works) == 1 else None
         return None
 
@@ -97,7 +98,8 @@ class Linker:
         turns = self._labels.get(label, {})
         if own := turns.get(place.turn):
             return own[min(bisect_left(own, place, key=lambda target: target.place), len(own) - 1)]
-        others = next(iter(turns.values())) if len(turns) == 1 else []
+        lists = [each for each in turns.values() if each[0].place.source == place.source] or [*turns.values()]
+        others = lists[0] if len(lists) == 1 else []
         return others[0] if len(others) == 1 else None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from refkeeper_nb.extract import words
 from refkeeper_nb.extract.collector import Collector
+from refkeeper_nb.extract.links import host, leads_to_paper
 from refkeeper_nb.extract.markup.blocks import Block, read_blocks, without_artefacts
 from refkeeper_nb.extract.markup.embedded import split_embedded
 from refkeeper_nb.extract.markup.link_targets import with_inline_links
@@ -42,6 +43,7 @@ _PARTED = words.long_pattern(
     rf"""^(?:[^()]|\([^()]*\))*?[.,] (?:[^.,()]{{0,30}} )?{words.YEAR}[.,]
     |\({words.YEAR}\w?\)(?:\. |(?::| -) [A-Z])|\d-\d+\.$|: [^()]+, \d{{4}}\)"""
 )
+_VANCOUVER = re.compile(rf"{words.YEAR}; ?\d+(?:\(\d+\))?: ?\w?\d")
 _VERB_NEXT = re.compile(r"[ ,]*(?:\(\d{4}\w?\))?,? (?!(?:d[aeu]s?|der|of|for|f[uo]r)\b)[a-z]")
 
 
@@ -54,7 +56,11 @@ def read_prose(collector: Collector, question: str) -> None:
     text, items = split_tex(text, is_tex)
     blocks = unstack(read_blocks(with_inline_links(text)))
     read_lead_ins(blocks, question)
-    blocks += [Block(item.markup, item.line, "item", bracketed=True, listed=True, key=item.key) for item in items]
+    for item in items:
+        is_cited, label = bool(item.key or item.is_note), "^" if item.is_note else ""
+        blocks.append(
+            Block(item.markup, item.line, "item", label, is_cited, listed=is_cited, key=item.key, tex=item.tex)
+        )
     scholarly = bool(_SCHOLARLY.search(text) or _SCHOLARLY.search(question[-2000:]))
     passages = [Passage(block, scholarly) for block in blocks]
     last = None
@@ -75,7 +81,7 @@ def read_prose(collector: Collector, question: str) -> None:
 
 def _collect(collector: Collector, passage: Passage, *, announced: bool) -> None:
     block, styled = passage.block, passage.styled
-    works = [work for work in passage.works if not is_web_page(work.cited)]
+    works = [work for work in passage.works if not is_web_page(work.cited) or _is_full_entry(block, work)]
     for work in works:
         _collect_work(collector, passage, work)
     # The numbers of an ordinary list are labels only if it is a list of references.
@@ -89,6 +95,11 @@ def _collect(collector: Collector, passage: Passage, *, announced: bool) -> None
     if (announced and words.length(styled.shape) > 2) or (not passage.works and _looks_like_reference(passage)):
         collector.add_unread(styled.cut(0, 500), block.line, _UNREADABLE)
         return
+    if block.listed and not works and (links := [found.value for found in styled.ids if found.field == "url"]):
+        if any(map(leads_to_paper, links)):
+            collector.add_unread(styled.cut(0, 500), block.line, "this links to a paper: give its title or its DOI")
+        else:
+            collector.add_web_page(host(links[0]), block.line)
     if passage.is_one_reference:
         return
     for start, end in _unread_neighbours(passage):
@@ -103,6 +114,12 @@ def _collect(collector: Collector, passage: Passage, *, announced: bool) -> None
             collector.add_unread(styled.cut(start, end), passage.line_at(start), reason)
     for start, end, name, sure in find_mentions(passage):
         collector.add_mention(_mention(collector, passage, start, end), passage.line_at(start), name, sure)
+
+
+def _is_full_entry(block: Block, work: Work) -> bool:
+    """With an author and a year in a list of works, a link to a web page must not spare a reference its check."""
+    cited = work.cited
+    return bool(block.key or (block.listed and cited.formal and cited.authors and cited.year))
 
 
 def _collect_work(collector: Collector, passage: Passage, work: Work) -> None:
@@ -168,7 +185,7 @@ def _looks_like_reference(passage: Passage) -> bool:
     authors = read_authors(styled, passage.start)
     if authors and _VERB_NEXT.match(styled.shape, authors.end):
         return False
-    if block.bracketed:
+    if block.bracketed or _VANCOUVER.search(styled.shape):
         return True
     if authors and authors.has_initials and _MARK_NEXT.match(styled.shape, authors.end - 1):
         return True
