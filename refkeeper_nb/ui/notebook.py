@@ -14,7 +14,6 @@ from refkeeper_nb.commands.results import Interrupted, Result
 from refkeeper_nb.commands.results.capture import CaptureResult
 from refkeeper_nb.commands.results.entries import EntriesResult
 from refkeeper_nb.commands.results.papers import PapersResult
-from refkeeper_nb.conversation.live import Wiring
 from refkeeper_nb.errors import RefkeeperError
 from refkeeper_nb.library.garbage import without_collection
 from refkeeper_nb.ui.completion import complete
@@ -143,7 +142,6 @@ class Notebook:
         html = f'<div class="refkeeper rk-twin"><style>{_TWIN_CSS}</style>{advice}{view.html()}</div>'
         display({"text/html": html, "text/plain": view.text()}, raw=True)
         self._shown = result
-        Wiring.connect()  # last, so as not to delay the panel
 
     def _refresh_panels(self, _: object = None) -> None:
         for panel in chain(*self._panels.values()):

@@ -79,6 +79,7 @@ def test_a_place_is_a_link(lab, keeper, place, arrived):
     keeper.capture("other.ipynb", "notes.txt", save=True)
     notebook, panel = open_panel(lab, markdown("# Title"), markdown(CHAT), markdown("Text\n\n" * 60), CAPTURE)
     link = row(panel, "lecun2015deep").get_by_role("link", name=place)
+    link.scroll_into_view_if_needed()
     expect(link).to_have_css("pointer-events", "auto")
     notebook.rename("thesis.ipynb")
 

@@ -9,6 +9,7 @@ from time import monotonic
 from refkeeper_nb.commands import Keeper
 from refkeeper_nb.commands.results import Result
 from refkeeper_nb.commands.results.entries import EntriesResult
+from refkeeper_nb.conversation.live import Wiring
 from refkeeper_nb.ui.labels import Labels
 from refkeeper_nb.ui.panel.bars import CaptureBar, ExportBar, FilterBar
 from refkeeper_nb.ui.panel.claims import check_claims
@@ -54,8 +55,9 @@ class Panel(LibraryFrame):
             self._catch_up()
 
     def wake(self) -> None:
-        """The user has come back, perhaps from a terminal or another notebook."""
+        """The panel has come into view, or the user has come back, perhaps from a terminal or another notebook."""
         with self.notice:
+            Wiring.connect()  # not sooner, which would delay the panel
             self.unseen_changes()
 
     def unseen_changes(self) -> set[str]:
