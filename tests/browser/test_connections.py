@@ -19,13 +19,14 @@ def test_results_are_shown_and_run_no_script(lab, tmp_path):
         settings |= dict.fromkeys(("CITED_MCP_TOKEN", "AI4SCHOLAR_API_KEY"), "s3cret")
         setup = f"""%load_ext refkeeper_nb
 import os
-from refkeeper_nb.services import ai4scholar
+import refkeeper_nb.integrations.ai4scholar.client as ai4scholar
 os.environ.update({settings})
 ai4scholar.BASE = "{server.url}"
 """
         lines = ["zotero search risk", "zotero retrieve 2 remark", "cited ask Why?", "draw a cell --action=svg"]
         notebook = lab.open("connections.ipynb", [setup, *(f"%refs {line}" for line in lines)])
-        shown = [notebook.run(at) for at in range(5)]
+        assert notebook.run(0) == ""
+        shown = {at: notebook.run(at) for at in range(1, 5)}
         notebook.output(1).get_by_role("button", name="Check & save ticked").wait_for()
         assert "A private remark." in shown[2] and PASSAGE["excerpt"] in shown[3] and "balance 95" in shown[4]
         assert notebook.output(4).locator("img").evaluate("image => image.decode().then(() => image.width)") > 100
