@@ -84,6 +84,12 @@ def test_a_work_found_under_another_year_is_not_called_missing():
     assert entry.reason.startswith("The work is real") and "No version of that year was found, but" in entry.reason
 
 
+def test_a_title_that_only_an_index_contradicts_is_not_said_to_agree():
+    cited = cite(TIDES, title="Tidal mixing in small Arctic fjords", doi=TIDES.doi)
+    entry = verdict(cited, TIDES, down={"crossref"})
+    assert entry.is_partly_confirmed and "title" not in entry.reason
+
+
 def test_a_series_prints_a_meetings_papers_a_year_later():
     record = deposited(type="book-chapter", issued=on(2016), container_title=["Lecture Notes in Tides", "Fjord Days"])
     assert corrected(judged(cite(record, type="paper-conference", year=2015), record)) == []
@@ -106,6 +112,7 @@ def test_a_series_prints_a_meetings_papers_a_year_later():
         ("Counting parcels at scale: preliminary report", "Counting parcels at scale"),
         ("Maps of <sup>13</sup>CO in dark clouds", "Maps of CO-13 in dark clouds"),
         ("Faint galaxies at z ~ 2 in the field", "Faint galaxies at Z approximately equal to 2 in the field"),
+        ("Twelve days of drift", "welve days of drift"),
         ("The band gap of Cs3Sb", "THE BAND GAP OF Cs3Sb1"),
         ("Counting parcels at scale (ParcelQA)", "Counting parcels at scale"),
     ],
@@ -119,6 +126,7 @@ def test_a_garbled_title_is_the_same_title(cited, found):
     [
         ("α-catenin in the walls of young cells", "β-catenin in the walls of young cells"),
         ("Cooling of trapped <sup>88</sup>Sr", "Cooling of trapped Sr87"),
+        ("Atypical drift of pack ice", "Typical drift of pack ice"),
         ("Winds of 25 Msun stars", "Winds of 20 M<sub>⊙</sub> stars"),
         ("Counting parcels at scale (III)", "Counting parcels at scale"),
     ],

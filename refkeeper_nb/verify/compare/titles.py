@@ -155,6 +155,8 @@ def _is_garbled(cited: str, found: str) -> bool:
         return True
     if _SPELLED_SIGN.sub("", theirs) == ours or _SPELLED_SIGN.sub("", ours) == theirs:
         return True
+    if theirs == ours[1:] and found[:1].islower():  # the initial was a picture
+        return True
     has_footnote = theirs == f"{ours}1" and re.search(r"[^\W\d](?:<sup>)?1(?:</sup>)?$", found)
     return bool(has_footnote) or _spells_symbols(ours, found) or _spells_symbols(theirs, cited)
 

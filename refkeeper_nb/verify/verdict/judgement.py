@@ -97,7 +97,7 @@ def _agreement(best: Comparison, compared: list[str], found: list[Correction]) -
         )
     corrected = [correction.field for correction in found]
     differing = {"year": best.years_off, "venue": best.venue is False, "authors": best.authors_difference}
-    differing |= {"volume": best.volume is False, "pages": best.pages is False}
+    differing |= {"title": not best.has_title, "volume": best.volume is False, "pages": best.pages is False}
     agreed = [field for field in compared if field not in corrected and not differing.get(field)]
     if "authors" in agreed and "first_author" in agreed:
         agreed.remove("first_author")
