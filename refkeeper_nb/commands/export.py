@@ -206,7 +206,7 @@ def _export_notes(entries: Sequence[Entry], left_out: Sequence[Entry]) -> list[s
         "Exported with your edit, which the record contradicts": [
             e for e in entries if any(is_overruled(e, c) for c in e.corrections)
         ],
-        "Not confirmed at the cited venue, and exported as cited": warned("venue_not_confirmed"),
+        "Exported, but confirmed only in part (`verify` says why)": [e for e in entries if e.is_partly_confirmed],
         "Preprints since published (`enrich --use-published` switches)": warned("published_version"),
         "Versions of one work": warned("two_versions"),
         "Exported without a local path or a credential that your file has (`fix` keeps them)": [

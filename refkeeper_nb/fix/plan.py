@@ -162,4 +162,5 @@ def _is_same_version(cited: Citation, record: Record) -> bool:
 
 def _sentence_of(mention: Mention) -> tuple[object, ...]:
     """A citation keeps one mention from each sentence. Others with its first word and its year mean it too."""
-    return mention.source, mention.cell_id, mention.sentence, tuple(re.findall(r"^\W*(\w+)|(\d{4})", mention.text))
+    naming = tuple(re.findall(r"^\W*(\w+)|(\d{4}[a-z]?)", mention.text))
+    return mention.source, mention.cell_id, mention.sentence, naming

@@ -188,6 +188,8 @@ def _with_line(entry: Entry, cited: Citation) -> Record:
             values |= {"author": cited.authors, "more_authors": cited.et_al}
     if record.is_preprint != (cited.type == "article") and cited.venue and "venue" not in overruled:
         return _as_cited(replace(record, **values), cited)
+    if entry.warns_of("venue_not_confirmed") and record.volume and record.type in fields.PERIODICAL_ARTICLES:
+        return replace(record, **values)  # the place that the line names is another, of which nothing is known
     is_article = record.is_preprint or record.type in fields.PERIODICAL_ARTICLES
     lent = () if record.is_preprint else ("volume", "issue") if is_article else ("edition", "publisher", "place")
     better = {name: value for name in lent if (value := getattr(cited, name)) and not getattr(record, name)}

@@ -139,6 +139,7 @@ def test_full_text_from_the_project_s_pdfs_and_from_zotero(keeper, tmp_path, mon
     body = f"{PROSE} {BANKS}".replace(". ", ".\n")
     (tmp_path / "papers/a.pdf").write_bytes(pdf(f"{WORMS.title}\nAda Okafor\n{body}"))
     (tmp_path / "papers/broken.pdf").write_bytes(b"%PDF-")
+    (tmp_path / "draft.pdf").write_bytes(pdf(f"My draft\n{body[:400]}\nReferences\nMoss, Ada. {BARE.title}."))
     zotero = FakeZotero()
     zotero.own.add("STARS222", "journalArticle", title=STARS.title, DOI=STARS.doi, creators=authors("Lind, Ada"))
     zotero.own.add("FILE2222", "attachment", parentItem="STARS222", linkMode="imported_file")

@@ -115,5 +115,5 @@ def test_a_venue_that_could_not_be_confirmed_is_told_at_capture_and_export(keepe
     line = "Wang, L. (2020). Deep networks for soil moisture. Workshop on Learning from Mud. arXiv:1901.00001"
     assert capture(keeper, line).summary == "Saved 1 reference: 1 verified (1 only in part)."
     result = keeper.export()
-    assert any(note.startswith("Not confirmed at the cited venue") for note in result.notes)
+    assert any(note.startswith("Exported, but confirmed only in part") for note in result.notes)
     assert re.search("^% Confirmed only in part(?s:.*)Learning from Mud", result.files[0].read_text())

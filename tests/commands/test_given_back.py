@@ -356,3 +356,10 @@ def test_a_right_bibliography_prints_as_it_did(keeper, tmp_path, preamble, body,
     before = printed("before", THESIS + DEEP_BIB)
     assert "Upland" in before
     assert printed("after", exported(keeper)) == before
+
+
+def test_a_venue_that_is_not_confirmed_is_not_mixed_with_the_journal(keeper):
+    line = "LeCun, Y., Bengio, Y., & Hinton, G. (2015). Deep learning. NeurIPS Workshop on Trustworthy Models, 1-8."
+    (entry,) = capture(keeper, line).entries
+    assert [fields(keeper, entry.key)[name] for name in ("journal", "volume", "pages")] == ["Nature", "521", "436--444"]
+    assert f"Exported, but confirmed only in part (`verify` says why): {entry.key}." in keeper.export().notes

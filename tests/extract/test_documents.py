@@ -106,3 +106,14 @@ def test_the_word_for_reference_before_a_chinese_label():
     cited = only("文献[7] 张三, 李四. 河流冬季流量分析[J]. 水利学报, 2009, 35(12): 1586-1592.")
     assert (*summary(cited), cited.label) == ("河流冬季流量分析", "张三", 2009, "7")
     assert [mention.text for mention in read("文献[7]提出了一种方法。").unresolved] == ["[7]"]
+
+
+@pytest.mark.parametrize(
+    "item", ["Salt and the Guilds by Anna Weiss, published 2008 in Hansa", "DOI 10.1234/ s41586-021", "See PMC1234567"]
+)
+def test_a_loosely_written_reference_is_listed(item):
+    assert [unread.text for unread in read(f"## References\n\n- {item}").unread] == [item]
+
+
+def test_the_next_name_is_no_title():
+    assert citations("## References\n\n- See also: Okafor, ICML 2021; Lindqvist, MICCAI 2020") == []

@@ -234,3 +234,9 @@ def test_a_change_to_make_by_hand_names_its_reference(keeper, tmp_path):
     result = keeper.fix("a.csv", write=True)
     assert [(each.reference, each.old, each.new) for each in result.unmended] == [(TIDES.title, "2018", "2015")]
     assert TIDES.title in repr(result)
+
+
+@pytest.mark.parametrize("other", ["", "\nMoss, I. (2017b). Gardens in cold climates. Journal of Light, 1, 2–3.\n"])
+def test_the_mention_of_another_work_of_that_year_stays(mend, other):
+    text = "See Moss et al. (2017a) and Moss et al. (2017b).\n\n" + RIGHT.replace("2015", "2017a") + other
+    assert mend("a.md", text, TIDES)[0] == text.replace("2017a", "2015a")

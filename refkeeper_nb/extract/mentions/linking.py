@@ -10,6 +10,8 @@ from refkeeper_nb.extract.merging import group
 from refkeeper_nb.records import Citation, Mention
 from refkeeper_nb.text.markup import fold
 
+_LETTER = re.compile(r"\b\d{4}([a-z])\b")
+
 
 class Place(NamedTuple):
     turn: int
@@ -90,7 +92,9 @@ class Linker:
         for variant in (name, name._replace(letter="")):
             for scope in (place.turn, place.source, None):
                 if works := self._works.get((variant, scope)):
-                    return next(iter(works.values())) if len(works) == 1 else None
+                    target = next(iter(works.values()))
+                    is_sibling = variant != name and target.cited and _LETTER.search(target.cited.text)  # 2008a, not b
+                    return target if len(works) == 1 and not is_sibling else None
         return None
 
     def _labelled(self, label: str, place: Place) -> _Target | None:
@@ -114,7 +118,7 @@ def _names(cited: Citation) -> Iterator[Handle]:
     if cited.first_author:
         name = Handle.of_author(cited.first_author, cited.year)
         yield from (name, Handle("author", name.value))
-        if letter := re.search(r"\b\d{4}([a-z])\b", cited.text):
+        if letter := _LETTER.search(cited.text):
             yield name._replace(letter=letter[1])
     if cited.key:
         yield Handle("key", cited.key)

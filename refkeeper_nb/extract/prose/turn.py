@@ -41,9 +41,11 @@ _MARK_NEXT = re.compile(r"\.|. ?[.,:;(\"]")
 # A year, or pages, as one part among others, and not in a mention such as "(Kim, 2008)".
 _PARTED = words.long_pattern(
     rf"""^(?:[^()]|\([^()]*\))*?[.,] (?:[^.,()]{{0,30}} )?{words.YEAR}[.,]
-    |\({words.YEAR}\w?\)(?:\. |(?::| -) [A-Z])|\d-\d+\.$|: [^()]+, \d{{4}}\)"""
+    |\({words.YEAR}\w?\)(?:\. |(?::| -) [A-Z])|\d-\d+\.$|: [^()]+, \d{{4}}\)
+    |[ ]by [A-Z]\w+ [A-Z][^\d]{{1,40}}{words.YEAR}"""
 )
 _VANCOUVER = re.compile(rf"{words.YEAR}; ?\d+(?:\(\d+\))?: ?\w?\d")
+_STRAY_ID = re.compile(r"\b10\.\d{4,5}/ [a-z]{0,20}[.-]?\d|\bPMC\d{6}")  # a DOI with a gap, and a PMCID
 _VERB_NEXT = re.compile(r"[ ,]*(?:\(\d{4}\w?\))?,? (?!(?:d[aeu]s?|der|of|for|f[uo]r)\b)[a-z]")
 
 
@@ -178,7 +180,7 @@ def _untaken_title(passage: Passage) -> str:
 def _looks_like_reference(passage: Passage) -> bool:
     """It has a year and starts with names. In a list of works, a reference's punctuation will do."""
     block, styled = passage.block, passage.styled
-    if block.key:
+    if block.key or (not block.is_code and _STRAY_ID.search(styled.shape)):
         return True
     if styled.ids or block.field or not 15 < len(styled.text) < 1000 or not re.search(words.YEAR, styled.shape):
         return False

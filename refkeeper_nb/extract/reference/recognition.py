@@ -89,6 +89,8 @@ def _title_is_sound(reading: Reading) -> bool:
     title, authors = reading.title, reading.authors
     if re.fullmatch(r"[A-Z]{1,2}\W*", title):
         return False  # the initials of a name that was misread
+    if ";" in reading.joint and words.length(title) < 2:
+        return False  # the next name in "Kim, ICML 2021; Lee, CVPR 2020"
     if (
         len(title) < 30
         and words.length(title) < 3

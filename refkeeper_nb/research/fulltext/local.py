@@ -22,6 +22,7 @@ from refkeeper_nb.services.http.cache import Cache
 from refkeeper_nb.text.markup import fold, plain
 
 _TITLE_AREA = 1000  # characters at the start of a PDF
+_HEAD = 200  # letters that a running head or a subtitle may take
 
 
 def from_file(path: Path, report: Report) -> Paper:
@@ -46,11 +47,17 @@ def among_files(records: Sequence[Record], files: Iterable[Path], report: Report
     with closing(Cache()) as cache:
         openings = {path: _opening(path, cache) for path in files}
     for at, record in enumerate(records):
-        wanted = [_letters(text) for text in (record.title, *(name.surname for name in record.author[:1]))]
-        for path in (path for path, opening in openings.items() if wanted[0] and all(w in opening for w in wanted)):
+        title, author = _letters(record.title), _letters(record.author[0].surname) if record.author else ""
+        for path in (path for path, opening in openings.items() if title and _opens_with(opening, title, author)):
             with suppress(InputError):
                 yield at, from_file(path, report)
                 break
+
+
+def _opens_with(opening: str, title: str, author: str) -> bool:
+    """A text that only cites the work has its title further down, and after its authors."""
+    before, found, after = opening.partition(title)
+    return bool(found) and (author in after[:_HEAD] or (len(before) < _HEAD and author in before))
 
 
 def in_zotero(records: dict[int, Record], report: Report) -> Iterator[tuple[int, Paper]]:
