@@ -96,6 +96,7 @@ _UNKNOWN = {
 }
 _UNKNOWN_SUFFIXES = {".xml", ".rdf", ".yaml", ".yml", ".toml", ".jsonl", ".nbib", ".enw", ".ciw", ".cff"}
 _TABLES = (".csv", ".tsv", ".tab")
+_TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "合计", "总计")
 _PROSE = (".md", ".markdown", ".qmd", ".rmd", ".html", ".htm")
 
 
@@ -158,9 +159,10 @@ def _read_table(text: str, name: str, bibliography: Bibliography) -> bool:
             for row in rows:
                 if any(map(str.strip, row[len(header) :])):
                     bibliography.broken.append(Broken(line, row[0], "it has more columns than the header"))
-                elif any(map(_column, row)) and [*map(_column, row)] != header and not _is_total(row):
+                elif any(map(_column, row)) and [*map(_column, row)] != header:
                     values = {column: [value.strip()] for column, value in zip(header, row, strict=False)}
-                    _add(bibliography, line, row[0], _fields(fields, values))
+                    if not _is_total(row, named := _fields(fields, values)):
+                        _add(bibliography, line, row[0], named)
                 line = rows.line_num + 1
         except csv.Error as error:
             if is_table:
@@ -172,9 +174,9 @@ def _read_table(text: str, name: str, bibliography: Bibliography) -> bool:
     return False
 
 
-def _is_total(row: list[str]) -> bool:
-    words = [cell for cell in map(_column, row) if cell and not cell.isdigit()]
-    return len(words) == 1 and words[0] in ("total", "totals", "grandtotal", "sum", "summe", "合计", "总计")
+def _is_total(row: list[str], values: Values) -> bool:
+    label = next(filter(None, map(_column, row)))
+    return label in _TOTALS and not values.keys() & {"author", "DOI", "PMID", "arXiv"}
 
 
 def _header(row: list[str], is_table: bool) -> str:

@@ -109,7 +109,13 @@ def test_the_word_for_reference_before_a_chinese_label():
 
 
 @pytest.mark.parametrize(
-    "item", ["Salt and the Guilds by Anna Weiss, published 2008 in Hansa", "DOI 10.1234/ s41586-021", "See PMC1234567"]
+    "item",
+    [
+        "DOI 10.1234/ s41586-021",
+        "See PMC1234567",
+        "Okafor, ICML 2021",
+        "Smith 2020, Nature",
+    ],
 )
 def test_a_loosely_written_reference_is_listed(item):
     assert [unread.text for unread in read(f"## References\n\n- {item}").unread] == [item]

@@ -41,11 +41,11 @@ _MARK_NEXT = re.compile(r"\.|. ?[.,:;(\"]")
 # A year, or pages, as one part among others, and not in a mention such as "(Kim, 2008)".
 _PARTED = words.long_pattern(
     rf"""^(?:[^()]|\([^()]*\))*?[.,] (?:[^.,()]{{0,30}} )?{words.YEAR}[.,]
-    |\({words.YEAR}\w?\)(?:\. |(?::| -) [A-Z])|\d-\d+\.$|: [^()]+, \d{{4}}\)
-    |[ ]by [A-Z]\w+ [A-Z][^\d]{{1,40}}{words.YEAR}"""
+    |\({words.YEAR}\w?\)(?:\. |(?::| -) [A-Z])|\d-\d+\.$|: [^()]+, \d{{4}}\)"""
 )
 _VANCOUVER = re.compile(rf"{words.YEAR}; ?\d+(?:\(\d+\))?: ?\w?\d")
 _STRAY_ID = re.compile(r"\b10\.\d{4,5}/ [a-z]{0,20}[.-]?\d|\bPMC\d{6}")  # a DOI with a gap, and a PMCID
+_LOOSE = re.compile(rf"[A-Z]\w+(?:, [A-Z]\w+ {words.YEAR}|,? {words.YEAR}, [A-Z])")  # "Kim, ICML 2021"
 _VERB_NEXT = re.compile(r"[ ,]*(?:\(\d{4}\w?\))?,? (?!(?:d[aeu]s?|der|of|for|f[uo]r)\b)[a-z]")
 
 
@@ -184,6 +184,8 @@ def _looks_like_reference(passage: Passage) -> bool:
         return True
     if styled.ids or block.field or not 15 < len(styled.text) < 1000 or not re.search(words.YEAR, styled.shape):
         return False
+    if block.listed and block.kind == "item" and not block.depth and _LOOSE.match(styled.shape, passage.start):
+        return True
     authors = read_authors(styled, passage.start)
     if authors and _VERB_NEXT.match(styled.shape, authors.end):
         return False

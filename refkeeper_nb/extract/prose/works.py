@@ -154,8 +154,10 @@ def _without_authors(passage: Passage, position: Position) -> Work | None:
     title = work.cited.title
     if INITIALLED.match(passage.styled.shape, passage.start) and work.cited.text.startswith(title):
         return None  # its authors were taken for the title
-    is_short_form = " " not in title and passage.styled.starts_italic(passage.start + len(title) + 2)  # "Kim, *Rivers*"
-    return None if is_short_form else work
+    after = passage.start + len(title)
+    is_listed_name = passage.styled.peek(after, 2) == ", " and title.istitle() and not work.cited.volume
+    is_short_form = " " not in title and (is_listed_name or passage.styled.starts_italic(after + 2))
+    return None if is_short_form else work  # "Kim, *Rivers*" or "Kim, ICML 2021"
 
 
 def _may_follow_its_title(passage: Passage, work: Work) -> bool:
