@@ -199,14 +199,16 @@ class Commands:
         return judge(reading, citations, self._check(citations, catalog), self.paths)
 
     def _cited_keys(self) -> list[KeyUse]:
-        """The citekeys that the manuscripts in the project's folder use."""
+        """The citekeys that the manuscripts in the project's folder use, and do not list themselves."""
         from refkeeper_nb.projects.files import Files
+        from refkeeper_nb.projects.keys import item_keys
 
         files = Files(self.library, self.paths.locate)
         if not Path.home().resolve().is_relative_to(self.folder.resolve()):  # which is no project, and may be vast
             with suppress(RefkeeperError):
                 files.read(["."])
-        return [use for file in files.by_path.values() for use in file.uses]
+        listed = {file: item_keys(file.conversation.turns) for file in files.by_path.values()}
+        return [use for file, own in listed.items() for use in file.uses if use.key not in own]
 
     def _check(self, citations: Sequence[Citation], catalog: Sequence[str] = (), *, refresh: bool = False) -> Verdicts:
         return self.checker.check(citations, catalog, refresh=refresh, transport=self.transport, report=self._report)

@@ -172,5 +172,5 @@ def _notes(works: Sequence[Entry]) -> list[str]:
         notes.append(Alert(f"Cited, but not confirmed, so not in the list: {named(left_out)}."))
         notes.append(Hint("`verify` says why. After `capture --save`, `promote` settles them."))
     if wrong := [e for e in works if e.is_confirmed and any(each.corrections for each in e.occurrences)]:
-        notes.append(f"Right in the list, but still wrong in the text (`fix` mends it): {named(wrong)}.")
+        notes.append(f"Right in the list, but still wrong in the text (see `fix`): {named(wrong)}.")
     return notes

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 
 from refkeeper_nb.library.works import by_work
 from refkeeper_nb.projects.files import File, is_bibliography
-from refkeeper_nb.projects.keys import EVERY_KEY, KeyUse, in_arguments
+from refkeeper_nb.projects.keys import EVERY_KEY, KeyUse, in_arguments, item_keys
 from refkeeper_nb.projects.problems import Problem
 from refkeeper_nb.records import Citation, Entry, Mention, Occurrence, where
 
@@ -114,7 +114,7 @@ def duplicates(lists: Iterable[frozenset[str]], verdicts: Sequence[Entry]) -> li
 
 def _keys_of(file: File, citations: Sequence[Citation]) -> _Keys:
     """An entry that is broken, or that is no work, still defines its key."""
-    keys = _Keys({each.key: each.key for each in citations})
+    keys = _Keys({key: key for key in (*(each.key for each in citations), *item_keys(file.conversation.turns))})
     for turn in (turn for turn in file.conversation.turns if turn.format == "bibtex"):
         heads = list(_HEAD.finditer(turn.text))
         for head, end in zip(heads, [*(each.start() for each in heads[1:]), len(turn.text)], strict=False):

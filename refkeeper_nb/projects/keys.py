@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from refkeeper_nb.extract.markup.tex import BIBITEM
 from refkeeper_nb.projects.typeset import live_markdown, live_tex
 from refkeeper_nb.text.turn import Turn
 
@@ -86,3 +87,8 @@ def _listed(keys: str, start: int) -> Iterator[tuple[int, str, bool]]:
     for part in re.finditer(r"[^,\s][^,]*", keys):
         if _KEY.fullmatch(key := part[0].rstrip()):
             yield start + part.start(), key, True
+
+
+def item_keys(turns: Iterable[Turn]) -> set[str]:
+    r"""The keys that a document defines itself, with `\bibitem`."""
+    return {key.strip() for turn in turns if turn.format == "tex" for key in BIBITEM.findall(turn.text)}

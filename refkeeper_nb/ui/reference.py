@@ -27,9 +27,9 @@ commands. In Python, `zotero search` is `zotero_search` and `--dry-run` is `dry_
 | Exit code | Meaning |
 |---|---|
 | 0 | Done. |
-| 1 | `verify` flagged a reference. |
+| 1 | `verify` flagged a reference or a citekey: see [CI](ci.md). |
 | 2 | The command could not be carried out. One line on standard error says why. |
-| 3 | `verify` flagged nothing, but a reference is unverified; or `ping` reached no registry, or failed a trial. |
+| 3 | `verify` could not confirm or read everything; or `ping` reached no registry, or failed a trial. |
 | 130, 141 | Interrupted; the reader of the output has gone. |
 """
 

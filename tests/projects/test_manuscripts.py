@@ -164,6 +164,14 @@ def test_what_the_authors_own_command_cites_is_checked(keeper, write):
     assert [entry.cited.key for entry in keeper.verify("a.tex", cited_only=True).entries] == ["deep", "roe"]
 
 
+def test_an_unreadable_bibitem_defines_its_key_and_needs_no_export(keeper, write):
+    listed = "\\begin{thebibliography}{9}\n\\bibitem{web} K.~Ito, Fast weather.\n\\end{thebibliography}"
+    write({"a.tex": main_tex(f"\\cite{{web,ghost}}\n{listed}")})
+    assert [each[3] for each in problems(keeper.verify("a.tex")) if each[0] == "undefined_key"] == ["ghost"]
+    keeper.save({"title": "Deep learning", "doi": "10.1038/nature14539"})
+    assert keeper.export().missing == {"ghost": "a.tex"}
+
+
 def test_a_draft_that_nothing_includes_has_no_undefined_keys(keeper, write):
     write(THESIS | {"thesis/chapters/old.tex": "\\cite{gone}"})
     assert problems(keeper.verify("thesis")) == [UNUSED_SOIL]

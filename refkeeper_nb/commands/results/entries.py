@@ -23,7 +23,7 @@ class EntriesResult(Result):
 
     def _table(self, entries: Sequence[Entry]) -> View:
         rows = [(status_cell(entry), self._label(entry), reference_cell(entry)) for entry in entries]
-        columns = ("Status", "Key" if any(entry.key for entry in entries) else "Where", "Reference")
+        columns = ("Status", "Key" if any(entry.key or entry.cited.key for entry in entries) else "Where", "Reference")
         return View(self.summary, columns, rows, notes=self.notes)
 
     def rows(self) -> list[dict[str, Any]]:

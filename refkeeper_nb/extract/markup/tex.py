@@ -9,7 +9,7 @@ from refkeeper_nb.text.markup import from_tex
 
 _COMMENT = re.compile(r"(?<!\\)%.*")
 _URL = re.compile(r"\\(?:url|doi|href|path|eprint|showeprint(?:\[\w+\])?|showDOI|Eprint)\s*\{([^{}]{1,500})\}")
-_ITEM = re.compile(r"\\bibitem\s*(?:\[(?:[^\[\]]|\[[^\[\]]{0,80}\]){0,2000}\])?\s*\{([^{}]{0,200})\}")
+BIBITEM = re.compile(r"\\bibitem\s*(?:\[(?:[^\[\]]|\[[^\[\]]{0,80}\]){0,2000}\])?\s*\{([^{}]{0,200})\}")
 _END = re.compile(r"\\end\s*\{thebibliography\}|\n *```|\n\n(?=[A-Z][a-z]* [a-z])")
 # Commands of bibliography styles whose first argument is a field's name or a switch, not text.
 _WRAPPER = re.compile(
@@ -89,7 +89,7 @@ def without_comments(text: str, filler: str = "") -> str:
 
 
 def _item_ranges(text: str) -> Iterator[tuple[int, int, re.Match[str]]]:
-    matches = list(_ITEM.finditer(text))
+    matches = list(BIBITEM.finditer(text))
     for match, limit in zip(matches, [*(match.start() for match in matches[1:]), len(text)], strict=False):
         end = _END.search(text, match.end(), limit)
         yield match.start(), end.start() if end else limit, match
