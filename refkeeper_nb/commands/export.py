@@ -197,7 +197,7 @@ def _export_notes(entries: Sequence[Entry], left_out: Sequence[Entry]) -> list[s
     alarms = {
         "RETRACTED, and in the export": warned("retracted"),
         "Under an expression of concern, and in the export": warned("expression_of_concern"),
-        "Exported although not confirmed": [e for e in entries if e.status in ("quarantined", "unverified")],
+        "Exported although not confirmed": [e for e in entries if not e.is_confirmed],
     }
     remarks = {
         "Left out as quarantined (`list --quarantine` says why)": [e for e in left_out if e.status == "quarantined"],

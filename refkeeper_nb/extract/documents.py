@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from refkeeper_nb.extract.collector import Collector
 from refkeeper_nb.extract.mentions.linking import Handle
 from refkeeper_nb.formats.bibliography import Bibliography
-from refkeeper_nb.records import Citation, Mention, Record
+from refkeeper_nb.records import IDENTIFIER_FIELDS, Citation, Mention, Record
 from refkeeper_nb.text import sentences
 from refkeeper_nb.text.markup import fold, plain
 from refkeeper_nb.text.turn import Turn
@@ -203,7 +203,7 @@ class _Manuscript(_Unlocated):
 
 def _completes(work: Citation, identified: Citation) -> bool:
     """An entry is one work, so an identifier that stands far back in it is that work's. Gives it to the work."""
-    stated = {name: value for name in ("doi", "arxiv", "pmid", "isbn") if (value := getattr(identified, name))}
+    stated = {name: value for name in IDENTIFIER_FIELDS if (value := getattr(identified, name))}
     if not stated or any(getattr(work, name) not in ("", value) for name, value in stated.items()):
         return False
     for name, value in stated.items():

@@ -14,14 +14,13 @@ from refkeeper_nb.formats import fields
 from refkeeper_nb.formats.description import Description
 from refkeeper_nb.formats.extras import Extras
 from refkeeper_nb.identity import identifiers_of, same_title
-from refkeeper_nb.records import Citation, Date, Entry, Item, Name, Occurrence, Record
+from refkeeper_nb.records import IDENTIFIER_FIELDS, Citation, Date, Entry, Item, Name, Occurrence, Record
 from refkeeper_nb.text.markup import fold
 
 # From the names in corrections and edits to a record's.
 _FIELDS = {"authors": "author", "first_author": "author", "editors": "editor", "year": "issued"}
-_IDENTIFIERS = ("doi", "arxiv", "isbn", "pmid")
 _OF_A_VERSION = ("type", "venue", "volume", "issue", "pages", "publisher")
-_NAMING = ("title", "author", "issued", *_OF_A_VERSION, *_IDENTIFIERS)
+_NAMING = ("title", "author", "issued", *_OF_A_VERSION, *IDENTIFIER_FIELDS)
 # Which gaps are worth filling. An ISSN, a language or a second link would only lengthen the printed list.
 _WANTED = {
     **dict.fromkeys(fields.PERIODICAL_ARTICLES, ("venue", "volume", "issue", "pages")),
@@ -62,7 +61,9 @@ def describe(entry: Entry, format: str = "") -> Description:
             changed["venue"] = record.venue
         cleared = {_FIELDS.get(name, name) for name in entry.edits}
         filled = _gaps(replace(mine, **changed) if changed else mine, record, but=cleared)
-    wrong = {getattr(mine, name): changed[name] for name in _IDENTIFIERS if name in changed and getattr(mine, name)}
+    wrong = {
+        getattr(mine, name): changed[name] for name in IDENTIFIER_FIELDS if name in changed and getattr(mine, name)
+    }
     work = replace(mine, **changed | filled)
     if is_given_back:
         return Description(entry, work, item, changed, filled, wrong)
@@ -201,7 +202,7 @@ def _with_line(entry: Entry, cited: Citation) -> Record:
         better["pages"] = cited.pages
     if cited.year and cited.year != record.year and (record.dated_online or cited.year not in record.other_years):
         better["issued"] = Date.of(cited.year)
-    if cited.url and overruled.isdisjoint(_IDENTIFIERS) and (not record.link or _INDEX_PAGE.match(record.link)):
+    if cited.url and overruled.isdisjoint(IDENTIFIER_FIELDS) and (not record.link or _INDEX_PAGE.match(record.link)):
         better["url"] = cited.url
     values |= {name: value for name, value in better.items() if name not in overruled}
     return replace(record, **values) if values else record

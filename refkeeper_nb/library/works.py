@@ -8,7 +8,18 @@ from refkeeper_nb.formats.preferred import preferred
 from refkeeper_nb.identity import Index, fingerprint, same_title, same_work
 from refkeeper_nb.library import annotations
 from refkeeper_nb.library.edits import amend, lasting
-from refkeeper_nb.records import ALARMS, CONFLICT, Annotation, Citation, Correction, Entry, Notice, Occurrence, Record
+from refkeeper_nb.records import (
+    ALARMS,
+    CONFLICT,
+    IDENTIFIER_FIELDS,
+    Annotation,
+    Citation,
+    Correction,
+    Entry,
+    Notice,
+    Occurrence,
+    Record,
+)
 
 
 def citations_of(entry: Entry) -> list[Occurrence]:
@@ -201,6 +212,6 @@ def _doubts(entry: Entry, occurrence: Occurrence) -> list[Notice]:
 
 
 def _is_contradicted(verdict: Entry) -> bool:
-    by_identifier = any(each.field in ("doi", "arxiv", "pmid", "isbn") for each in verdict.corrections)
+    by_identifier = any(each.field in IDENTIFIER_FIELDS for each in verdict.corrections)
     has_namesake = bool(verdict.corrections) and all(each.field != "title" for each in verdict.corrections)
     return by_identifier or has_namesake

@@ -98,6 +98,11 @@ class Evidence:
         return list(distinct.values())
 
     @property
+    def misses_earlier_versions(self) -> bool:
+        """One of them may be the cited one, and arXiv could not be asked."""
+        return "arXiv" in self.failed and bool(self.earlier_versions)
+
+    @property
     def earlier_versions(self) -> list[str]:
         """The arXiv ids of unseen versions whose title or authors may be the cited ones, as the newest's are not."""
         at_arxiv = [c for c in self.comparisons if c.record.source in ("DataCite", "arXiv") and c.record.arxiv]

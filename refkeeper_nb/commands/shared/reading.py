@@ -25,7 +25,7 @@ from refkeeper_nb.projects.audit import Audit, audit, duplicates
 from refkeeper_nb.projects.files import Files
 from refkeeper_nb.projects.keys import KeyUse
 from refkeeper_nb.projects.problems import Problem
-from refkeeper_nb.records import Citation, Entry, Mention, Occurrence, where
+from refkeeper_nb.records import Citation, Entry, Occurrence, where
 from refkeeper_nb.view import Alert
 
 _R = TypeVar("_R", bound=Result)
@@ -190,7 +190,7 @@ def _notes_on_text(found: Extraction, problems: Sequence[Problem]) -> list[str]:
     skipped = [each for each in problems if each.kind == "file_not_read"]
     notes: list[str] = [Alert(f"Not read, in {where(each)}: {each.message}") for each in skipped[:_SHOWN_NOTES]]
     for unread in found.unread[:_SHOWN_NOTES]:
-        at = where(Mention(text="", source=unread.source, cell=unread.cell, page=unread.page, line=unread.line))
+        at = where(unread)
         notes.append(Alert(f"Could not read {at} ({unread.reason.rstrip('.')}): {' '.join(unread.text.split())[:120]}"))
     for unshown, noun in ((len(skipped), "more file"), (len(found.unread), "more line")):
         if unshown > _SHOWN_NOTES:

@@ -13,7 +13,7 @@ from refkeeper_nb.extract.markup.styled import MASK, Styled
 from refkeeper_nb.extract.reference.authors import read_authors
 from refkeeper_nb.extract.reference.parts import MEETING, PART, journal_end, phrase_end
 from refkeeper_nb.extract.words import INITIALLED, YEAR
-from refkeeper_nb.records import Citation
+from refkeeper_nb.records import UNPUBLISHED, Citation
 from refkeeper_nb.text.scripts import has_cjk
 
 _GAP = re.compile(r"(?:[ ,.;:()\[\]/|\"*·]|-(?= )|(?<= )-|(?<=n )'(?=\w)){0,12}")
@@ -152,7 +152,7 @@ class _Reader:
             return self._editors(match.end(), keep=match[0][0] in "Ee")
         elif kind in ("thesis", "report"):
             cited.type, cited.report = kind, value.removeprefix("No. ").lstrip("#") if kind == "report" else ""
-        elif kind in ("manuscript", "personal_communication"):
+        elif kind in UNPUBLISHED:
             cited.type = cited.type or kind
         elif kind in ("volume", "issue", "pages", "edition") and not getattr(cited, kind):
             setattr(cited, kind, value)

@@ -8,6 +8,7 @@ from refkeeper_nb.extract.markup.styled import Span, Styled
 from refkeeper_nb.extract.reference.authors import read_authors
 from refkeeper_nb.extract.reference.parts import EDITION, LOCATOR, part_at
 from refkeeper_nb.extract.words import CASELESS, INITIALLED, YEAR
+from refkeeper_nb.records import UNPUBLISHED
 from refkeeper_nb.text.names import is_group
 from refkeeper_nb.text.scripts import has_cjk
 from refkeeper_nb.text.stop_words import UNCAPITALISED
@@ -187,7 +188,7 @@ def _weigh(styled: Styled, start: int, mark: re.Match[str], limit: int) -> _Boun
     position = mark.end() + (shape[mark.end() : mark.end() + 1] == " ")
     rest = shape[position : min(limit + 100, position + 200)]
     part = part_at(shape, position)
-    if part in ("manuscript", "personal_communication"):
+    if part in UNPUBLISHED:
         return _Boundary(end, "stop" if kind == "dash" else kind, 3)
     if kind == "bracket":
         closes = part == "year" and re.match(r"[^()]{4,20}\)(?:[.,:;]| -| *$| \x00| \[|\x00)", rest)

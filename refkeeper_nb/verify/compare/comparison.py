@@ -69,10 +69,9 @@ class Comparison:
             return None
         if likeness < Likeness.SHORTENED and self.citation.authors and (group := self.citation.authors[0].literal):
             likeness = max(likeness, titles.likeness(f"{group} {cited}", self.record))  # a maker heads its report
-        is_pinned = (self.identifiers or self.same_place) and self.first_author
-        if likeness == Likeness.RESEMBLES and is_pinned and titles.is_reworded(cited, self.record.title):
+        if likeness == Likeness.RESEMBLES and self._is_anchored and titles.is_reworded(cited, self.record.title):
             return Likeness.NEAR
-        if likeness == Likeness.EXTENDED and is_pinned and self.record.type in _DEPOSITED_WITHOUT_SUBTITLE:
+        if likeness == Likeness.EXTENDED and self._is_anchored and self.record.type in _DEPOSITED_WITHOUT_SUBTITLE:
             return Likeness.SHORTENED
         if likeness == Likeness.EXTENDED and self.record.type == "book":
             return max(likeness, titles.likeness(titles.without_aside(cited), self.record))
@@ -178,8 +177,12 @@ class Comparison:
     @property
     def is_found(self) -> bool:
         """The record is the cited work, and a year that differs is at most a slip."""
-        is_pinned = self.has_title and self.first_author and (self.identifiers or self.same_place)
-        return self.is_work and (self.year_fits or bool(is_pinned))
+        return self.is_work and (self.year_fits or (self.has_title and self._is_anchored))
+
+    @property
+    def _is_anchored(self) -> bool:
+        """The first author agrees, and so does an identifier or the journal, volume and page."""
+        return bool((self.identifiers or self.same_place) and self.first_author)
 
     @property
     def agrees_in_full(self) -> bool:

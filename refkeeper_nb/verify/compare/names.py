@@ -133,13 +133,12 @@ def _share_surname(a: _Parts, b: _Parts) -> bool:
 def _swapped(a: _Parts, b: _Parts) -> bool:
     """`a` has the given name of `b` as its surname, and the surname of `b`, or its initial, as a given name."""
     if not any(len(surname) > 1 for surname in a.surnames & (b.everything - b.surnames)):
-        return _abbreviates_surname(a, b) and _abbreviates_surname(
-            b, a
-        )  # as in South India: "Ramesh, V.", "Venkat, R."
+        return _abbreviates_surname(a, b) and _abbreviates_surname(b, a)
     return bool(b.surnames & a.everything) or any(surname[0] in a.given for surname in b.surnames)
 
 
 def _abbreviates_surname(a: _Parts, b: _Parts) -> bool:
+    """As in South India, where "Ramesh, V." may be "Venkat, R."."""
     return any(len(surname) > 5 and a.given == (surname[0],) for surname in b.surnames) and a.given != b.given
 
 

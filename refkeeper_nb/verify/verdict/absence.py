@@ -26,7 +26,7 @@ def outage(evidence: Evidence) -> str:
 def _about_identifiers(evidence: Evidence) -> str:
     if evidence.agency not in ("", "Crossref", "DataCite") and "doi" not in evidence.owners:
         return f"The DOI exists and is registered with {evidence.agency}, whose metadata could not be checked."
-    if evidence.earlier_versions and "arXiv" in evidence.failed:
+    if evidence.misses_earlier_versions:
         return "Could not ask arXiv whether an earlier version has the cited title and authors; try again later."
     if any(owner.title is None and evidence.citation.title for owner in evidence.owners.values()):
         return "The identifier exists, but its record has no title in the cited language to compare."

@@ -8,11 +8,13 @@ from refkeeper_nb.verify.compare.titles import Likeness
 from refkeeper_nb.verify.evidence import Evidence
 from refkeeper_nb.verify.verdict import coverage, wording
 
+_WITHOUT_VENUE = ("book", "thesis", "report", "software", "dataset")
+
 
 def review(evidence: Evidence, best: Comparison) -> tuple[list[Correction], list[Notice]]:
     """The corrections to a verified citation, and warnings about what could be neither confirmed nor corrected."""
     found, notices = [c for c in differences(best) if not _is_borne_out(evidence, best, c.field)], []
-    if evidence.earlier_versions and "arXiv" in evidence.failed:
+    if evidence.misses_earlier_versions:
         notices = [_unconfirmed(c, best) for c in found if c.field in ("title", "authors")]
         found = [correction for correction in found if correction.field not in ("title", "authors")]
     if _may_be_other_version(evidence, best):
@@ -123,7 +125,7 @@ def _may_be_other_version(evidence: Evidence, best: Comparison) -> bool:
     ):
         return False
     if best.venue is None:
-        return not best.record.venue and best.record.type not in ("thesis", "report", "software", "dataset")
+        return not best.record.venue and best.record.type not in _WITHOUT_VENUE
     if is_catalog(best.record):
         return bool(best.years_off)
     if venues.is_side_event(best.citation.venue):
@@ -149,7 +151,7 @@ def _has_same_pages(best: Comparison) -> bool:
 
 def _needs_no_venue(best: Comparison) -> bool:
     """The work has none, or the citation points to the record's very pages."""
-    return best.record.type in ("book", "thesis", "report", "software", "dataset") or bool(best.first_page)
+    return best.record.type in _WITHOUT_VENUE or bool(best.first_page)
 
 
 def _is_borne_out(evidence: Evidence, best: Comparison, field: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from refkeeper_nb.records import Citation
+from refkeeper_nb.records import UNPUBLISHED, Citation
 from refkeeper_nb.text.markup import fold
 from refkeeper_nb.verify.compare import venues
 from refkeeper_nb.verify.compare.comparison import cited_identifiers, is_book
@@ -18,7 +18,7 @@ _COMPUTING = re.compile(r"(?i)\b(?:acm|ieee|comput|learn|neural|artif|intell|sof
 
 def is_private(citation: Citation) -> bool:
     """Its title and authors stay on this machine. An identifier that it gives is public already."""
-    return citation.type in ("manuscript", "personal_communication")
+    return citation.type in UNPUBLISHED
 
 
 def cites_preprint(citation: Citation) -> bool:

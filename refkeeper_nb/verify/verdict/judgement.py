@@ -116,7 +116,7 @@ def is_sure(evidence: Evidence, meant: Comparison) -> bool:
     citation, record = meant.citation, meant.record
     if meant.is_work and coverage.is_impossible_year(citation):
         return True
-    if evidence.earlier_versions and "arXiv" in evidence.failed:
+    if evidence.misses_earlier_versions:
         return False
     is_incomparable = meant.first_author is None and meant.has_title and not meant.is_work
     if meant.is_aggregated or is_incomparable or (record.type == "book" and meant.is_work and not meant.identifiers):
